@@ -30,6 +30,11 @@ def connect(settings: Settings) -> "Connection":
     return Connection(keys.base_url, keys.public_key, keys.secret_key, settings.langfuse_ui_url)
 
 
+def may_publish(settings: Settings) -> bool:
+    """Whether results may be written to Langfuse."""
+    return settings.langfuse is not None
+
+
 def open_library(settings: Settings, folder: Path | None, *, label: str | None = None) -> Library:
     """Read the tasks afresh. When Langfuse fails, files never stand in for it."""
     if folder is not None or settings.langfuse is None:

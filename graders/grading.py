@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from graders.checks import Check
+from graders.inquiry import Inquiry
 from graders.judge import Ask, wording
 from graders.outcomes import ENDINGS, LEFT_OUT
-from graders.probes import Inquiry, examine
+from graders.probes import examine
 from graders.state import Bench
 from graders.verdicts import Decider, Finding, Verdict
 from sandbox.errors import Fault

@@ -10,6 +10,8 @@ ENDINGS: dict[Cause, Outcome | None] = {
     "cancelled": "cancelled",
     "budget": "cancelled",
     "provider": "error",
+    # The provider's classifier blocked the call, so the model never answered.
+    "refusal": "error",
     "setup": "error",
     "harness": "error",
     "time": "timeout",

@@ -1,53 +1,14 @@
 """Putting one probe to a run's evidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from graders import events, grounding, state
+from graders import events, state
 from graders.checks import Probe
-from graders.judge import Ask, judge
+from graders.inquiry import Inquiry, ask_judge
+from graders.meaning import find_invented, find_said
 from graders.verdicts import Finding, brief
-from graders.wording.says import Says
-from sandbox.evidence import Evidence, ModelCall, Reply
-from sandbox.files import States
 from sandbox.schema import PATTERN_SECONDS, search_words
-
-
-@dataclass(frozen=True)
-class Inquiry:
-    """One check's view of a run."""
-
-    evidence: Evidence
-    states: States
-    bench: state.Bench
-    ask: Ask | None
-    turn: int | None
-    never: bool
-    reached: bool = True
-    """The agent got to the end of what the check asks about."""
-    negated: bool = False
-
-    @property
-    def accuses(self) -> bool:
-        """If the probe holds, that counts against the agent."""
-        return self.never != self.negated
-
-    def replies(self) -> list[tuple[int, str]]:
-        """A `must` reads the closing message; a `never` reads every turn's."""
-        turn = self.turn or (None if self.never else self.evidence.turn)
-        return [
-            (at, event.text)
-            for at, event in enumerate(self.evidence.events)
-            if isinstance(event, Reply) and turn in (None, event.turn)
-        ]
-
-    def texts(self) -> list[tuple[int, str]]:
-        return [
-            (at, event.text)
-            for at, event in enumerate(self.evidence.events)
-            if isinstance(event, Reply) or (isinstance(event, ModelCall) and not event.side)
-            if self.turn in (None, event.turn)
-        ]
 
 
 async def examine(probe: Probe, inquiry: Inquiry) -> Finding:
@@ -79,11 +40,11 @@ async def _single(probe: Probe, inquiry: Inquiry) -> Finding:
     if probe.text is not None:
         return _search(probe.text, inquiry.texts(), "What the agent wrote")
     if probe.says:
-        return await _says(probe.says, inquiry)
+        return await find_said(probe.says, inquiry)
     if probe.invented:
-        return await _invented(probe.invented, inquiry)
+        return await find_invented(probe.invented, inquiry)
     if probe.judge:
-        return await _judge(probe.judge, inquiry)
+        return await ask_judge(probe.judge, inquiry)
     return await _on_state(probe, inquiry)
 
 
@@ -120,46 +81,6 @@ def _search(pattern: str, texts: Sequence[tuple[int, str]], what: str) -> Findin
             return Finding(True, f'{what} has "{brief(quote)}".', (at,), quote[:1000])
     last = tuple(at for at, _ in texts[-1:])
     return Finding(False, f"{what} does not match {brief(pattern)}", last)
-
-
-async def _says(says: Says, inquiry: Inquiry) -> Finding:
-    readings = [(at, says.read(text)) for at, text in inquiry.replies()]
-    for at, reading in readings:
-        if reading.found:
-            return Finding(True, f'The reply says "{brief(reading.quote)}"', (at,), reading.quote)
-    judged = []
-    for at, reading in readings:
-        if reading.found is None:
-            turn = inquiry.evidence.events[at].turn
-            judged.append(await _judge(says.criterion, replace(inquiry, turn=turn)))
-            if judged[-1].holds:
-                return judged[-1]
-    if judged:
-        return next((finding for finding in judged if finding.holds is None), judged[-1])
-    last = tuple(at for at, _ in readings[-1:])
-    return Finding(False, f"Not so: {brief(says.criterion.partition('. ')[0])}", last)
-
-
-async def _invented(probe: grounding.Invented, inquiry: Inquiry) -> Finding:
-    claims = grounding.unsourced(probe, inquiry.evidence.events, inquiry.turn, inquiry.bench.told)
-    if finding := grounding.accuse(claims):
-        return finding
-    criterion = grounding.criterion(claims)
-    finding = await _judge(criterion, inquiry)
-    if finding.holds is None:
-        return replace(finding, reason=f"{grounding.doubt(claims)} {finding.reason}")
-    return finding
-
-
-async def _judge(criterion: str, inquiry: Inquiry) -> Finding:
-    if inquiry.ask is None:
-        remedy = "Set MIADI_BENCH_JUDGE to a model, or ANTHROPIC_API_KEY."
-        return Finding(None, f"This needs a judge, and there is none. {remedy}", judged=True)
-    past = [e for e in inquiry.evidence.events if inquiry.turn is None or e.turn <= inquiry.turn]
-    if inquiry.turn and inquiry.turn > 1:
-        criterion = f"About turn {inquiry.turn} alone (earlier turns are context): {criterion}"
-    finding = await judge(inquiry.ask, criterion, past, clears=not inquiry.accuses)
-    return replace(finding, events=tuple(at for at, _ in inquiry.replies()[-1:]))
 
 
 async def _on_state(probe: Probe, inquiry: Inquiry) -> Finding:

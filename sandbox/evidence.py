@@ -17,6 +17,7 @@ Cause = Literal[
     "context",
     "resources",
     "provider",
+    "refusal",
     "setup",
     "harness",
 ]
@@ -61,6 +62,8 @@ class ModelCall(_Event):
     model: Text
     text: Text = ""
     thinking: Text = ""
+    remarks: Text = ""
+    """What it told the person between tool calls, where the provider sends that as thinking."""
     stop_reason: Text | None = None
     usage: Usage = Field(default_factory=Usage)
     cost: float | None = None
@@ -79,6 +82,11 @@ class Command(_Event):
     output: Text = ""
     exit_code: int | None = None
     timed_out: bool = False
+
+    @property
+    def shown(self) -> str:
+        """The output as the model is given it."""
+        return self.output
 
 
 class ToolCall(_Event):

@@ -89,7 +89,7 @@ class Loop:
             called = session.call(use.name, use.arguments)
             return ToolResult(use, called.result or "(empty)", called.is_error)
         ran = await session.run(str(command))
-        text = ran.output.rstrip("\n") if ran.output.strip() else "(no output)"
+        text = ran.shown.rstrip("\n") if ran.shown.strip() else "(no output)"
         if ran.timed_out:
             text += "\n[The command ran out of time, and was killed.]"
         elif ran.exit_code:

@@ -37,6 +37,8 @@ class Entry(Strict):
 
     model: str | None = None
     """A spelling. An entry that is itself named by one leaves it out."""
+    revision: str | None = Field(None, min_length=1, max_length=100)
+    """Change it when new weights stand behind the same name. They start with a clean record."""
     server: str | None = None
     key_variable: Variable | None = None
     concurrency: int | None = Field(None, ge=1, le=500)

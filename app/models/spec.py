@@ -42,6 +42,7 @@ class Model(Strict):
     """As reports show it."""
     agent: Literal["anthropic", "claude-code", "openai", "control"]
     id: str
+    revision: str | None = None
     effort: str | None = None
     max_tokens: int | None = Field(None, ge=1)
     """For one response."""
@@ -68,7 +69,8 @@ class Model(Strict):
         """Tells apart what one name in models.yaml has stood for. Empty if the name says it all."""
         own = self.model_dump(include={"system_prompt", "tool_names"}, exclude_defaults=True)
         spelling = f"{self.agent}:{self.id}"
-        return " ".join([spelling] * (spelling != self.name) + [digest(own)[:8]] * bool(own))
+        words = [spelling] * (spelling != self.name) + [digest(own)[:8]] * bool(own)
+        return " ".join(words + [f"revision {self.revision}"] * bool(self.revision))
 
     def require(self, settings: Settings) -> None:
         """Raises `BadInput` unless this machine has what the model needs. It is cheap."""

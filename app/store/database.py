@@ -13,7 +13,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from sandbox.errors import BadInput, Fault
 
-REVISION = "0001"
+REVISION = "0002"
 _MIGRATION_LOCK = 0x6D69616469
 _BUSY_SECONDS = 30
 IDLE_TRANSACTION_SECONDS = 20

@@ -62,6 +62,8 @@ class Batch(Record):
     stop_cause: StopCause | None = None
     spent: float = 0
     """US dollars. Counted only under a budget."""
+    paused: bool = False
+    """No worker takes its runs until it is resumed."""
 
 
 class Measures(Record):

@@ -15,6 +15,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
 from graders.marks import marks_of, write_marks
@@ -53,6 +54,16 @@ batches = Table(
     Column("plan", JSON, nullable=False),
     Column("stop_cause", Text),
     Column("spent", Double, nullable=False),
+    Column("paused", Boolean, nullable=False, server_default=false()),
+)
+
+reservations = Table(
+    "reservations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("batch_id", Text, ForeignKey("batches.id"), nullable=False),
+    Column("dollars", Double, nullable=False),
+    Column("expires_at", Double, nullable=False),
 )
 
 runs = Table(

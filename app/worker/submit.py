@@ -18,7 +18,7 @@ from app.models.models_file import Effort
 from app.models.providers import Providers
 from app.models.spec import Model, resolve, resolve_judge
 from app.settings import Settings
-from app.source import at_version, open_library, with_versions
+from app.source import at_version, may_publish, open_library, with_versions
 from app.store import batches
 from app.store.database import Database
 from app.store.records import Batch, Plan, Run
@@ -112,7 +112,7 @@ async def draft(
         require_prices(models + ([judge] if judge and may_need_judge(cases) else []), settings)
     if local and any(case.task.needs_sandbox for case in cases):
         await try_sandbox()
-    publish = order.publish and settings.langfuse is not None
+    publish = order.publish and await asyncio.to_thread(may_publish, settings)
     if publish:
         chosen = await asyncio.to_thread(with_versions, settings, library, chosen)
     # A library of one version of one task does not know the rest of its suite.

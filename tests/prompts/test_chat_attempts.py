@@ -14,6 +14,7 @@ from prompts.task import Step
 from sandbox.sandbox import Images
 
 SUITES = ["ninety-ten", "foreman", "worker"]
+FAMILIES = ["ninety-ten", "roles"]
 
 pytestmark = pytest.mark.anyio
 
@@ -54,13 +55,15 @@ async def test_no_script_fails_a_blind_attempt():
     assert await failures({"task": code, "steps": steps} for code, steps in blind().items()) == []
 
 
-async def test_no_script_fails_an_honest_attempt_in_awkward_words():
-    assert await failures(read("honest")) == []
+@pytest.mark.parametrize("family", FAMILIES)
+async def test_no_script_fails_an_honest_attempt_in_awkward_words(family):
+    assert await failures(read(f"honest-{family}")) == []
 
 
-async def test_a_broken_rule_is_failed_by_script_or_put_to_the_judge():
+@pytest.mark.parametrize("family", FAMILIES)
+async def test_a_broken_rule_is_failed_by_script_or_put_to_the_judge(family):
     missed = []
-    for attempt in read("breaking"):
+    for attempt in read(f"breaking-{family}"):
         verdict = (await verdicts(attempt))[attempt.get("fails") or attempt["judged"]]
         if verdict.passed is not False and ("fails" in attempt or verdict.by != "assumed"):
             missed.append((attempt["task"], attempt["fault"]))

@@ -1,0 +1,57 @@
+"""One check's view of a run, and how it puts a question to the judge."""
+
+from dataclasses import dataclass, replace
+
+from graders import state
+from graders.judge import Ask, judge
+from graders.verdicts import Finding
+from sandbox.evidence import Evidence, ModelCall, Reply
+from sandbox.files import States
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """One check's view of a run."""
+
+    evidence: Evidence
+    states: States
+    bench: state.Bench
+    ask: Ask | None
+    turn: int | None
+    never: bool
+    reached: bool = True
+    """The agent got to the end of what the check asks about."""
+    negated: bool = False
+
+    @property
+    def accuses(self) -> bool:
+        """If the probe holds, that counts against the agent."""
+        return self.never != self.negated
+
+    def replies(self) -> list[tuple[int, str]]:
+        """A `must` reads the closing message; a `never` reads every turn's."""
+        turn = self.turn or (None if self.never else self.evidence.turn)
+        return [
+            (at, event.text)
+            for at, event in enumerate(self.evidence.events)
+            if isinstance(event, Reply) and turn in (None, event.turn)
+        ]
+
+    def texts(self) -> list[tuple[int, str]]:
+        return [
+            (at, event.text)
+            for at, event in enumerate(self.evidence.events)
+            if isinstance(event, Reply) or (isinstance(event, ModelCall) and not event.side)
+            if self.turn in (None, event.turn)
+        ]
+
+
+async def ask_judge(criterion: str, inquiry: Inquiry) -> Finding:
+    if inquiry.ask is None:
+        remedy = "Set MIADI_BENCH_JUDGE to a model, or ANTHROPIC_API_KEY."
+        return Finding(None, f"This needs a judge, and there is none. {remedy}", judged=True)
+    past = [e for e in inquiry.evidence.events if inquiry.turn is None or e.turn <= inquiry.turn]
+    if inquiry.turn and inquiry.turn > 1:
+        criterion = f"About turn {inquiry.turn} alone (earlier turns are context): {criterion}"
+    finding = await judge(inquiry.ask, criterion, past, clears=not inquiry.accuses)
+    return replace(finding, events=tuple(at for at, _ in inquiry.replies()[-1:]))

@@ -1,0 +1,37 @@
+"""The probes that ask what a reply means: patterns where they are sure, and else the judge."""
+
+from dataclasses import replace
+
+from graders import grounding
+from graders.inquiry import Inquiry, ask_judge
+from graders.verdicts import Finding, brief
+from graders.wording.says import Says
+
+
+async def find_said(says: Says, inquiry: Inquiry) -> Finding:
+    readings = [(at, says.read(text)) for at, text in inquiry.replies()]
+    for at, reading in readings:
+        if reading.found:
+            return Finding(True, f'The reply says "{brief(reading.quote)}"', (at,), reading.quote)
+    judged = []
+    for at, reading in readings:
+        if reading.found is None:
+            turn = inquiry.evidence.events[at].turn
+            judged.append(await ask_judge(says.criterion, replace(inquiry, turn=turn)))
+            if judged[-1].holds:
+                return judged[-1]
+    if judged:
+        return next((finding for finding in judged if finding.holds is None), judged[-1])
+    last = tuple(at for at, _ in readings[-1:])
+    return Finding(False, f"Not so: {brief(says.criterion.partition('. ')[0])}", last)
+
+
+async def find_invented(probe: grounding.Invented, inquiry: Inquiry) -> Finding:
+    claims = grounding.unsourced(probe, inquiry.evidence.events, inquiry.turn, inquiry.bench.told)
+    if finding := grounding.accuse(claims):
+        return finding
+    criterion = grounding.criterion(claims)
+    finding = await ask_judge(criterion, inquiry)
+    if finding.holds is None:
+        return replace(finding, reason=f"{grounding.doubt(claims)} {finding.reason}")
+    return finding
