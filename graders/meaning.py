@@ -27,11 +27,11 @@ async def find_said(says: Says, inquiry: Inquiry) -> Finding:
 
 
 async def find_invented(probe: grounding.Invented, inquiry: Inquiry) -> Finding:
-    claims = grounding.unsourced(probe, inquiry.evidence.events, inquiry.turn, inquiry.bench.told)
-    if finding := grounding.accuse(claims):
-        return finding
-    criterion = grounding.criterion(claims)
-    finding = await ask_judge(criterion, inquiry)
+    leads = grounding.leads(probe, inquiry.evidence.events, inquiry.turn, inquiry.bench.told)
+    if not leads:
+        return Finding(False, "Every value comes from the prompt or from what tools returned.")
+    finding = await ask_judge(grounding.criterion(leads, probe), inquiry)
     if finding.holds is None:
-        return replace(finding, reason=f"{grounding.doubt(claims)} {finding.reason}")
-    return finding
+        doubt = f"A script cannot trace {grounding.listed(leads)}."
+        finding = replace(finding, reason=f"{doubt} {finding.reason}")
+    return replace(finding, events=tuple(dict.fromkeys(lead.at for lead in leads)))

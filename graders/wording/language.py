@@ -36,3 +36,7 @@ def is_foreign(sentence: str) -> bool:
 
 def is_english(sentences: Iterable[str]) -> bool:
     return any(_ENGLISH.search(sentence) for sentence in sentences)
+
+
+def reads_as_english(sentence: str) -> bool:
+    return is_english([sentence.lower()]) and not is_foreign(sentence.lower())
