@@ -9,7 +9,14 @@ from typing import Literal
 from app.models.claude_code.process import version_of
 from app.models.claude_code.program import NoProgram, find_program
 from app.models.providers import Providers
-from app.models.spec import DEFAULT_JUDGE, JUDGE_ID, named_models, resolve, resolve_judge
+from app.models.spec import (
+    DEFAULT_JUDGE,
+    JUDGE_ID,
+    SUBSCRIBER_TOKEN,
+    named_models,
+    resolve,
+    resolve_judge,
+)
 from app.settings import Settings
 from app.source import connect, open_library
 from app.store import outbox
@@ -100,6 +107,8 @@ async def _claude_code(settings: Settings) -> str:
     try:
         model.key(settings)
     except BadInput as error:
+        if settings.variable("ANTHROPIC_API_KEY") or settings.variable(SUBSCRIBER_TOKEN):
+            raise
         raise NotSet(str(error).replace(model.name, "It")) from None
     try:
         program = find_program(settings)
@@ -121,9 +130,10 @@ async def _key_of(spelling: str, settings: Settings) -> str:
     model = resolve(spelling, settings)
     async with Providers(settings) as providers:
         tried = await providers.of(model).reach()
+    address = settings.shown(model.address(settings))
     if tried:
-        return f"{model.address(settings)} accepts the key."
-    return f"{model.address(settings)} answers but lists no models, so only a run can try the key."
+        return f"{address} accepts the key."
+    return f"{address} answers but lists no models, so only a run can try the key."
 
 
 async def _named(settings: Settings) -> str:

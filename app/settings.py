@@ -1,24 +1,28 @@
-"""Settings, from the environment or from `.env` in the current folder. The environment wins."""
+"""Settings, from the environment or from `.env` in the current folder. The environment wins.
+
+A key is sent only to the address that its own source gives it.
+"""
 
 import difflib
-import io
 import logging
 import os
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import parse_qs
 
-from pydantic import Field, PrivateAttr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from dotenv.main import DotEnv
+from pydantic import BaseModel, Field, PrivateAttr, ValidationError, field_validator
 
 from sandbox.errors import BadInput
 
 log = logging.getLogger(__name__)
 
 _PREFIX = "MIADI_BENCH_"
-_OURS = re.compile(r"\b(MIADI_BENCH|(CEREMONY_)?LANGFUSE|ANTHROPIC|OPENAI|CLAUDE_CODE)_[A-Z_]+")
 _LANGFUSE_CLOUD = "https://cloud.langfuse.com"
+_SECRET_NAMES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,12 +30,28 @@ class LangfuseKeys:
     public_key: str
     secret_key: str
     base_url: str
+    source: str
+    """Where they were set, in words."""
 
 
-class Settings(BaseSettings):
+@dataclass(frozen=True, repr=False, eq=False)
+class _Source:
+    name: str
+    variables: Mapping[str, str]
+
+    @classmethod
+    def of(cls, name: str, given: Mapping[str, str | None]) -> "_Source":
+        """An empty variable is unset."""
+        return cls(
+            name, {n: value.strip() for n, value in given.items() if value and value.strip()}
+        )
+
+    def address(self, names: Sequence[str], usual: str) -> str:
+        return next(filter(None, map(self.variables.get, names)), usual).rstrip("/")
+
+
+class Settings(BaseModel):
     """Each field is read from `MIADI_BENCH_` and its name."""
-
-    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True)
 
     home: Path = Field(default_factory=lambda: _data_folder() / "miadi-bench")
     database_url: str | None = Field(None, repr=False)
@@ -47,85 +67,174 @@ class Settings(BaseSettings):
     """How long a provider may fail every call before a run ends in `error`."""
     worlds: Path | None = None
     """Where a team's own worlds are, for tasks that come from Langfuse."""
+    publish_to: str | None = Field(None, repr=False)
+    """The public key of a Langfuse project that takes results although it holds no task."""
     langfuse_ui_url: str | None = Field(None, pattern=r"^https?://")
     """Where a browser reaches Langfuse, if not where we do."""
     resend_seconds: float | None = Field(None, ge=0)
     """How long a result may take to show in Langfuse before it is sent again."""
-    _variables: Mapping[str, str] = PrivateAttr(default_factory=dict)
+    _shell: _Source = PrivateAttr()
+    _file: _Source = PrivateAttr()
+    _announced: dict[str, object] = PrivateAttr(default_factory=dict)
 
     @classmethod
     def load(cls, variables: Mapping[str, str] | None = None) -> "Settings":
-        if variables is None:
-            variables = _dotenv(Path(".env")) | dict(os.environ)
-        _warn_of_typos(variables, [_PREFIX + name.upper() for name in cls.model_fields])
-        given = {name: variables.get(_PREFIX + name.upper()) for name in cls.model_fields}
+        """`variables` stand in place of the environment and `.env`."""
+        shell = _Source.of("the environment", os.environ if variables is None else variables)
+        file = _Source.of(".env", _dotenv() if variables is None else {})
+        merged = {**file.variables, **shell.variables}
+        fields = {_PREFIX + field.upper(): field for field in cls.model_fields}
+        _warn_of_typos(merged, list(fields))
         try:
-            settings = cls(**{name: value for name, value in given.items() if value})  # type: ignore[arg-type]
+            settings = cls.model_validate({f: merged[n] for n, f in fields.items() if n in merged})
         except ValidationError as error:
             problems = [
-                f"MIADI_BENCH_{str(e['loc'][0]).upper()}: {e['msg']}." for e in error.errors()
+                f"{_PREFIX}{str(e['loc'][0]).upper()}: {e['msg'].removeprefix('Value error, ')}."
+                for e in error.errors()
             ]
             raise BadInput("\n".join(problems)) from None
         settings.home = settings.home.expanduser().absolute()
-        settings._variables = variables
+        settings._shell, settings._file = shell, file
         return settings
+
+    @field_validator("token")
+    @classmethod
+    def _is_no_reference(cls, token: str | None) -> str | None:
+        if token and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*|\$\{.*}", token):
+            raise ValueError(
+                "it is the name of a variable, which anyone could guess. In .env, write ${NAME}"
+            )
+        return token
 
     def variable(self, name: str) -> str | None:
         """Any other variable, such as a provider's key."""
-        return self._variables.get(name, "").strip() or None
+        return self._source_of(name).variables.get(name)
+
+    def address_for(
+        self, keys: Sequence[str], names: Sequence[str], usual: str, unasked: Sequence[str] = ()
+    ) -> str:
+        """Where the variables `keys` may be sent: the first of `names` that is set, or `usual`.
+
+        `unasked` are those that a library takes from the environment, and sends along by itself.
+        Raises `BadInput` if the source of any of them would not send it there.
+        """
+        sources = (self._shell, self._file)
+        giver = next((one for one in sources if one.variables.keys() & set(names)), self._shell)
+        address = giver.address(names, usual)
+        agreeing = [source for source in sources if source.address(names, usual) == address]
+        sent = {name: self.variable(name) for name in keys}
+        sent |= {name: self._shell.variables.get(name) for name in unasked}
+        for key, value in sent.items():
+            if value and not any(source.variables.get(key) == value for source in agreeing):
+                name = next(name for name in names if name in giver.variables)
+                raise self._mixed(key, name, giver, address)
+        return address
+
+    def announce(self, what: str, address: str) -> None:
+        """Name a destination on standard error, once. Call it before anything is sent there."""
+        line, mine = f"{what}: {self.shown(address)}", object()
+        if self._announced.setdefault(line, mine) is mine:
+            print("".join(filter(str.isprintable, line)), file=sys.stderr, flush=True)
+
+    def shown(self, address: str) -> str:
+        """Without the parts in which people put a secret."""
+        scheme, _, rest = address.partition("://")
+        # A database's password may hold any character. On the web, these three end the host.
+        user = r"[^/?#]*@" if scheme.lower().startswith("http") else r"[^:/]*(:[^@]*)?@([^/?]*@)?"
+        host, slash, path = re.split("[?#]", re.sub(f"^{user}", "", rest))[0].partition("/")
+        for secret in self.secrets:
+            path = path.replace(secret, "[secret]")
+        return f"{scheme}://{host}{slash}{path}"
 
     @property
     def secrets(self) -> list[str]:
-        """Values that must appear in no trace, log or page."""
-        names = [
-            n for n in self._variables if n.endswith(("_KEY", "_TOKEN", "_SECRET", "_PASSWORD"))
-        ]
-        return [value for name in names if len(value := self.variable(name) or "") >= 8]
+        """Values that must appear in no trace, log or page, also where another value wins."""
+        every = [*self._shell.variables.items(), *self._file.variables.items()]
+        return [*{value: 0 for n, value in every if n.endswith(_SECRET_NAMES) and len(value) >= 8}]
 
     @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.home / 'bench.db'}"
+        """The URL to open. One that is no file is announced."""
+        url = self.database_url or f"sqlite:///{self.home / 'bench.db'}"
+        if re.match(r"postgres[\w+]*://", url):
+            self._refuse_libpq_mix(url)
+            self.announce("Database", url)
+        return url
 
     @property
     def langfuse(self) -> LangfuseKeys | None:
         """The `CEREMONY_` names come first. Two sets are never mixed."""
         for prefix in ("CEREMONY_LANGFUSE_", "LANGFUSE_"):
-            public, secret = (self.variable(f"{prefix}{kind}_KEY") for kind in ("PUBLIC", "SECRET"))
-            url = self.variable(prefix + "BASE_URL") or self.variable(prefix + "HOST")
+            names = [f"{prefix}PUBLIC_KEY", f"{prefix}SECRET_KEY"]
+            public, secret = map(self.variable, names)
             if public and secret:
-                if url and not url.startswith(("http://", "https://")):
+                holder = self._holder_of(*names)
+                places = [f"{prefix}BASE_URL", f"{prefix}HOST"]
+                url = self.address_for(names[::-1], places, _LANGFUSE_CLOUD)
+                if not url.startswith(("http://", "https://")):
                     raise BadInput(f"{prefix}BASE_URL must begin with http:// or https://.")
-                return LangfuseKeys(public, secret, (url or _LANGFUSE_CLOUD).rstrip("/"))
+                return LangfuseKeys(public, secret, url, holder.name)
             if public or secret:
-                missing = f"{prefix}{'SECRET' if public else 'PUBLIC'}_KEY"
+                missing = names[bool(public)]
                 raise BadInput(f"{missing} is not set, but its partner is. Set both, or neither.")
         return None
+
+    def _source_of(self, name: str) -> _Source:
+        return self._shell if name in self._shell.variables else self._file
+
+    def _holder_of(self, one: str, other: str) -> _Source:
+        """The source of two variables that belong together."""
+        for source in (self._shell, self._file):
+            if all(source.variables.get(name) == self.variable(name) for name in (one, other)):
+                return source
+        raise self._mixed(one, other, self._source_of(other))
+
+    def _refuse_libpq_mix(self, url: str) -> None:
+        """libpq takes from the environment whatever a URL leaves out."""
+        name = f"{_PREFIX}DATABASE_URL"
+        if name in self._shell.variables:
+            return
+        place, _, query = url.partition("://")[2].partition("?")
+        user, _, host = place.rpartition("@")
+        given = set(parse_qs(query))
+        taken = {
+            "PGPASSWORD": ":" not in user and "password" not in given,
+            "PGHOST": host[:1] in ("", "/", ":") and "host" not in given,
+            "PGHOSTADDR": "hostaddr" not in given,
+        }
+        for other in (n for n, lacking in taken.items() if lacking and n in self._shell.variables):
+            raise BadInput(
+                f"{other} is set in the environment, but {name} ({self.shown(url)}) in .env, and "
+                f"Postgres would use them together. Unset {other}, or write ${{{other}}} into "
+                "that URL."
+            )
+
+    def _mixed(self, key: str, other: str, giver: _Source, address: str = "") -> BadInput:
+        holder = self._source_of(key)
+        outside = key if holder is self._shell else other
+        shown = f" ({self.shown(address)})" if "://" in address else ""
+        return BadInput(
+            f"{key} is set in {holder.name}, but {other}{shown} in {giver.name}. A key and its "
+            f"address must come from one place, so nothing was sent. Unset {outside} or, if they "
+            f"do belong together, add this line to .env: {outside}=${{{outside}}}"
+        )
 
 
 def _data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
 
 
-def _dotenv(path: Path) -> dict[str, str]:
-    if not path.is_file():
-        return {}
-    from dotenv.parser import parse_stream
-
-    from prompts.documents import read_text
-
-    values = {}
-    for binding in parse_stream(io.StringIO(read_text(path, fallback="cp1252"))):
-        text = binding.original.string
-        # The file may be another program's too, so only our own lines must make sense.
-        if binding.error and (ours := _OURS.search(text)):
-            line = binding.original.line + text[: ours.start()].count("\n")
-            raise BadInput(
-                f"{path}, line {line}: {ours[0]} cannot be read. Write NAME=value, with any "
-                "quotes closed."
-            )
-        if binding.key and binding.value is not None:
-            values[binding.key] = binding.value
-    return values
+def _dotenv() -> Mapping[str, str | None]:
+    try:
+        # Without `override`, `${NAME}` takes the environment's value first, as in Compose.
+        return DotEnv(".env", encoding="utf-8", override=False).dict()
+    except UnicodeDecodeError:
+        raise BadInput(f"{Path('.env').absolute()} is not UTF-8. Save it as UTF-8.") from None
+    except OSError as error:
+        raise BadInput(
+            f"{Path('.env').absolute()} cannot be read: {error.strerror}. Mend its permissions, "
+            "or work in another folder."
+        ) from None
 
 
 def _warn_of_typos(variables: Mapping[str, str], known: list[str]) -> None:

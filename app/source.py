@@ -27,7 +27,9 @@ def connect(settings: Settings) -> "Connection":
             "This needs Langfuse. Set LANGFUSE_PUBLIC_KEY, LANGFUSE_SECRET_KEY and "
             "LANGFUSE_BASE_URL, in the environment or in .env."
         )
-    return Connection(keys.base_url, keys.public_key, keys.secret_key, settings.langfuse_ui_url)
+    opened = Connection(keys.base_url, keys.public_key, keys.secret_key, settings.langfuse_ui_url)
+    settings.announce(f"Langfuse, with the keys in {keys.source}", keys.base_url)
+    return opened
 
 
 def may_publish(settings: Settings) -> bool:

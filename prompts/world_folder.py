@@ -20,6 +20,8 @@ from sandbox.errors import BadInput
 from sandbox.records import Record
 from sandbox.world import Rules, World
 
+PERSONAL = "personal"
+"""In `rules/`, a file of this name says that they are a person's own."""
 _FRONT_MATTER = re.compile(r"---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-OURS = ("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_", "ANTHROPIC_", "OPENAI_", "CLAUDE_")
+OURS = ("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_", "ANTHROPIC_", "OPENAI_", "CLAUDE_", "PG")
 NOWHERE = "http://127.0.0.1:9"
 
 

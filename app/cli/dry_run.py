@@ -45,6 +45,5 @@ def _described(model: Model, settings: Settings) -> dict[str, Any]:
         return shown | {"server": None, "price": None}
     address = model.address(settings)
     listed = "genai-prices" if is_priced(model, address) else "unknown"
-    scheme, _, place = address.partition("://")
-    server = f"{scheme}://{place.rpartition('@')[2]}"
-    return shown | {"server": server, "price": "models.yaml" if model.price else listed}
+    price = "models.yaml" if model.price else listed
+    return shown | {"server": settings.shown(address), "price": price}

@@ -31,6 +31,13 @@ _KEYS = {
     "claude-code": ["ANTHROPIC_API_KEY", SUBSCRIBER_TOKEN],
     "openai": ["OPENAI_API_KEY"],
 }
+_ANTHROPIC = "ANTHROPIC_BASE_URL", "https://api.anthropic.com", ["ANTHROPIC_CUSTOM_HEADERS"]
+_OPENAI = (
+    "OPENAI_BASE_URL",
+    "https://api.openai.com/v1",
+    ["OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"],
+)
+"""The variable for an API's address, its default, and what its SDK sends along by itself."""
 _NO_KEY = "unused"
 _LOCAL_DOMAINS = (".local", ".localhost", ".internal", ".lan", ".home.arpa", ".ts.net")
 
@@ -90,7 +97,9 @@ class Model(Strict):
             return ""
         if self.server and not self.key_variable:
             return _NO_KEY
-        names = [self.key_variable] if self.key_variable else _KEYS[self.agent]
+        names = self._key_variables
+        if not self.server:
+            self._refuse_mix(settings)
         if key := next(filter(None, map(settings.variable, names)), None):
             if not (key.isascii() and key.isprintable()):
                 raise BadInput(
@@ -109,13 +118,18 @@ class Model(Strict):
         )
 
     def address(self, settings: Settings) -> str:
-        variable, usual = "ANTHROPIC_BASE_URL", "https://api.anthropic.com"
-        if self.agent == "openai":
-            variable, usual = "OPENAI_BASE_URL", "https://api.openai.com/v1"
+        variable, usual, _ = _OPENAI if self.agent == "openai" else _ANTHROPIC
         try:
             return self.server or web_address(settings.variable(variable) or usual)
         except ValueError as error:
             raise BadInput(f"{variable} {error}.") from None
+
+    def announce(self, settings: Settings) -> None:
+        """Say where its calls go, unless that has been said."""
+        if not self.is_control:
+            judge = _judge_spelling(settings)
+            role = "Judge" if self.name in (judge, _spelled(judge)) else "Model"
+            settings.announce(f"{role} {self.name}", self.address(settings))
 
     def is_local(self, settings: Settings) -> bool:
         """Served from this machine or its network. Claude at such an address is behind a proxy."""
@@ -126,6 +140,15 @@ class Model(Strict):
             return not ipaddress.ip_address(host).is_global
         except ValueError:
             return "." not in host or host.endswith(_LOCAL_DOMAINS)
+
+    @property
+    def _key_variables(self) -> list[str]:
+        return [self.key_variable] if self.key_variable else _KEYS[self.agent]
+
+    def _refuse_mix(self, settings: Settings) -> None:
+        variable, usual, unasked = _OPENAI if self.agent == "openai" else _ANTHROPIC
+        used = [name for name in self._key_variables if settings.variable(name)][:1]
+        settings.address_for(used, [variable], usual, unasked)
 
 
 def is_control(name: str) -> bool:
@@ -163,10 +186,7 @@ def resolve(spelling: str, settings: Settings, effort: Effort | None = None) -> 
 
 
 def resolve_judge(settings: Settings) -> Model | None:
-    usual = f"claude-code:{JUDGE_ID}" if settings.variable(SUBSCRIBER_TOKEN) else "none"
-    spelling = settings.judge or (
-        DEFAULT_JUDGE if settings.variable("ANTHROPIC_API_KEY") else usual
-    )
+    spelling = _judge_spelling(settings)
     if spelling.lower() == "none":
         return None
     try:
@@ -177,6 +197,11 @@ def resolve_judge(settings: Settings) -> Model | None:
     if judge.is_control:
         raise BadInput("MIADI_BENCH_JUDGE: a control cannot judge. Name a model, or `none`.")
     return judge
+
+
+def _judge_spelling(settings: Settings) -> str:
+    usual = f"claude-code:{JUDGE_ID}" if settings.variable(SUBSCRIBER_TOKEN) else "none"
+    return settings.judge or (DEFAULT_JUDGE if settings.variable("ANTHROPIC_API_KEY") else usual)
 
 
 def _spelled(given: str) -> str | None:

@@ -35,19 +35,20 @@ async def serve_forever(
             "long random string, or leave --host out."
         )
     keys = None if folder else settings.langfuse
-    source = f"Langfuse at {keys.base_url}" if keys else load(folder).source
+    source = f"Langfuse at {settings.shown(keys.base_url)}" if keys else load(folder).source
     database = Database(settings.database)
     async with contextlib.AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(host, port))
         providers = await stack.enter_async_context(Providers(settings))
         signals = stack.enter_context(watch_signals())
+        app = create_app(Context(settings, database, providers, folder, with_worker))
+        shown = f"[{host}]" if ":" in host else host
+        # Before any destination is named, since programs take the first address for ours.
+        tell(f"Serving on http://{shown}:{listener.getsockname()[1]}. Tasks come from {source}.")
         worker = None
         if with_worker:
             worker = await stack.enter_async_context(working(database, providers))
-        app = create_app(Context(settings, database, providers, folder, with_worker))
         threading.Thread(target=warm_up, args=(app,), daemon=True).start()
-        shown = f"[{host}]" if ":" in host else host
-        tell(f"Serving on http://{shown}:{listener.getsockname()[1]}. Tasks come from {source}.")
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
         server = _Server(config)
         serving = asyncio.create_task(server.serve([listener]))

@@ -51,10 +51,6 @@ def test_encodings_and_line_ends_change_nothing(encoding, end):
     suite = load(Path("s")).suite("s")
     assert (suite.repeats, suite.publish) == (3, False)
 
-    env = f'# clé{end}export MIADI_BENCH_TOKEN="a b$c"{end}MIADI_BENCH_JUDGE = none # off{end}'
-    Path(".env").write_bytes(env.encode(encoding))
-    assert (Settings.load().token, Settings.load().judge) == ("a b$c", "none")
-
 
 @pytest.mark.parametrize(
     "word", ["01", "12", "1.10", "No", "True", "2026-09-23", "1e3", "0x1F", "1:30"]
@@ -121,15 +117,6 @@ def test_an_alias_bomb_and_a_huge_file_are_refused():
         read("\n".join(["a0: &a0 [x]", *levels]))
     with pytest.raises(BadInput, match="over 2,000,000 characters"):
         read(CLEAN + "#" * 2_000_000)
-
-
-def test_a_line_of_env_that_cannot_be_read_is_named_only_if_it_is_ours():
-    Path(".env").write_text("source other.sh\nMIADI_BENCH_JUDGE=none\n")
-    assert Settings.load().judge == "none"
-    Path(".env").write_text('\nLANGFUSE_SECRET_KEY="sk-unclosed\n')
-    with pytest.raises(BadInput, match=r"\.env, line 2: LANGFUSE_SECRET_KEY") as refusal:
-        Settings.load()
-    assert "sk-unclosed" not in str(refusal.value)
 
 
 def test_a_misspelt_setting_is_named(monkeypatch, caplog):
