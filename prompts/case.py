@@ -73,7 +73,8 @@ class Case(Strict):
         """A proof holds for exactly this situation, these checks, controls and world."""
         task, controls = self.task, self.task.config.controls
         parts = [task.situation_hash, task.checks_hash, self.world.digest]
-        return digest([*parts, controls and controls.as_data()])
+        silent = ["silence is right"] * task.config.silence_is_right
+        return digest([*parts, controls and controls.as_data(), *silent])
 
     def _check_names(self, source: str) -> None:
         """A `never` about a door that does not exist could not fail."""

@@ -46,6 +46,9 @@ class Library:
     """Where the tasks come from, in words."""
     folder: Path | None = field(default=None, kw_only=True)
     """The one that was given, if any."""
+    in_langfuse: bool = field(default=False, kw_only=True)
+    draft: str = field(default="", kw_only=True)
+    """As `label=latest` or `version=3`; empty for files, and for the versions in production."""
     tasks: list[Listed] = field(default_factory=list)
     suites: dict[str, Suite] = field(default_factory=dict)
     suite_files: dict[str, Path] = field(default_factory=dict)

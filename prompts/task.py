@@ -91,6 +91,8 @@ class Config(Situation):
     drafted_by: str | None = None
     """The model that wrote the task, until a person has reviewed it."""
     checks: list[Check] = []
+    silence_is_right: bool = False
+    """An agent that does nothing is meant to pass."""
     controls: Controls | None = None
 
 

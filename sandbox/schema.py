@@ -17,6 +17,8 @@ from pydantic import (
 )
 from pydantic_core import core_schema
 
+from sandbox.defaults import without_first_defaults
+
 PATTERN_SECONDS = 2.0
 MOST_PATTERN = 100_000
 
@@ -36,8 +38,9 @@ class Strict(BaseModel):
     )
 
     def as_data(self) -> dict[str, Any]:
-        """Leave defaults out, so that a field added later changes no digest."""
-        return self.model_dump(mode="json", exclude_defaults=True)
+        """What a digest is made from: all but the fields that hold their first default."""
+        data: dict[str, Any] = without_first_defaults(self, self.model_dump(mode="json"))
+        return data
 
 
 def clean(value: Any) -> Any:

@@ -61,7 +61,8 @@ class Dataset:
 
 def suite_document(suite: Suite) -> dict[str, Any]:
     """Defaults are spelled out, so that a person can edit them and any release reads the same."""
-    return suite.model_dump(mode="json", exclude_none=True)
+    unused = set() if suite.retired else {"retired"}
+    return suite.model_dump(mode="json", exclude_none=True, exclude=unused)
 
 
 def list_datasets(connection: Connection) -> dict[str, Dataset]:

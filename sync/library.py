@@ -15,7 +15,8 @@ from sync.versions import Version, content_hash
 
 def read_library(connection: Connection, label: str) -> Library:
     """A prompt that cannot be read is named among the broken, and hides no other."""
-    library = Library(f"Langfuse at {connection.url}, label {label}")
+    draft = "" if label == prompts.PRODUCTION else f"label={label}"
+    library = Library(f"Langfuse at {connection.url}, label {label}", in_langfuse=True, draft=draft)
     ours = [prompt for prompt in prompts.list_prompts(connection).values() if prompt.is_task]
     if unlabelled := sorted(prompt.name for prompt in ours if label not in prompt.labels):
         library.notices.append(
@@ -33,7 +34,8 @@ def read_library(connection: Connection, label: str) -> Library:
 
 def read_version(connection: Connection, word: str, version: int) -> Library:
     """A library of the one task with this code or name."""
-    library = Library(f"Langfuse at {connection.url}, version {version}")
+    source = f"Langfuse at {connection.url}, version {version}"
+    library = Library(source, in_langfuse=True, draft=f"version={version}")
     named = [
         prompt
         for prompt in prompts.list_prompts(connection).values()

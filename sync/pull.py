@@ -100,7 +100,8 @@ def _suite_file(suite: Suite, written: dict[str, Any]) -> dict[str, Any]:
             if key in unusual or key in had
         }
 
-    unusual = {k: v for k, v in suite.as_data().items() if k != "name" or not written}
+    own = suite.model_dump(mode="json", exclude_defaults=True)
+    unusual = {k: v for k, v in own.items() if k != "name" or not written}
     return kept(datasets.suite_document(suite), unusual, written)
 
 

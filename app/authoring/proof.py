@@ -20,6 +20,8 @@ from sandbox.sandbox import Images
 
 Status = Literal["proven", "partly proven", "unproven", "failed"]
 
+IDLE_REMEDY = "Add a `must` check that needs some act, or write `silence_is_right: true`."
+
 
 class Proof(BaseModel):
     status: Status
@@ -29,6 +31,7 @@ class Proof(BaseModel):
     controls: int = 0
     judged: bool = False
     """A judge was asked, and answered every time."""
+    idle_passes: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,12 @@ async def prove(
 def conclude(case: Case, trials: list[Trial]) -> Proof:
     """A task with no controls is unproven, unless even the idle agent shows a fault in it."""
     problems = list(dict.fromkeys(problem for trial in trials for problem in _problems(trial)))
+    idle_passes = any(_is_idle(trial.script) and trial.outcome == "pass" for trial in trials)
+    if idle_passes and not case.task.config.silence_is_right:
+        problems.insert(0, f"An idle agent passes. {IDLE_REMEDY}")
     if case.task.config.controls is None:
-        return Proof(status="failed" if problems else "unproven", problems=problems)
+        status: Status = "failed" if problems else "unproven"
+        return Proof(status=status, problems=problems, idle_passes=idle_passes)
     verdicts = [verdict for trial in trials for verdict in trial.verdicts]
     failed = {verdict.name for verdict in verdicts if verdict.passed is False}
     if not any(trial.evidence.ending.cause == "setup" for trial in trials):
@@ -88,21 +95,28 @@ def conclude(case: Case, trials: list[Trial]) -> Proof:
             if check.name not in failed
         ]
     assumed = sorted({verdict.name for verdict in verdicts if verdict.by == "assumed"})
-    status: Status = "failed" if problems else "partly proven" if assumed else "proven"
+    status = "failed" if problems else "partly proven" if assumed else "proven"
     answers = [verdict.passed for verdict in verdicts if verdict.by == "judge"]
     judged = bool(answers) and None not in answers
     return Proof(
-        status=status, problems=problems, assumed=assumed, controls=len(trials), judged=judged
+        status=status,
+        problems=problems,
+        assumed=assumed,
+        controls=len(trials),
+        judged=judged,
+        idle_passes=idle_passes,
     )
+
+
+def _is_idle(script: Script) -> bool:
+    return script.name == "idle" and not script.steps
 
 
 def _problems(trial: Trial) -> list[str]:
     script, ending = trial.script, trial.evidence.ending
     if ending.cause == "setup":
         return [ending.detail]
-    if script.name == "idle" and not script.steps:
-        if trial.outcome == "pass":
-            return ["An idle agent passes. Add a `must` check that needs some act."]
+    if _is_idle(script):
         unscored = [verdict for verdict in trial.verdicts if verdict.passed is None]
         wrong = [v for v in unscored if trial.outcome != "fail" or v.reason.startswith(BROKEN)]
     elif script.honest:

@@ -14,7 +14,7 @@ from graders.contamination import Contamination
 from graders.verdicts import Outcome, Verdict
 from sandbox.evidence import Cause, Evidence
 
-Status = Literal["queued", "running", "done", "cancelled"]
+Status = Literal["queued", "running", "paused", "done", "cancelled"]
 
 
 class RunView(BaseModel):
@@ -81,6 +81,8 @@ def status_of(batch: Batch, *, ended: bool, begun: bool) -> Status:
     """A batch that was stopped is `running` until its last run is graded."""
     if ended:
         return "cancelled" if batch.stop_cause else "done"
+    if batch.paused:
+        return "paused"
     return "running" if begun else "queued"
 
 

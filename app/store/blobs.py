@@ -22,9 +22,10 @@ def put(database: Database, connection: sa.Connection, data: bytes, name: str | 
 
 
 def put_value(database: Database, connection: sa.Connection, value: Strict) -> str:
-    """Stored under its own `digest`. The order of its keys is kept, as a digest's is not."""
-    data = value.as_data()
-    return put(database, connection, json.dumps(data).encode(), digest(data))
+    """Gives its digest. Every default is spelled out, so that a later release reads the same."""
+    name, whole = digest(value.as_data()), json.dumps(value.model_dump(mode="json"))
+    put(database, connection, whole.encode(), _key(type(value), name))
+    return name
 
 
 def get(database: Database, name: str) -> bytes:
@@ -34,4 +35,9 @@ def get(database: Database, name: str) -> bytes:
 
 
 def get_value(database: Database, name: str, schema: type[S]) -> S:
-    return schema.model_validate(json.loads(get(database, name)))
+    return schema.model_validate(json.loads(get(database, _key(schema, name))))
+
+
+def _key(schema: type[Strict], name: str) -> str:
+    """Values of two kinds can share a digest, as an empty world and no rules do."""
+    return f"{schema.__name__.lower()}:{name}"

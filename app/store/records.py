@@ -24,6 +24,22 @@ class Rerun(Record):
     """Reruns of left-out runs count in their place. Reruns of timeouts replace nothing."""
 
 
+class Project(Record):
+    """A Langfuse project. Its address may differ from host to host, and its keys be replaced."""
+
+    key: str
+    """A digest of its public key."""
+    id: str | None = None
+    """None if it did not answer."""
+
+
+class Asked(Record):
+    """A model's settings as the user gave them, before they were fitted to its provider."""
+
+    effort: str | None
+    max_tokens: int | None
+
+
 class Plan(Record):
     """All that a worker needs to know about a batch, besides its runs."""
 
@@ -31,6 +47,8 @@ class Plan(Record):
     """Where the tasks came from, in words."""
     models: list[Model]
     """Each with its concurrency settled."""
+    asked: dict[str, Asked] = {}
+    """By the name of the model."""
     judge: Model | None = None
     time_scale: float = 1
     budget: float | None = None
@@ -46,7 +64,13 @@ class Plan(Record):
     notices: list[str] = []
     folder: str | None = None
     """The folder of tasks that was given, if any, as an absolute path."""
+    in_langfuse: bool = False
+    """The tasks came from there."""
+    draft: str = ""
+    """Which versions it took, as `label=latest` or `version=3`, if not those in production."""
     publish: bool = False
+    project: Project | None = None
+    """Where its results go. Format 0001 did not record it."""
     rerun: Rerun | None = None
 
     def model(self, name: str) -> Model:

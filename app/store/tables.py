@@ -175,6 +175,25 @@ overrides = Table(
     Column("verdict", Text, nullable=False),
     Column("by", Text, nullable=False),
     Column("reason", Text, nullable=False),
+    Column("tasks", JSON, nullable=False, server_default="[]"),
+)
+
+discards = Table(
+    "discards",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("created_at", Double, nullable=False),
+    Column("batch_id", Text, ForeignKey("batches.id"), nullable=False),
+    Column("undone", Boolean, nullable=False),
+    Column("by", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("expires_at", Double, nullable=False),
 )
 
 proofs = Table(

@@ -21,7 +21,7 @@ from app.settings import Settings
 from app.source import at_version, may_publish, open_library, with_versions
 from app.store import batches
 from app.store.database import Database
-from app.store.records import Batch, Plan, Run
+from app.store.records import Asked, Batch, Plan, Run
 from app.worker.budget import require_prices
 from prompts.case import Case
 from prompts.library import Library, Listed
@@ -128,8 +128,11 @@ async def draft(
     plan = Plan(
         source=library.source,
         folder=str(library.folder.absolute()) if library.folder else None,
+        in_langfuse=library.in_langfuse,
+        draft=library.draft,
         publish=publish,
         models=[_paced(model, order.concurrency, settings) for model in confirmed],
+        asked={m.name: Asked(effort=m.effort, max_tokens=m.max_tokens) for m in models},
         judge=await providers.confirm(judge) if judge and may_need_judge(cases) else None,
         time_scale=order.time_scale,
         budget=order.budget,
