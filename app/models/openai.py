@@ -42,6 +42,7 @@ class OpenAI:
     def __init__(self, key: str, address: str, *, named: bool) -> None:
         """`named` is for a server from models.yaml, which gets no key but its own."""
         undone = overruled("OPENAI_CUSTOM_HEADERS", {"authorization": f"Bearer {key}"}, openai.omit)
+        undone |= dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
         self._client = openai.AsyncOpenAI(
             api_key=key,
             base_url=address,

@@ -31,12 +31,14 @@ class Providers:
         from app.models.claude_code.relay import Relay
 
         where = model.key(self.settings), model.address(self.settings)
+        model.announce(self.settings)
         if where not in self._relays:
             self._relays[where] = Relay(*where, self.settings, named=bool(model.server))
         return self._relays[where]
 
     def direct(self, model: Model) -> ChatProvider:
         key, address = model.key(self.settings), model.address(self.settings)
+        model.announce(self.settings)
         if (model.agent, key, address) not in self._open:
             self._open[model.agent, key, address] = _connect(model, key, address)
         return self._open[model.agent, key, address]

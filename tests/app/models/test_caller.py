@@ -45,6 +45,8 @@ async def test_a_named_server_gets_no_header_that_was_meant_for_the_usual_one(
     entry = {"model": usual.name, "server": usual.address(settings), "key_variable": "ITS_KEY"}
     Path("models.yaml").write_text(json.dumps({"other": entry}))
     monkeypatch.setenv("ITS_KEY", key)
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-hush")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "proj-hush")
     variable, gateway = f"{agent.upper()}_CUSTOM_HEADERS", "X-Gateway-Key: hush"
 
     async def sent(name, headers):
@@ -54,7 +56,7 @@ async def test_a_named_server_gets_no_header_that_was_meant_for_the_usual_one(
             await ask("Grade.", "Well?", {"type": "object"})
         return str(double.headers[-1])
 
-    assert "hush" in await sent(usual.name, gateway)
+    assert "'hush'" in await sent(usual.name, gateway)
     for more in ("", "\nAuthorization: Bearer hush\nx-api-key: hush"):
         other = await sent("other", gateway + more)
         assert ("hush" in other, key in other) == (False, True)
