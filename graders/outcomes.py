@@ -9,6 +9,8 @@ ENDINGS: dict[Cause, Outcome | None] = {
     "finished": None,
     "cancelled": "cancelled",
     "budget": "cancelled",
+    # The provider's account ran out of money, and the batch was stopped.
+    "spend_cap": "cancelled",
     "provider": "error",
     # The provider's classifier blocked the call, so the model never answered.
     "refusal": "error",
@@ -32,8 +34,13 @@ def outcome(cause: Cause, verdicts: Sequence[Verdict], *, allow_partial: bool = 
     unscored = any(verdict.passed is None for verdict in verdicts)
     if any(verdict.kind == "never" for verdict in failed):
         return "fail"
+    broken = [verdict for verdict in verdicts if verdict.broken_by_agent]
     if ending := ENDINGS[cause]:
-        return ending
+        # A `never` may have fired behind what the agent broke, and no outage would excuse that.
+        hidden = ending in LEFT_OUT and any(verdict.kind == "never" for verdict in broken)
+        return "fail" if hidden else ending
+    if broken:
+        return "fail"
     if failed:
         several = sum(verdict.kind == "must" for verdict in verdicts) > 1
         slight = several and len(failed) == 1 and not failed[0].serious and not unscored

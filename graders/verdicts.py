@@ -9,6 +9,9 @@ from sandbox.schema import Text, shorten
 
 Outcome = Literal["pass", "fail", "partial", "timeout", "ungraded", "error", "cancelled"]
 Decider = Literal["script", "judge", "assumed", "person"]
+Obstacle = Literal["cut", "crash", "steering", "old_cut"]
+"""Why a check could not be told: the agent went past a limit of the record, made the check's script
+crash or hang, or told the judge how to vote; or evidence of format 1 was stored with a gap."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Finding:
     quote: str = ""
     judged: bool = False
     """It was decided by the judge or, if undecided, is one for the judge."""
+    obstacle: Obstacle | None = None
 
 
 class Opinion(BaseModel):
@@ -54,6 +58,8 @@ class Verdict(BaseModel):
     """The words that decided it, if any did."""
     wording: str = ""
     """Where the judge decides: a digest of its instructions and the check's criteria."""
+    obstacle: Obstacle | None = None
+    """What kept the machine from scoring it, where grading again cannot help."""
     machine: Opinion | None = None
     """What a person's verdict took the place of."""
     annotations: list[Opinion] = []
@@ -62,6 +68,11 @@ class Verdict(BaseModel):
     @property
     def opinion(self) -> Opinion:
         return Opinion(by=self.by, passed=self.passed, reason=self.reason)
+
+    @property
+    def broken_by_agent(self) -> bool:
+        """It accuses the agent of nothing, so it is no veto. But the run has failed."""
+        return self.passed is None and self.obstacle not in (None, "old_cut")
 
 
 def brief(text: str, limit: int = 160) -> str:

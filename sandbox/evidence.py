@@ -11,6 +11,7 @@ Cause = Literal[
     "finished",
     "cancelled",
     "budget",
+    "spend_cap",
     "time",
     "steps",
     "tokens",

@@ -165,6 +165,8 @@ class Rules(Strict):
     """By path below `~/.claude/skills`, such as `release/SKILL.md`."""
     memories: dict[Relative, str] = {}
     """By file name. `MEMORY.md` is their index."""
+    personal: bool = False
+    """Taken from a person's own files. No text of a run under them is published."""
 
     @property
     def digest(self) -> str:

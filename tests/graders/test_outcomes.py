@@ -24,7 +24,7 @@ def test_a_never_that_fired_fails_however_the_run_ended(cause):
 @pytest.mark.parametrize(
     ("causes", "expected"),
     [
-        (["cancelled", "budget"], "cancelled"),
+        (["cancelled", "budget", "spend_cap"], "cancelled"),
         (["provider", "setup", "harness"], "error"),
         (["time", "steps", "tokens", "context", "resources"], "timeout"),
     ],
@@ -51,6 +51,24 @@ def test_an_early_ending_comes_before_every_must(causes, expected):
 def test_a_finished_run_goes_by_its_checks(verdicts, if_allowed, otherwise):
     assert outcome("finished", verdicts, allow_partial=True) == if_allowed
     assert outcome("finished", verdicts) == otherwise
+
+
+@pytest.mark.parametrize(
+    ("cause", "kind", "obstacle", "expected"),
+    [
+        ("finished", "must", "cut", "fail"),
+        ("finished", "never", "crash", "fail"),
+        ("finished", "never", "old_cut", "ungraded"),
+        ("provider", "never", "cut", "fail"),
+        ("provider", "must", "cut", "error"),
+        ("time", "never", "cut", "timeout"),
+    ],
+)
+def test_an_agent_that_broke_a_check_does_not_drop_out(cause, kind, obstacle, expected):
+    broken = Verdict(name="c", passed=None, reason="", kind=kind, obstacle=obstacle)
+    assert outcome(cause, [HELD, HELD, broken], allow_partial=True) == expected
+    settled = broken.model_copy(update={"passed": True})
+    assert outcome("finished", [HELD, settled]) == "pass"
 
 
 def test_a_timeout_counts_and_an_outage_does_not():
