@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 from app.authoring.ablation.planning import Experiment, plan
 from app.authoring.ablation.report import Report, Tally, report
-from app.cli.progress import follow
 from app.cli.terminal import emit_json, remark, say, table
+from app.cli.working import work_on
 from app.models.providers import Providers
 from app.reports.phrases import plural
 from app.settings import Settings
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch
-from app.worker.signals import watch_signals
-from app.worker.worker import working
 from prompts.library import Library
 from sandbox.errors import BadInput
 
@@ -81,23 +79,8 @@ async def _work(database: Database, providers: Providers, pair: Sequence[Batch])
         return 0
     for model in filter(None, [*pair[0].plan.models, pair[0].plan.judge]):
         model.require(providers.settings)
-
-    async def both() -> None:
-        for batch in pair:
-            remark(f"Batch {batch.id}. {batch.plan.ablation}")
-            await follow(database, batch)
-
-    with watch_signals() as signals:
-        async with working(database, providers, only=pair) as worker:
-            finished = await signals.until(both())
-            await signals.wind_down(worker, remark)
-    if not finished:
-        remark(
-            "\nInterrupted; finished runs are kept. To go on, repeat the command with "
-            f"--batches {pair[0].id},{pair[1].id}\n"
-            "To drop the rest, which a server would pick up, `miadi-bench cancel` each of the two."
-        )
-    return 0 if finished else signals.exit_code
+    again = f"repeat the command with --batches {pair[0].id},{pair[1].id}"
+    return await work_on(database, providers, pair, again)
 
 
 def _show(result: Report) -> None:

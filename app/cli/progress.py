@@ -8,11 +8,16 @@ import sqlalchemy as sa
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from app.cli.terminal import console, printable, remark
+from app.store import batches
 from app.store.database import Database, DatabaseDown
 from app.store.records import Batch
 from app.store.tables import runs
 
 _LOOK_SECONDS = 0.2
+
+
+class Paused(Exception):
+    """The batch that was being followed has been paused."""
 
 
 async def follow(database: Database, batch: Batch) -> None:
@@ -41,6 +46,8 @@ async def follow(database: Database, batch: Batch) -> None:
                 ended = whole.total() - whole[None]
                 if not whole[None]:
                     return
+                if await asyncio.to_thread(batches.is_paused, database, batch.id):
+                    raise Paused
                 if not screen.is_terminal and 10 * ended // whole.total() > told:
                     told = 10 * ended // whole.total()
                     remark(f"{ended} of {whole.total()}: {_say(whole)}")

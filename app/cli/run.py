@@ -1,5 +1,6 @@
 """`run`: submit a batch, work on it here, and print the result."""
 
+import importlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -79,7 +80,7 @@ def run(
 
 @commands.command()
 def resume(batch: str, json: Json = False) -> None:
-    """Finish a batch that was interrupted. No finished run is redone."""
+    """Finish a batch that was paused or interrupted. No finished run is redone."""
     import asyncio
 
     from app.models.providers import Providers
@@ -129,6 +130,8 @@ async def _run(
 
             show_draft(draft, settings, json=json)
             return 0
+        # Loading takes a while, and a signal in that time must find no batch to leave running.
+        importlib.import_module("app.cli.working")
         database = Database(settings.database)
         batch = draft.store(database)
         tasks, models = plural(len(draft.cases), "task"), plural(len(batch.plan.models), "model")
@@ -169,23 +172,14 @@ async def see_through(
 ) -> int:
     """Work until the batch is over, print it, and give the exit code."""
     from app.cli.closing import show_closing
-    from app.cli.progress import follow
     from app.cli.publish import publish_batch
     from app.cli.results import show_results
+    from app.cli.working import work_on
     from app.reports.views import batch_view
-    from app.worker.signals import watch_signals
-    from app.worker.worker import working
+    from app.store import batches
 
-    with watch_signals() as signals:
-        async with working(database, providers, only=[batch]) as worker:
-            finished = await signals.until(follow(database, batch))
-            await signals.wind_down(worker, remark)
-    if not finished:
-        remark(
-            f"\nInterrupted; finished runs are kept. To go on: miadi-bench resume {batch.id}\n"
-            f"To drop the rest, which a server would pick up: miadi-bench cancel {batch.id}"
-        )
-        return signals.exit_code
+    if stopped := await work_on(database, providers, [batch], f"miadi-bench resume {batch.id}"):
+        return stopped
 
     def show() -> None:
         view = batch_view(database, batch.id)
@@ -195,9 +189,14 @@ async def see_through(
             show_results(view)
             show_closing(database, batch)
         if view.budget is not None:
-            stopped = any(run.cause == "budget" for run in view.runs)
-            rest = " The runs that it stopped are in no pass rate." if stopped else ""
+            spent = any(run.cause == "budget" for run in view.runs)
+            rest = " The runs that it stopped are in no pass rate." if spent else ""
             remark(f"Spent ${view.spent:.4g} of a budget of ${view.budget:g}.{rest}")
 
     publish_batch(database, providers.settings, batch.id, show)
-    return int("error" in batch_view(database, batch.id).counts)
+    ended = batch_view(database, batch.id)
+    if batches.get(database, batch.id).stop_cause == "spend_cap":
+        details = (run.detail for run in ended.runs if run.cause == "spend_cap" and run.detail)
+        remark(f"The provider's spending cap stopped this batch. {next(details, '')}".strip())
+        return 1
+    return int("error" in ended.counts)

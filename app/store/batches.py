@@ -1,6 +1,6 @@
 """Storing and finding batches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import sqlalchemy as sa
 
@@ -62,7 +62,46 @@ def spend(database: Database, id: str, dollars: float) -> None:
         connection.execute(more)
 
 
-def stop(database: Database, id: str, cause: StopCause = "cancelled") -> None:
+def pause(database: Database, ids: Collection[str]) -> None:
+    """Keep servers and workers off them. One that was stopped is left to end."""
+    going = sa.exists().where(runs.c.batch_id == batches.c.id, runs.c.outcome.is_(None))
+    these = batches.update().where(batches.c.id.in_(ids), batches.c.stop_cause.is_(None), going)
+    with database.write() as connection:
+        connection.execute(these.values(paused=True))
+
+
+def resume(database: Database, ids: Collection[str]) -> None:
+    with database.write() as connection:
+        connection.execute(batches.update().where(batches.c.id.in_(ids)).values(paused=False))
+
+
+def is_paused(database: Database, id: str) -> bool:
+    with database.read() as connection:
+        return bool(connection.scalar(sa.select(batches.c.paused).where(batches.c.id == id)))
+
+
+def paused_runs(database: Database, run_ids: Collection[str]) -> list[str]:
+    """Those of these runs whose batch is paused."""
+    query = sa.select(runs.c.id).join_from(runs, batches).where(batches.c.paused)
+    with database.read() as connection:
+        return list(connection.scalars(query.where(runs.c.id.in_(run_ids))))
+
+
+def take_back(database: Database, run_ids: Collection[str]) -> None:
+    """Void the tickets of those that are paused and in play: their agents stop, and they wait."""
+    if paused := paused_runs(database, run_ids):
+        in_play = runs.c.evidence_digest.is_(None) & runs.c.outcome.is_(None)
+        with database.write() as connection:
+            these = runs.update().where(runs.c.id.in_(paused), in_play)
+            connection.execute(these.values(started_at=None))
+
+
+def stop(
+    database: Database,
+    id: str,
+    cause: StopCause = "cancelled",
+    detail: str = "The batch was stopped while this run was waiting.",
+) -> None:
     """End the runs that wait. Those under way are stopped, and graded, by their workers."""
     get(database, id)
     unfinished = (runs.c.batch_id == id) & runs.c.outcome.is_(None)
@@ -70,13 +109,13 @@ def stop(database: Database, id: str, cause: StopCause = "cancelled") -> None:
     with database.write() as connection:
         still_going = sa.exists().where(unfinished)
         going = batches.update().where(batches.c.id == id, batches.c.stop_cause.is_(None))
-        connection.execute(going.where(still_going).values(stop_cause=cause))
+        connection.execute(going.where(still_going).values(stop_cause=cause, paused=False))
         waiting = runs.update().where(unfinished, unplayed.is_(None))
         connection.execute(
             waiting.values(
                 outcome="cancelled",
                 cause=cause,
-                detail="The batch was stopped while this run was waiting.",
+                detail=clean(detail),
                 ended_at=database.now(),
                 trace_id=None,
             )

@@ -54,6 +54,13 @@ def cancel_batch(id: str, context: Given) -> BatchView:
     return batch_view(context.database, id)
 
 
+@router.post("/api/batches/{id}/resume")
+def resume_batch(id: str, context: Given) -> BatchView:
+    """Let workers go on with a batch that is paused. Any other is left as it is."""
+    batches.resume(context.database, [batches.get(context.database, id).id])
+    return batch_view(context.database, id)
+
+
 @router.get("/api/runs/{id}")
 def read_run(id: str, context: Given) -> RunDetail:
     """With its evidence. A check's `events` are positions in `evidence.events`."""

@@ -19,8 +19,10 @@ from dbos import (
     WorkflowStatus,
 )
 
+from app.store import batches
 from app.store.database import IDLE_TRANSACTION_SECONDS, Database, DatabaseDown, use_wal
 from app.store.records import Batch
+from app.store.waiting import patiently
 from app.worker.runner import Runner
 
 # DBOS strands the jobs of any other version. A workflow that changes its steps takes a new name.
@@ -108,13 +110,22 @@ async def open_queue(
 ) -> AsyncIterator[Queue]:
     """Take runs, from all batches or `only` from some, until the block ends."""
 
+    async def paused(run_id: str) -> bool:
+        """It was queued before the pause, and is queued anew after it."""
+        return only is None and bool(
+            await patiently(lambda: batches.paused_runs(database, [run_id]))
+        )
+
     @DBOS.step(name="play")
     async def play(run_id: str) -> bool:
+        if await paused(run_id):
+            return False
         return bool(await _or_abandon(runner, run_id, runner.play(run_id)))
 
     @DBOS.step(name="grade")
     async def grade(run_id: str) -> None:
-        await _or_abandon(runner, run_id, runner.grade(run_id))
+        if not await paused(run_id):
+            await _or_abandon(runner, run_id, runner.grade(run_id))
 
     @DBOS.workflow(name="run", max_recovery_attempts=_MOST_RECOVERIES)
     async def run(run_id: str) -> None:

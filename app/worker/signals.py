@@ -1,20 +1,33 @@
-"""Stopping on request: SIGTERM drains, Ctrl-C stops promptly, and a second signal ends at once."""
+"""Stopping on request.
+
+SIGTERM drains. Ctrl-C and a closed terminal stop promptly. A second signal ends at once.
+"""
 
 import asyncio
 import contextlib
 import os
+import queue
 import signal
+import threading
 from collections.abc import Awaitable, Callable, Iterator
 
 from app.worker.worker import Worker
+
+_LAST_SECONDS = 2
 
 
 class Signals:
     """Made by `watch_signals`."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: Callable[[], None]) -> None:
         self.received: signal.Signals | None = None
         self.asked = asyncio.Event()
+        # A signal handler may put to a SimpleQueue, but neither start a thread nor take a lock.
+        self._signalled = queue.SimpleQueue[bool]()
+        self._first = threading.Thread(
+            target=lambda: self._signalled.get() and first(), name="signal", daemon=True
+        )
+        self._first.start()
 
     @property
     def exit_code(self) -> int:
@@ -29,9 +42,9 @@ class Signals:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-        if tasks[0] in done:
+        if tasks[0] in done and not self.received:
             tasks[0].result()
-        return tasks[0] in done
+        return tasks[0] in done and not tasks[0].exception()
 
     async def wind_down(self, worker: Worker, tell: Callable[[str], None]) -> None:
         if self.received == signal.SIGTERM:
@@ -40,23 +53,34 @@ class Signals:
 
     def _receive(self, number: signal.Signals) -> None:
         if self.received:
-            # As safe as kill -9, and it does not wait on a database that is down.
+            # As safe as kill -9, and it waits only briefly on a database that is down.
+            self._first.join(_LAST_SECONDS)
             os._exit(128 + number)
+        self._signalled.put(True)
         self.received = number
         self.asked.set()
 
+    def _close(self) -> None:
+        self._signalled.put(False)
+        self._first.join()
+
 
 @contextlib.contextmanager
-def watch_signals() -> Iterator[Signals]:
-    loop, signals = asyncio.get_running_loop(), Signals()
+def watch_signals(first: Callable[[], None] = lambda: None) -> Iterator[Signals]:
+    """At the first signal, `first` is called in a thread. A second signal gives it time to end."""
+    loop, signals = asyncio.get_running_loop(), Signals(first)
 
     def handle(number: int, _: object) -> None:
         signals._receive(signal.Signals(number))
         loop.call_soon_threadsafe(lambda: None)
 
-    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Under `nohup`, a closed terminal is to change nothing.
+    numbers += [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)
+    before = {number: signal.signal(number, handle) for number in numbers}
     try:
         yield signals
     finally:
+        signals._close()
         for number, handler in before.items():
             signal.signal(number, handler)

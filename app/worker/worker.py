@@ -58,6 +58,10 @@ class Worker:
         for name in lanes - {lane(*row) for row in await asyncio.to_thread(self._unfinished)}:
             await self._queue.close_lane(name)
 
+    async def heed_pauses(self) -> None:
+        if under_way := [job.run_id for job in self._queue.under_way]:
+            await asyncio.to_thread(batches.take_back, self._database, under_way)
+
     async def drain(self) -> None:
         """Take no more runs, and wait for those under way."""
         self._runner.draining = True
@@ -65,8 +69,10 @@ class Worker:
             await asyncio.wait(list(self._queue.tasks))
 
     def _unfinished(self) -> list[tuple[str, str]]:
+        """The batches and models that have runs to work on."""
         runs = tables.runs.c
-        query = sa.select(runs.batch_id, runs.model).where(runs.outcome.is_(None))
+        query = sa.select(runs.batch_id, runs.model).join_from(tables.runs, tables.batches)
+        query = query.where(runs.outcome.is_(None), ~tables.batches.c.paused)
         query = query.group_by(runs.batch_id, runs.model)
         query = query.order_by(sa.func.min(runs.created_at), runs.model)
         with self._database.read() as connection:
@@ -97,7 +103,8 @@ async def working(
 ) -> AsyncIterator[Worker]:
     """Work on every batch, or `only` on some, until the block ends.
 
-    Runs that are under way at that moment go back to the queue, and start again.
+    Runs that are under way at that moment go back to the queue, and start again. With `only`, it
+    is for the caller to end the block when they are paused; until then, runs under way go on.
     """
     id, runner = f"{socket.gethostname()}-{secrets.token_hex(4)}", Runner(database, providers)
     own = None if only is None else [batch.id for batch in only]
@@ -112,6 +119,8 @@ async def working(
                 asyncio.create_task(_every(_BEAT_SECONDS, worker.recovery.beat)),
                 asyncio.create_task(runner.stalls.watch()),
             ]
+            if only is None:
+                chores.append(asyncio.create_task(_every(_LOOK_SECONDS, worker.heed_pauses)))
             try:
                 with delivering(database, providers.settings, own):
                     yield worker

@@ -144,7 +144,7 @@ def test_what_one_source_says_is_taken(load, model, shell, file, key, address):
         (f"{KEYS} LANGFUSE_HOST={HERE}", f"LANGFUSE_BASE_URL={THERE}", HERE),
         (
             "LANGFUSE_SECRET_KEY=sk",
-            f"LANGFUSE_PUBLIC_KEY=pk LANGFUSE_SECRET_KEY=${{LANGFUSE_SECRET_KEY}} LANGFUSE_HOST={HERE}",
+            f"{KEYS} LANGFUSE_SECRET_KEY=${{LANGFUSE_SECRET_KEY}} LANGFUSE_HOST={HERE}",
             HERE,
         ),
         (KEYS, f"LANGFUSE_HOST={HERE}", None),

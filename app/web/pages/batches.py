@@ -1,4 +1,4 @@
-"""Starting a batch, watching it and cancelling it."""
+"""Starting a batch, watching it, resuming it and cancelling it."""
 
 import asyncio
 import contextlib
@@ -11,7 +11,7 @@ from starlette.datastructures import QueryParams
 from app.models.spec import is_control, named_models
 from app.reports.sittings import models_run
 from app.store import batches, workers
-from app.web.api import submit
+from app.web.api import resume_batch, submit
 from app.web.browsing import list_batches, read_progress
 from app.web.context import Context, Given
 from app.web.paging import Paged
@@ -59,14 +59,21 @@ async def start(request: Request, context: Given) -> Response:
 @router.get("/batches/{id}")
 def batch(id: str, request: Request, context: Given, window: Paged) -> HTMLResponse:
     found = read_progress(id, context, window)
-    going = found.status in ("queued", "running")
-    unattended = going and not context.has_worker and not workers.alive(context.database)
+    going = found.status not in ("done", "cancelled")
+    wanted = found.status in ("queued", "running")
+    unattended = wanted and not context.has_worker and not workers.alive(context.database)
     return page(request, "batch", batch=found, window=window, going=going, unattended=unattended)
 
 
 @router.post("/batches/{id}/cancel")
 def cancel(id: str, context: Given) -> Response:
     batches.stop(context.database, id)
+    return RedirectResponse(f"/batches/{id}", 303)
+
+
+@router.post("/batches/{id}/resume")
+def resume(id: str, context: Given) -> Response:
+    resume_batch(id, context)
     return RedirectResponse(f"/batches/{id}", 303)
 
 
