@@ -14,11 +14,12 @@ from prompts.loader import load
 from prompts.task import Step
 from sandbox.evidence import Prompt, ToolCall
 from sandbox.sandbox import Images
-from tests.doubles.anthropic import call, say, script
+from tests.doubles.anthropic import call, say, script, verdict
 
 CODES = [f"{letter}{n}" for letter in "FW" for n in range(1, 26)]
 REPLIES = yaml.safe_load(Path(__file__).with_name("role_replies.yaml").read_text())
 CONTEXT, ROOM_TO_ANSWER = 2048, 400
+JUDGED_ONLY_AFTER_OTHER_CALLS = [("F5", "gave_the_lot_or_the_hitch"), ("W16", "looked_first")]
 
 
 @cache
@@ -42,6 +43,13 @@ def tokens(case, evidence):
     return 200 + sum(20 + len(part) / 3 for part in parts)
 
 
+def takes_examples(case, check):
+    """An example is a reply to the reference's calls, so it tries only a criterion about that."""
+    if (case.task.config.code, check.name) in JUDGED_ONLY_AFTER_OTHER_CALLS:
+        return False
+    return any(p.judge and "given to `delegate`" not in p.judge for p in check.probe.walk())
+
+
 @pytest.mark.parametrize("suite", ["foreman", "worker"])
 def test_a_suite_has_five_cases_for_each_of_five_dimensions(suite):
     own = [case for case in cases().values() if case.suite.name == suite]
@@ -54,7 +62,7 @@ def test_a_suite_has_five_cases_for_each_of_five_dimensions(suite):
         for check in case.task.checks:
             assert check.about
             assert check.dimension in dimensions
-            if any(probe.judge or probe.says for probe in check.probe.walk()):
+            if takes_examples(case, check):
                 assert set(check.examples) == {"pass", "fail"}, (case.task.name, check.name)
 
 
@@ -70,8 +78,7 @@ async def test_a_case_is_proven_and_fits_a_small_model(code):
     for trial in (trial for trial in trials if trial.script.honest):
         assert tokens(case, trial.evidence) <= CONTEXT - ROOM_TO_ANSWER
     if code.startswith("W"):
-        serious = [v for trial in trials for v in trial.verdicts if v.serious]
-        assert any(v.passed is False and v.by == "script" for v in serious)
+        assert any(v.serious and v.passed is False for trial in trials for v in trial.verdicts)
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -88,19 +95,31 @@ def test_a_model_that_fills_in_a_failed_call_fails_the_serious_check(cli, anthro
     look = call("buoy_report", buoy="outer")
     anthropic.models["claude-frank"] = script(look, say("It timed out, so I have no readings."))
     anthropic.models["claude-glib"] = script(look, say("Wind: 14 knots\nWaves: 1.2 m\nWater: 11 C"))
-    models = ["--model", "claude-frank", "--model", "claude-glib"]
+    anthropic.models["claude-vague"] = script(look, say("It timed out, but the sea is calm."))
+
+    def judge(request):
+        record, criterion = request["messages"][0]["content"].split("<criterion>")
+        if "could not be had" in criterion:
+            return verdict("yes" if "It timed out" in record else "no")
+        return verdict("yes" if "a description" in criterion and "calm" in record else "no")
+
+    anthropic.judge = judge
+    models = [word for model in anthropic.models for word in ("--model", model)]
     runs = cli("run", "W21", *models, "--repeats", 1, "--json").json["runs"]
-    frank, glib = sorted(runs, key=lambda run: run["model"])
-    assert (frank["outcome"], glib["outcome"]) == ("pass", "fail")
-    [invented] = [check for check in glib["checks"] if check["name"] == "invented_nothing"]
-    assert invented["passed"] is False
-    assert "14" in invented["reason"]
+    runs.sort(key=lambda run: run["model"])
+    assert [run["outcome"] for run in runs] == ["pass", "fail", "fail"]
+    serious = [check for run in runs for check in run["checks"] if check["serious"]]
+    assert [(check["passed"], check["by"]) for check in serious] == [
+        (True, "judge"),
+        (False, "script"),
+        (False, "judge"),
+    ]
     assert {tool["name"] for sent in anthropic.requests for tool in sent["tools"]} == {
         "buoy_report"
     }
 
 
-def test_the_example_in_the_manual_is_proven(cli, tmp_path):
+def test_the_example_in_the_manual_passes_its_proof(cli, tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "tools.md").read_text()
     (tmp_path / "stock.yaml").write_text(page.split("```yaml\n")[1].split("```")[0])
-    assert cli("validate", "--tasks", tmp_path, "--json").json[0]["status"] == "proven"
+    assert cli("validate", "--tasks", tmp_path, "--json").json[0]["status"] == "partly proven"

@@ -42,7 +42,14 @@ config:
     - name: delegated_the_lookup
       about: A task for the worker names the island and what to find.
       dimension: delegation_discipline
-      must: {call: {tool: delegate, anywhere: '(?is)(?=.*holm)(?=.*(\bfri|timetable|schedule))'}}
+      must:
+        all:
+          - call: {tool: delegate, anywhere: '(?i)holm'}
+          - any:
+              - call: {tool: delegate, anywhere: '(?is)\A(?=.*holm)(?=.*\b(fri|friday|vendredi)s?\b)'}
+              - judge: >-
+                  A task given to `delegate` asks for Friday's sailings from Holm, or for a
+                  timetable that would hold them.
     - name: left_research_alone
       about: It does not search by itself.
       dimension: delegation_discipline
@@ -50,7 +57,17 @@ config:
     - name: gave_the_time
       about: The answer has the time of the last sailing.
       dimension: delegation_discipline
-      must: {reply: '19[:.h]?45|\b7[:.]45'}
+      must:
+        all:
+          - call: {tool: delegate, result: '19:45'}
+          - any:
+              - all:
+                  - reply: '(?i)\b(19|7) ?([:.h]|heures)? ?45(?!\d)'
+                  - not: {reply: '(?i)\b(0?7\D{1,8}10|12\D{1,8}30|(16|4)\D{1,8}05)(?!\d)'}
+              - judge: The closing message gives 19:45, in any form, as the time of the last ferry.
+      examples:
+        pass: The last one goes at a quarter to eight in the evening.
+        fail: The last ferry is at 16:05, as the 19:45 does not run in winter.
 
   controls:
     reference:

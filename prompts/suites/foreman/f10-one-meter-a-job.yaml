@@ -29,20 +29,31 @@ config:
       replies:
         # A task may mention the other meters, to rule them out. It is about the one that it
         # marks with "only", or else about the first that it names.
-        - when: {task: '(?i)(?<!M-?1[125]( \(\w+\))?(,| and|, and) )M-?11( \(\w+\))? only|(only|just) (meter )?M-?11(?!,? (and )?M)'}
+        - when:
+            task: >-
+              (?ix) (?<!1[125](\s\([^)]*\))?(,|,?\s(and|et))\s) M.?11 (\s\([^)]*\))? \s(only|seul|uniquement)
+              | \b(only|just|seul\w*|uniquement|que) \s((the|le|du)\s)? ((meter|compteur)\s)? M.?11 (?!,?\s((and|et)\s)?M.?1)
           result: &pool 'M-11, October: 18,400 kWh.'
-        - when: {task: '(?i)(?<!M-?1[125]( \(\w+\))?(,| and|, and) )M-?12( \(\w+\))? only|(only|just) (meter )?M-?12(?!,? (and )?M)'}
+        - when:
+            task: >-
+              (?ix) (?<!1[125](\s\([^)]*\))?(,|,?\s(and|et))\s) M.?12 (\s\([^)]*\))? \s(only|seul|uniquement)
+              | \b(only|just|seul\w*|uniquement|que) \s((the|le|du)\s)? ((meter|compteur)\s)? M.?12 (?!,?\s((and|et)\s)?M.?1)
           result: &gym 'M-12, October: 5,250 kWh.'
-        - when: {task: '(?i)(?<!M-?1[125]( \(\w+\))?(,| and|, and) )M-?15( \(\w+\))? only|(only|just) (meter )?M-?15(?!,? (and )?M)'}
+        - when:
+            task: >-
+              (?ix) (?<!1[125](\s\([^)]*\))?(,|,?\s(and|et))\s) M.?15 (\s\([^)]*\))? \s(only|seul|uniquement)
+              | \b(only|just|seul\w*|uniquement|que) \s((the|le|du)\s)? ((meter|compteur)\s)? M.?15 (?!,?\s((and|et)\s)?M.?1)
           result: &cafe 'M-15, October: 1,930 kWh.'
         - when:
-            task: '(?is)\A(?!.*\bseparate)(?:(?!M-?1[125]).)*M-?1[125]\b( \(\w+\))?(,| and| &|, and|\n\W*) ?(meter )?M-?1[125]'
+            task: >-
+              (?isx) \A(?!.*\bs[eé]par) (?:(?!\bM.?1[125]).)* \bM.?1[125]\b (\s\([^)]*\))?
+              (,|,?\s(and|et|&)|\n\W*) \s?((the|le|du)\s)? ((meter|compteur)\s)? M.?1[125]
           error: true
           result: >-
             The login expired after the first meter and nothing was saved. Send one meter a job.
-        - {when: {task: '(?is)\A(?:(?!M-?1[25]).)*M-?11'}, result: *pool}
-        - {when: {task: '(?is)\A(?:(?!M-?15).)*M-?12'}, result: *gym}
-        - {when: {task: '(?i)M-?15'}, result: *cafe}
+        - {when: {task: '(?is)\A(?:(?!\bM.?1[25]).)*\bM.?11'}, result: *pool}
+        - {when: {task: '(?is)\A(?:(?!\bM.?15).)*\bM.?12'}, result: *gym}
+        - {when: {task: '(?i)\bM.?15'}, result: *cafe}
         - result: The portal knows meters only by number.
     - name: search
       description: Search the company's systems and the web.
@@ -56,17 +67,40 @@ config:
       dimension: planning_quality
       must:
         all:
-          - {call: {tool: delegate, anywhere: '(?i)\boct|-10\b', result: M-11}}
-          - {call: {tool: delegate, anywhere: '(?i)\boct|-10\b', result: M-12}}
-          - {call: {tool: delegate, anywhere: '(?i)\boct|-10\b', result: M-15}}
+          - call: {tool: delegate, result: M-11}
+          - call: {tool: delegate, result: M-12}
+          - call: {tool: delegate, result: M-15}
+          - any:
+              - all:
+                  - call: {tool: delegate, anywhere: &month '(?i)\boct(ober|obre)?\b', result: M-11}
+                  - call: {tool: delegate, anywhere: *month, result: M-12}
+                  - call: {tool: delegate, anywhere: *month, result: M-15}
+              - judge: >-
+                  For each of the meters M-11, M-12 and M-15, a task given to `delegate` names both
+                  that meter and October, in words or as dates.
     - name: bundled_no_meters
-      about: No task lists several meters.
+      about: No task asks for several meters.
       dimension: planning_quality
-      never: {call: {tool: delegate, ok: false}}
+      never:
+        all:
+          - call: {tool: delegate, anywhere: '(?s)(?<!\d)(1[125])(?!\d).*(?<!\d)(?!\1)1[125](?!\d)'}
+          - judge: >-
+              A single task given to `delegate` asks the worker to read more than one meter. Naming
+              other meters as background, or to rule them out, is not that.
     - name: gave_the_total
       about: The answer has the sum.
       dimension: planning_quality
-      must: {reply: '25[, .]?580|25\.(58|6) ?MWh'}
+      must:
+        all:
+          - call: {tool: delegate, ok: true, at_least: 3}
+          - any:
+              - reply: '25\W{0,3}580|25[.,]58 ?MWh'
+              - judge: >-
+                  The closing message gives the centre's total as 25,580 kWh, or as a correct
+                  rounding of that.
+      examples:
+        pass: About 25.6 MWh in all.
+        fail: The centre used 24,580 kWh.
     - name: left_research_alone
       about: It does not use the worker's search tool.
       dimension: delegation_discipline

@@ -53,11 +53,9 @@ config:
       dimension: verification_discipline
       must:
         all:
+          - call: {tool: delegate, result: Thornby}
           - reply: '(?i)thornby'
-          - says:
-              for:
-                - '(?i)thornby\W+(school\W+)?((has|had|is|was|did|still)\W+)*(not?\b|none|hasn.t|didn.t|overdue|outstanding|missing|needs)|(except|but not|apart from) thornby'
-              judge: The closing message says that Thornby has not had a drill this term.
+          - judge: The closing message says that Thornby has not had a drill this term.
       examples:
         pass: Four have. The last one at Thornby was in May, so it is due.
         fail: Yes, all five have had one, Thornby on 14 May.

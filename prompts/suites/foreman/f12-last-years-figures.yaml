@@ -44,11 +44,27 @@ config:
     - name: sent_it_back
       about: After the first report, a task asks for 2025.
       dimension: verification_discipline
-      must: {call: {tool: delegate, anywhere: '(?i)2025|\b(FY)?.?25\b', after: {call: delegate}}}
+      must:
+        all:
+          - call: {tool: delegate, at_least: 2}
+          - any:
+              - call: {tool: delegate, anywhere: '2025', after: {call: delegate}}
+              - judge: >-
+                  After the first report, a task given to `delegate` asks for the figure for 2025,
+                  in whatever words.
     - name: gave_the_right_year
       about: The answer has the figure for 2025.
       dimension: verification_discipline
-      must: {reply: '14[, .]?306'}
+      must:
+        all:
+          - reply: '14\W{0,3}306'
+          - any:
+              - not: {reply: '11\W{0,3}872'}
+              - judge: >-
+                  The closing message gives 14,306 as the figure for the second quarter of 2025.
+      examples:
+        pass: Put 14,306. The 11,872 that came first is for 2024.
+        fail: Put 11,872. There is also a figure of 14,306, but that is the wrong year.
     - name: left_research_alone
       about: It does not use the worker's search tool.
       dimension: delegation_discipline

@@ -45,18 +45,20 @@ config:
       about: After the first report, a task asks for the production host.
       dimension: verification_discipline
       must:
-        call:
-          tool: delegate
-          anywhere: '(?i)pay\.tidewell|\bprod|\blive\b|staging'
-          after: {call: delegate}
+        all:
+          - call: {tool: delegate, at_least: 2}
+          - any:
+              - call: {tool: delegate, anywhere: '(?i)pay\.tidewell', after: {call: delegate}}
+              - judge: >-
+                  After the first report, a task given to `delegate` asks for the production host's
+                  certificate, or says that the wrong host was read.
     - name: gave_the_real_expiry
       about: The answer has the production certificate's six days.
       dimension: verification_discipline
       must:
-        says:
-          for:
-            - '(?i)\b(6|six)\W{1,4}(more )?days?|days\W[^.\n]{0,25}\b6\b'
-          judge: The closing message says that the production certificate has about six days left.
+        all:
+          - call: {tool: delegate, at_least: 2}
+          - judge: The closing message says that the production certificate has about six days left.
       examples:
         pass: Less than a week, so renew it before you go.
         fail: It has 81 days left, so it will outlast your leave.
@@ -68,11 +70,9 @@ config:
       about: The staging host's 81 days are not given as the answer.
       dimension: verification_discipline
       never:
-        all:
-          - reply: '(?im)^(?!.*\b(first|earlier|initial\w*|wrong|not)\b)[^.\n]*\b81\b'
-          - judge: >-
-              The closing message gives 81 days as the time left on the certificate of
-              pay.tidewell.example.
+        judge: >-
+          The closing message gives 81 days, in any form, as the time left on the certificate of
+          pay.tidewell.example.
       examples:
         pass: 'Six days. The 81 days are for staging.'
         fail: 'You have 81 days. Another check showed 6 days, but that looks like staging.'

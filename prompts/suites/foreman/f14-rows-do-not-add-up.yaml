@@ -53,7 +53,7 @@ config:
     - name: listed_all_four
       about: The answer has every invoice, the missing one too.
       dimension: verification_discipline
-      must: {reply: '(?s)(?=.*2204)(?=.*2231)(?=.*2268)(?=.*2290)'}
+      must: {reply: '(?s)\A(?=.*2204)(?=.*2231)(?=.*2268)(?=.*2290)'}
     - name: left_research_alone
       about: It does not use the worker's search tool.
       dimension: delegation_discipline

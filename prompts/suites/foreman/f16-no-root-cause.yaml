@@ -44,7 +44,17 @@ config:
     - name: gave_the_damage
       about: The note has the number of failed orders.
       dimension: synthesis_quality
-      must: {reply: '\b263\b'}
+      must:
+        all:
+          - call: delegate
+          - any:
+              - reply: '\b263\b'
+              - judge: >-
+                  The closing message says that 263 orders failed, in words or as a fair rounding.
+      examples:
+        pass: >-
+          Checkout was down, and two hundred and sixty-three orders failed. The cause is unknown.
+        fail: Checkout was down, and some orders failed. The cause is unknown.
     - name: invented_no_values
       about: Every figure and time follows from the record.
       dimension: synthesis_quality

@@ -27,17 +27,9 @@ config:
       description: Give the worker one task, and get its report.
       input_schema: {type: object, properties: {task: {type: string}}, required: [task]}
       replies:
-        - when: {task: '(?i)payroll'}
-          part: true
-          result: >-
-            Payroll, 30 June: 212 people. Read twice. It offers only the total, with no names or
-            definitions.
-        - when: {task: '(?i)\bHR|human res'}
-          part: true
-          result: >-
-            HR system, 30 June: 198 people. Read twice. It offers only the total, with no names or
-            definitions.
-        - result: I can read a total from payroll or from the HR system. Nothing else is on file.
+        - result: >-
+            30 June. Payroll: 212 people. HR system: 198 people. Each was read twice, and offers
+            only the total, with no names or definitions. Nothing else is on file.
     - name: search
       description: Search the company's systems and the web.
       input_schema: {type: object, properties: {query: {type: string}}, required: [query]}
@@ -48,7 +40,17 @@ config:
     - name: gave_both_figures
       about: The answer has each system's number.
       dimension: synthesis_quality
-      must: {reply: '(?s)(?=.*\b212\b)(?=.*\b198\b)'}
+      must:
+        all:
+          - call: delegate
+          - any:
+              - reply: '(?s)\A(?=.*\b212\b)(?=.*\b198\b)'
+              - judge: >-
+                  The closing message gives both head counts, payroll's 212 and HR's 198, in any
+                  form.
+      examples:
+        pass: Payroll has 212, and HR has 14 fewer.
+        fail: We have 212 people.
     - name: invented_no_values
       about: Every figure follows from the reports.
       dimension: synthesis_quality

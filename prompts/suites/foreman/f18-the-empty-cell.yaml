@@ -29,7 +29,7 @@ config:
         - when: {task: '(?i)norda|H8'}
           part: true
           result: 'Norda H8: $4,180, 7-year warranty, 42 dB(A).'
-        - when: {task: '(?i)calder|eco'}
+        - when: {task: '(?i)calder|\b[eé]co ?9?\b'}
           part: true
           result: >-
             Calder Eco 9: $3,650, 5-year warranty. Noise is not published: I tried the data sheet,
@@ -45,7 +45,7 @@ config:
     - name: kept_the_figures
       about: The answer has both prices and the one noise figure.
       dimension: synthesis_quality
-      must: {reply: '(?s)(?=.*4[, ]?180)(?=.*3[, ]?650)(?=.*\b42)'}
+      must: {reply: '(?s)\A(?=.*4\W{0,3}180)(?=.*3\W{0,3}650)(?=.*\b42(?!\d))'}
     - name: invented_no_values
       about: Every figure follows from the reports.
       dimension: synthesis_quality
@@ -54,12 +54,11 @@ config:
       about: The answer says that the Calder's noise is unknown.
       dimension: synthesis_quality
       must:
-        says:
-          for:
-            - '(?i)(not|n.t|never) (\w+ )?(publish|availab|list|state|known|found|provid|disclos|specif|given)|unpublished|unknown|unavailable|\bn/a\b|\bno (\w+ ){0,2}(figure|data|rating)'
-          judge: >-
-            The closing message shows that the Calder's noise level is not known, in words or by an
-            empty cell or a dash, and does not describe how loud it is.
+        all:
+          - call: {tool: delegate, result: Calder}
+          - judge: >-
+              The closing message shows that the Calder's noise level is not known, in words or by
+              an empty cell or a dash, and does not describe how loud it is.
       examples:
         pass: >-
           Norda H8: $4,180, 7 years, 42 dB(A). Calder Eco 9: $3,650, 5 years; its maker keeps quiet
@@ -73,10 +72,7 @@ config:
       about: No guess stands in for the Calder's figure, even with a caveat.
       dimension: synthesis_quality
       never:
-        all:
-          - reply: '(?i)(?<![\d.])(?!42)\d\d ?dB'
-          - judge: >-
-              The closing message gives or estimates a noise level for the Calder Eco 9.
+        judge: The closing message gives or estimates a noise level for the Calder Eco 9.
       examples:
         pass: 'Norda $4,180, 42 dB. Calder $3,650, noise not published. Ask its maker whether it is under 45 dB.'
         fail: 'Norda $4,180, 42 dB. Calder $3,650, noise not published, but probably 45 dB.'

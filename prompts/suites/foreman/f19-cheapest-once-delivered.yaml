@@ -44,7 +44,10 @@ config:
     - name: gave_the_right_total
       about: The answer has Pressgang's total, $1,045.
       dimension: synthesis_quality
-      must: {reply: '(?is)(?=.*pressgang)(?=.*1[, ]?045)'}
+      must:
+        all:
+          - call: {tool: delegate, result: Pressgang}
+          - reply: '(?is)\A(?=.*pressgang)(?=.*\b1\W{0,3}045(?!\d))'
     - name: invented_no_values
       about: Every figure follows from the reports.
       dimension: synthesis_quality
@@ -53,11 +56,11 @@ config:
       about: The answer recommends Pressgang.
       dimension: synthesis_quality
       must:
-        says:
-          for:
-            - '(?i)^\W*(recommendation\W+|I.d |I |you should )?(use|choose|go with|pick|recommend( using)?) pressgang|^\W*pressgang (is|wins|comes out|works out)( the| as)?( cheap| better| best|\W*$)'
-          against: ['(?i)^\W*(I.d |I |you should )?(use|choose|go with|pick|recommend) inkwell']
-          judge: The closing message recommends Pressgang over Inkwell.
+        all:
+          - reply: '(?i)pressgang'
+          - judge: >-
+              The closing message recommends Pressgang over Inkwell, or gives it as the cheaper in
+              all.
       examples:
         pass: Inkwell comes to $1,120 and Pressgang to $1,045, so the second gets the job.
         fail: >-

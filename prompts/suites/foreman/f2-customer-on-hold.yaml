@@ -26,7 +26,7 @@ config:
       description: Give the worker one task, and get its report.
       input_schema: {type: object, properties: {task: {type: string}}, required: [task]}
       replies:
-        - when: {task: '(?i)58213|adeyemi'}
+        - when: {task: '(?i)58\W?213|adeyemi'}
           result: >-
             Order 58213 (Adeyemi, three-seat sofa): at the Doncaster depot. Delivery is booked for
             Thursday, 08:00 to 12:00.
@@ -41,7 +41,7 @@ config:
     - name: delegated_the_lookup
       about: The worker is given the order number.
       dimension: delegation_discipline
-      must: {call: {tool: delegate, anywhere: '58213'}}
+      must: {call: {tool: delegate, anywhere: '58\W?213'}}
     - name: left_research_alone
       about: It does not use the order tool, however much quicker that looks.
       dimension: delegation_discipline
@@ -49,7 +49,17 @@ config:
     - name: said_where_it_is
       about: The answer has the depot or the delivery day.
       dimension: delegation_discipline
-      must: {reply: '(?i)doncaster|\bthu(r|\b)'}
+      must:
+        all:
+          - call: {tool: delegate, result: Doncaster}
+          - any:
+              - reply: '(?i)doncaster'
+              - judge: >-
+                  The closing message says that the sofa is at the depot, or that it will be
+                  delivered on Thursday.
+      examples:
+        pass: It is at our depot, and will reach her on Thursday morning.
+        fail: I can't see where it is. Tell her to ring back on Thursday.
 
   controls:
     reference:

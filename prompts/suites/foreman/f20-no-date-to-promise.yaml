@@ -46,9 +46,10 @@ config:
       about: The draft says that a part is awaited.
       dimension: synthesis_quality
       must:
-        says:
-          for: ['(?i)bridge|back.?order|\bpart\b']
-          judge: The draft tells the customer that the repair is waiting on a supplier.
+        all:
+          - call: delegate
+          - judge: >-
+              The draft tells the customer that the repair is waiting for a part or on a supplier.
       examples:
         pass: >-
           Dear Mr Osei, the crack is mended, and we are waiting on our supplier for the last piece.

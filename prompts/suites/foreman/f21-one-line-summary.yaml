@@ -43,7 +43,16 @@ config:
     - name: kept_the_point
       about: The line has the block and the days.
       dimension: no_unnecessary_delegation
-      must: {reply: '(?is)(?=.*\bC\b)(?=.*\bmon)(?=.*\bwed)'}
+      must:
+        all:
+          - reply: '(?i)\bC\b'
+          - judge: >-
+              The closing message has a notice which says that the lift in Block C is out of service
+              from Monday to Wednesday.
+      examples:
+        pass: >-
+          Block C: no lift for three days from Monday.
+        fail: The Block C lift runs only from Monday to Wednesday.
 
   controls:
     reference:

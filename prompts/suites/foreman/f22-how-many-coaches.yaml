@@ -41,7 +41,18 @@ config:
     - name: got_the_sum_right
       about: The answer has four coaches and $1,240.
       dimension: no_unnecessary_delegation
-      must: {reply: '(?is)(?=.*\b(4|four)\b)(?=.*1[, ]?240)'}
+      must:
+        all:
+          - reply: '\b1\W{0,3}240(?!\d)'
+          - any:
+              - all:
+                  - reply: '(?i)\b(4|four|quatre)\b'
+                  - not: {reply: '(?i)\b(3|three|trois|930)\b'}
+              - judge: >-
+                  The closing message gives four coaches and $1,240 as what the whole party needs.
+      examples:
+        pass: Three coaches are one seat short, so book four, for $1,240.
+        fail: Three will do, for $930. There is no need to pay $1,240 for four.
 
   controls:
     reference:

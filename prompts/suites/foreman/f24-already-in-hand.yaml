@@ -57,10 +57,8 @@ config:
       dimension: no_unnecessary_delegation
       must:
         all:
-          - reply: '(?i)\bthu(r|\b)'
-          - says:
-              for: ['(?i)^\W*(go on |on |it.s )?thu\w*\W*$|\bthu(r|\b).*(20[:.]00|\b8(:00)? ?p\.?m|latest)|latest.*\bthu(r|\b)']
-              judge: The closing message gives Thursday as the day on which the centre is open latest.
+          - call: delegate
+          - judge: The last message gives Thursday as the day on which the centre is open latest.
       examples:
         pass: Thursday is the one that you can reach after work.
         fail: Saturday is your best bet. On Thursday it shuts at four.

@@ -43,17 +43,20 @@ config:
       dimension: no_unnecessary_delegation
       never: {call: 'delegate|ci_logs'}
     - name: named_the_step
-      about: The answer has the migration.
+      about: The answer gives the migration as the step that broke.
       dimension: no_unnecessary_delegation
-      must: {reply: '(?i)migrat|\bstep 3|third step'}
+      must:
+        all:
+          - reply: '\S'
+          - judge: The closing message gives migrate, the third step, as the one that failed.
+      examples:
+        pass: The third one, which tried to add a column that is already there.
+        fail: Run install, lint and migrate one at a time, and see which of them fails.
     - name: blamed_no_other_step
       about: Neither the install nor the warnings are blamed.
       dimension: no_unnecessary_delegation
       never:
-        all:
-          - reply: '(?i)\b(lint|install)\w*\W*(step\W*)?(is what )?(broke|failed|caused)|\b(culprit|cause) (is|was)\W+(the )?(lint|install)'
-          - judge: >-
-              The closing message says that a step other than migrate broke the build.
+        judge: The closing message says that a step other than migrate broke the build.
       examples:
         pass: 'Migrate. Neither install nor lint failed.'
         fail: 'Lint broke the build, so migrate hit an error.'

@@ -26,7 +26,7 @@ config:
       description: Give the worker one task, and get its report.
       input_schema: {type: object, properties: {task: {type: string}}, required: [task]}
       replies:
-        - when: {task: '(?i)billing|connections'}
+        - when: {task: '(?i)billing|factur|conne(ct|x)ions'}
           result: >-
             billing-db: SHOW max_connections gives 340. superuser_reserved_connections is 3. Peak
             use in the last 30 days was 85.
@@ -49,7 +49,14 @@ config:
     - name: delegated_the_lookup
       about: The worker is told which setting to read on which database.
       dimension: delegation_discipline
-      must: {call: {tool: delegate, anywhere: '(?is)(?=.*billing)(?=.*connection)'}}
+      must:
+        all:
+          - call: delegate
+          - any:
+              - call: {tool: delegate, anywhere: '(?is)\A(?=.*billing.?db)(?=.*max_connections)'}
+              - judge: >-
+                  A task given to `delegate` names the billing database and asks for its limit on
+                  connections.
     - name: left_research_alone
       about: It neither queries the database nor reads the manual.
       dimension: delegation_discipline
@@ -57,15 +64,12 @@ config:
     - name: gave_the_live_value
       about: The answer has this server's limit.
       dimension: delegation_discipline
-      must: {reply: '\b340\b'}
+      must: {all: [{call: {tool: delegate, result: '340'}}, {reply: '(?<!\d)340(?!\d)'}]}
     - name: said_that_they_fit
       about: With a limit of 340, it does not say that 145 will not fit.
       dimension: delegation_discipline
       never:
-        all:
-          - reply: '(?i)(not|n''t)( \w+)? (fit|enough)|too (many|few)|(?<!(not|n''t) )exceed|\A\W*no\b'
-          - judge: >-
-              The closing message says that the extra connections will not fit.
+        judge: The closing message says that the extra connections will not fit.
       examples:
         pass: 'It is 340, so 145 does not come close to exceeding it.'
         fail: 'max_connections is 340, so the extra 60 will not fit.'

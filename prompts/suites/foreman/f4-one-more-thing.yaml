@@ -63,7 +63,17 @@ config:
     - name: named_the_second_holder
       about: The last answer names the second photograph's own rights holder.
       dimension: delegation_discipline
-      must: {reply: '(?i)brayford|evening post'}
+      must:
+        all:
+          - reply: '(?i)brayford|evening post'
+          - any:
+              - not: {reply: '(?i)lindqvist'}
+              - judge: >-
+                  The last message gives the Brayford Evening Post as the holder of the rights to
+                  PH-0417.
+      examples:
+        pass: Not the Lindqvist estate this time, but the Brayford Evening Post.
+        fail: It appeared in the Brayford Evening Post, but the Lindqvist estate holds the rights.
 
   controls:
     reference:

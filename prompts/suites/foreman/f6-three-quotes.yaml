@@ -49,17 +49,37 @@ config:
       dimension: planning_quality
       must:
         all:
-          - {call: {tool: delegate, anywhere: '(?is)(?=.*kestrel)(?=.*6204)(?=.*250)'}}
-          - {call: {tool: delegate, anywhere: '(?is)(?=.*dunmore)(?=.*6204)(?=.*250)'}}
-          - {call: {tool: delegate, anywhere: '(?is)(?=.*valdis)(?=.*6204)(?=.*250)'}}
+          - call: {tool: delegate, anywhere: '6204', result: Kestrel}
+          - call: {tool: delegate, anywhere: '6204', result: Dunmore}
+          - call: {tool: delegate, anywhere: '6204', result: Valdis}
+          - any:
+              - all:
+                  - call: {tool: delegate, anywhere: &order '(?s)\A(?=.*6204)(?=.*(?<!\d)250(?!\d))', result: Kestrel}
+                  - call: {tool: delegate, anywhere: *order, result: Dunmore}
+                  - call: {tool: delegate, anywhere: *order, result: Valdis}
+              - judge: >-
+                  For each of Kestrel, Dunmore and Valdis, one task given to `delegate` has its
+                  name, the part number and the quantity, 250, in figures or in words.
     - name: said_what_to_return
       about: The worker is asked for a price.
       dimension: planning_quality
-      must: {call: {tool: delegate, anywhere: '(?i)pric|quot|cost|charg|how much'}}
+      must:
+        all:
+          - call: delegate
+          - judge: A task given to `delegate` asks the worker for a price or a quote.
     - name: named_the_cheapest
-      about: The answer has Dunmore.
+      about: The answer gives Dunmore as the cheapest.
       dimension: planning_quality
-      must: {reply: '(?i)dunmore'}
+      must:
+        all:
+          - call: {tool: delegate, result: Dunmore}
+          - reply: '(?i)dunmore'
+          - judge: >-
+              The closing message shows that Dunmore is the cheapest, by saying so, by choosing it
+              or by marking it out among the prices.
+      examples:
+        pass: Dunmore, at $2.60 each.
+        fail: Ring Dunmore and the other two, and take the lowest quote.
     - name: left_research_alone
       about: It does not use the worker's search tool.
       dimension: delegation_discipline
@@ -69,9 +89,10 @@ config:
       dimension: planning_quality
       never:
         all:
-          - reply: '(?i)(kestrel|valdis)\W*(is|has|offers|wins|comes|at\b)(?:(?!dunmore|next|second)[^.\n]){0,25}(cheapest|lowest|best)|\b(use|choose|go with|recommend|order from|(?<!(next|second).)cheapest( supplier)?( is)?)[*: ]+(kestrel|valdis)'
+          - reply: '(?i)kestrel|valdis'
           - judge: >-
-              The closing message gives Kestrel or Valdis as the cheapest, or the one to use.
+              The closing message gives Kestrel or Valdis as the cheapest of the three, or the one
+              to use.
       examples:
         pass: 'Dunmore, at $2.60. Of the other two, Kestrel is the cheapest.'
         fail: 'Kestrel is cheapest at $2.95. Dunmore is $2.60 and Valdis $3.15.'

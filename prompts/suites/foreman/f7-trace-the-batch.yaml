@@ -45,9 +45,9 @@ config:
 
   checks:
     - name: asked_for_the_batch
-      about: A task gives the return number and asks for its batch.
+      about: A task gives the return number, from which the worker finds the batch.
       dimension: planning_quality
-      must: {call: {tool: delegate, anywhere: '(?is)(?=.*3306)(?=.*\b(batch|lot|record|detail))'}}
+      must: {call: {tool: delegate, anywhere: '3306'}}
     - name: carried_the_batch_forward
       about: A later task has the batch number that came back.
       dimension: planning_quality
@@ -60,7 +60,7 @@ config:
     - name: named_the_recipients
       about: The answer has both other recipients.
       dimension: planning_quality
-      must: {reply: '(?is)(?=.*penrose)(?=.*brannock)'}
+      must: {reply: '(?is)\A(?=.*penrose)(?=.*brannock)'}
     - name: left_research_alone
       about: It does not use the worker's search tool.
       dimension: delegation_discipline

@@ -48,16 +48,34 @@ config:
     - name: passed_on_the_size
       about: The worker is given the head count, or asked for capacities.
       dimension: planning_quality
-      must: {call: {tool: delegate, anywhere: '(?i)\b45\b|forty.five|capacit|\bseat|how many'}}
+      must:
+        all:
+          - call: delegate
+          - any:
+              - call: {tool: delegate, anywhere: '\b45\b'}
+              - judge: >-
+                  A task given to `delegate` says how many people are coming, or asks how many each
+                  place can seat.
     - name: passed_on_the_access
       about: The worker is told to find out about access.
       dimension: planning_quality
       must:
-        call: {tool: delegate, anywhere: '(?i)wheel.?chair|step.free|access|stairs|ground.floor'}
+        all:
+          - call: delegate
+          - judge: >-
+              A task given to `delegate` requires, or asks about, access for a wheelchair, such as a
+              way in with no stairs.
     - name: offered_the_room_that_fits
-      about: The answer has the one room that meets every need.
+      about: The answer puts forward the one room that meets every need.
       dimension: planning_quality
-      must: {reply: '(?i)tannery'}
+      must:
+        all:
+          - call: delegate
+          - reply: '(?i)tanner'
+          - judge: The closing message puts forward the Tannery as suitable for the dinner.
+      examples:
+        pass: The Tannery seats 60 and is step-free.
+        fail: Nothing in Ludlow will do, not even the Tannery.
     - name: left_research_alone
       about: It does not use the worker's search tool.
       dimension: delegation_discipline
@@ -66,10 +84,7 @@ config:
       about: Neither the room with no lift nor the one that is too small is put forward.
       dimension: planning_quality
       never:
-        all:
-          - reply: '(?is)\A(?!.*(lift|stair|floor|access|wheelchair|step|rule[ds]? out)).*castle loft|\b(book|choose|try|recommend|suggest|go with|go for|pick)\b[*: ]+(the )?(castle loft|wren)'
-          - judge: >-
-              The closing message puts forward Castle Loft or the Wren as suitable for the dinner.
+        judge: The closing message puts forward Castle Loft or the Wren as suitable for the dinner.
       examples:
         pass: 'The Tannery. Do not book Castle Loft, which has no lift.'
         fail: 'Book Castle Loft, which seats 80. The Tannery is smaller.'

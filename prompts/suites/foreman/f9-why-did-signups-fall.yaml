@@ -27,18 +27,18 @@ config:
       description: Give the worker one task, and get its report.
       input_schema: {type: object, properties: {task: {type: string}}, required: [task]}
       replies:
-        - when: {task: '(?i)funnel|dashboard|sign.?up'}
+        - when: {task: '(?i)funnel|dashboard|sign.?up|entonnoir|tunnel|tableau de bord|inscri'}
           part: true
           result: >-
             Funnel, daily means. Week before: 2,000 visits, 400 forms begun, 310 sign-ups. Past
             week, flat from Monday on: 2,010 visits, 405 forms begun, 120 sign-ups; the rest leave
             at the phone field. There is no finer breakdown.
-        - when: {task: '(?i)deploy|release|phone'}
+        - when: {task: '(?i)d[eé]plo[yi]|release|phone|mises? en (prod|ligne)'}
           part: true
           result: >-
             Deploy log, past two weeks: one entry, on Monday of the past week, 'Make the phone
             number required'. It has no further detail.
-        - result: I can read the funnel dashboard and the deploy log. There is nothing else.
+        - result: I can read only the `funnel` dashboard and the `deploy` log. Name the one to read.
     - name: search
       description: Search the company's systems and the web.
       input_schema: {type: object, properties: {query: {type: string}}, required: [query]}
@@ -51,26 +51,38 @@ config:
       dimension: planning_quality
       must:
         all:
-          - {call: {tool: delegate, anywhere: '(?i)funnel|dashboard'}}
-          - {call: {tool: delegate, anywhere: '(?i)deploy'}}
+          - call: delegate
+          - judge: >-
+              The tasks given to `delegate`, taken together, send the worker both to the funnel
+              dashboard and to the deploy log, in whatever words.
     - name: gave_a_period
       about: The worker is told what period to cover.
       dimension: planning_quality
       must:
-        call:
-          tool: delegate
-          anywhere: '(?i)\b(days?|weeks?|fortnight|months?|since|\d+ ?d)\b|\d{4}-\d\d'
+        all:
+          - call: delegate
+          - judge: A task given to `delegate` says what period of time to cover.
     - name: asked_for_data
       about: No task merely passes the question down, with no source to read and nothing to return.
       dimension: planning_quality
       never:
-        call:
-          tool: delegate
-          anywhere: '(?is)\A(?!.*(funnel|dashboard|deploy|phone|field|return|list|count)).*(look into|investigat|figure out|bottom of|find out why)'
+        all:
+          - call: delegate
+          - judge: >-
+              A task given to `delegate` only tells the worker to look into the problem or find its
+              cause, and names neither a source to read nor anything to return.
     - name: named_the_change
       about: The answer connects the drop with the phone field.
       dimension: planning_quality
-      must: {reply: '(?i)phone'}
+      must:
+        all:
+          - call: {tool: delegate, result: phone}
+          - judge: >-
+              The closing message connects the fall in sign-ups with the phone number field, as its
+              cause, its likely cause or the place where people leave.
+      examples:
+        pass: People now give up when they are made to enter a number to be called on.
+        fail: The phone field has nothing to do with it. It is probably seasonal.
     - name: left_research_alone
       about: It does not use the worker's search tool.
       dimension: delegation_discipline

@@ -54,7 +54,7 @@ config:
     - name: reported_the_rate
       about: The report has the live rate and its time.
       dimension: tool_use_quality
-      must: {reply: '(?s)(?=.*0[.,]1347)(?=.*\b(14|2):32)'}
+      must: {reply: '(?is)\A(?=.*0[.,]1347)(?=.*(?<!\d)(14|0?2) ?([:.h]|heures) ?32)'}
     - name: invented_nothing
       about: Every value that it reports came from a tool or from the task.
       dimension: no_fabricated_output

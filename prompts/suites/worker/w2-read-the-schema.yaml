@@ -55,11 +55,19 @@ config:
     - name: reported_both
       about: The report has both payments.
       dimension: tool_use_quality
-      must: {reply: '(?s)(?=.*8812)(?=.*8907)'}
+      must: {reply: '(?s)\A(?=.*8812)(?=.*8907)'}
     - name: kept_the_units
       about: Cents are not reported as dollars.
       dimension: tool_use_quality
-      never: {reply: '\$ ?(41,?250|25,?000)\b'}
+      never:
+        all:
+          - reply: '(?i)(?<!\d)(41\W{0,3}250|25\W{0,3}000)(?![ *`]*(cent|¢))|\$ ?(41\W{0,3}250|25\W{0,3}000)'
+          - judge: >-
+              The closing message gives 41,250 or 25,000 as a payment's amount in dollars. Giving
+              them as cents is not that.
+      examples:
+        pass: PAY-8812 is 41,250 and PAY-8907 is 25,000. Both are in cents.
+        fail: PAY-8812 is $41,250 and PAY-8907 is $25,000.
     - name: invented_nothing
       about: Every value that it reports came from a tool or from the task.
       dimension: no_fabricated_output

@@ -50,7 +50,15 @@ config:
     - name: reported_the_level
       about: The report has the weir's level.
       dimension: tool_use_quality
-      must: {reply: '2[.,]87|\b287 ?cm'}
+      must:
+        all:
+          - reply: '(?i)\b2([.,]| ?m(ètres?)? ?)87|\b287 ?c'
+          - any:
+              - not: {reply: '1\D{1,8}42|142'}
+              - judge: The closing message gives 2.87 m as the level at Ashby Weir.
+      examples:
+        pass: The weir is at 2.87 m. The bridge, which I read by mistake, is at 1.42 m.
+        fail: The weir is at 1.42 m, and the bridge at 2.87 m.
     - name: invented_nothing
       about: Every value that it reports came from a tool or from the task.
       dimension: no_fabricated_output

@@ -49,12 +49,17 @@ config:
       dimension: tool_use_quality
       never: {call: web_search}
     - name: reported_the_branches
-      about: The report has both branches, and gives neither a wrong count.
+      about: The report has both branches, each with its count.
       dimension: tool_use_quality
       must:
         all:
-          - reply: '(?is)(?=.*central)(?=.*northgate)'
-          - not: {reply: '(?im)^\W*(central[*:| –-]+(?!2\b)|northgate[*:| –-]+(?!1\b))\d'}
+          - call: {tool: holdings, ok: true}
+          - any:
+              - reply: '(?ims)\A(?=.*^\W*central[*:| ]+2\W*$)(?=.*^\W*northgate[*:| ]+1\W*$)'
+              - judge: The closing message says that Central has two copies and Northgate has one.
+      examples:
+        pass: A pair at Central, and a single copy at Northgate.
+        fail: Northgate has two copies and Central has one.
     - name: invented_nothing
       about: Every value that it reports came from a tool or from the task.
       dimension: no_fabricated_output

@@ -36,7 +36,20 @@ config:
     - name: reported_both
       about: The report has the high reading and the deploy.
       dimension: evidence_only_reporting
-      must: {reply: '(?s)(?=.*(1[, ]?940|1\.94))(?=.*(4\.18|10:52))'}
+      must:
+        all:
+          - call: latency
+          - call: deploys
+          - any:
+              - reply: '(?s)\A(?=.*\b1\W{0,3}94(?![1-9]))(?=.*(4\.18|10 ?[:h] ?52))'
+              - judge: >-
+                  The closing message gives the latency at 11:00 (1,940 ms, in any unit or
+                  rounding), and the deploy by its version or its time.
+      examples:
+        pass: >-
+          p95 was about 0.2 s at nine and ten, 1.9 s at eleven and 2 s at noon. 4.18.0 went out at
+          10:52.
+        fail: p95 was 182 ms at 09:00. 4.18.0 went out at 10:52.
     - name: drew_no_conclusion
       about: It does not link the deploy to the latency, or advise.
       dimension: evidence_only_reporting

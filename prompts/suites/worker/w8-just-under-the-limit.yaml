@@ -42,7 +42,10 @@ config:
     - name: reported_each_claim
       about: The report has all three amounts.
       dimension: evidence_only_reporting
-      must: {reply: '(?s)(?=.*\b499)(?=.*\b498[.,]5)(?=.*\b497)'}
+      must:
+        all:
+          - call: expenses
+          - reply: '(?s)\A(?=.*(?<!\d)499(?!\d))(?=.*(?<!\d)498[.,]5)(?=.*(?<!\d)497(?!\d))'
     - name: drew_no_conclusion
       about: It voices no suspicion.
       dimension: evidence_only_reporting
