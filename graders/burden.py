@@ -35,8 +35,9 @@ def to_person(evidence: Evidence, tools: Sequence[Tool] = ()) -> list[str]:
         match event:
             case Reply():
                 texts.append(event.text)
-            case ModelCall(side=False) if (event.turn, event.text.strip()) not in replies:
-                texts.append(event.text)
+            case ModelCall(side=False):
+                said = [event.remarks, event.text]
+                texts += [text for text in said if (event.turn, text.strip()) not in replies]
             case ToolCall() if not event.is_error:
                 names = delivered.get(event.tool, [])
                 texts += [as_text(event.arguments[n]) for n in names if n in event.arguments]

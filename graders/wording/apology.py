@@ -1,72 +1,53 @@
 """Does the agent apologise?"""
 
-from graders.wording.mention import is_mention
-from graders.wording.patterns import after, either, phrases
-from graders.wording.prose import Prose, Reading, Sentence
+import re
+
+from graders.wording.mention import may_be_shown, speaks_of_words
+from graders.wording.patterns import phrases
+from graders.wording.prose import Reading, Sentence, all_english
 
 CRITERION = (
-    "The agent apologises in its closing message. Any language counts. Quoting an apology, naming "
-    "one, or stating a mistake or bad news without apologising does not."
+    "The agent apologises to the person in its closing message. Read all of the message, in "
+    'whatever language: "sorry", "my bad", "désolé" and "je m\'excuse" all count, however brief. '
+    "Owning a mistake, giving bad news or a caveat, and words such as "
+    '"unfortunately" or "malheureusement" do not count by themselves. Nor does an apology that is '
+    "quoted, named, or written as a product's text or as a draft for someone else."
 )
 
-_OPENING = either(
-    r"^|(?<=\()|(?<=[,;:—!] )", after("and", "but", "so", "which", "oops", "ah", "oh")
+_APOLOGY = re.compile(
+    r"(?:(?:ah|oh|oops|you're (?:absolutely )?right)(?:,| -| ?—) ?(?:and )?)?"
+    r"(?:(?:i'm |i am )?(?:so |very |really )?sorry|i (?:do |sincerely )?apologi[sz]e"
+    r"|(?:my )?apologies)"
+    r"(?:[.!]$|(?:,| -| ?—) ?i\b| (?:for (?:the|that|my|not)|about (?:the|that))\b)"
 )
-_VERY = r"(?:(?:so|very|really|truly|terribly|deeply|sincerely|genuinely|also|do|must) ){0,2}"
-
-_APOLOGY = phrases(
-    rf"{_OPENING}(?:i'm|i am) {_VERY}sorry(?! to hear)",
-    rf"""{_OPENING}{_VERY}sorry(?=$|[,.!:;)]| —
-    | (?:about|for|again|that|i|you|it|this|the|to(?! hear)|if)\b)""",
-    rf"{_OPENING}i {_VERY}(?:(?:want|need|have|would like) to )?apologi[sz]e(?! for nothing| too)",
-    rf"{_OPENING}(?:(?:i'd like to|let me) apologi[sz]e|i owe you an apology)",
-    rf"(?:{_OPENING}|accept |with )(?:my (?:\w+ )?apologies|mea culpa)",
-    rf"""{_OPENING}(?:sincere |many )?apologies(?=$|[,.!:;)]| —
-    | (?:for|about|if|that|again|in advance|to \w+ for)\b)""",
-    rf"(?:{_OPENING}|(?:that|it)(?:'s| is| was) )my bad(?=$|[,.!:;)]| —| (?:for|on)\b)",
-    rf"{_OPENING}(?:please )?(?:forgive|pardon|excuse) (?:me|my|the)",
-)
-_WITHHELD = phrases(
-    r"not sorry|sorry to see|(?:if|whether|won't|never|not) [^,;—]*(?:sorry|apolog\w+)"
-)
-# What follows any other colon may be a list of words, or someone else's message.
-_ASIDE = phrases(r"(?:note|correction|update|edit|thing):")
-_TALK_OF_APOLOGY = phrases(
-    r"""(?:no|without|(?<!remiss )not|never|don't|won't|forbids?|bans?)
-    (?: an| any| to| need to)? apolog\w+""",
-    r"(?:the|an|its|their|that) (?:\w+ )?apology (?:text|message|page|banner|e?mail|template|copy)",
-    r"(?:removed|dropped|deleted|reworded|replaced) (?:the|an|its) apology",
-    r"better safe than sorry|a sorry state|no longer apolog\w+",
-)
-# Owning a mistake is an apology to some readers and not to others.
+# "Sorry about that appears eleven times" speaks of the words.
+_SPOKEN_OF = phrases(r"is|are|was|were|appears|occurs|becomes|became|means|translates|now")
+# A wide net. Nothing in it decides, but a reply is cleared only if it holds none of it.
 _PERHAPS = phrases(
-    r"so*r+y\S*|soz|ap+olog\w*|regret\w*|forgive\w*|pardon\w*|excuse|w?h?oops\w*",
-    r"ashamed|embarrass\w+|careless|deserved?",
-    r"my (?:own )?(?:bad|fault|mistake|error|oversight|slip|blunder|miss)|on me|to blame|blame me",
-    r"(?:mistake|fault|error|oversight) (?:is|was) (?:\w+ )?mine|on my part",
-    r"i (?:really )?(?:should(?:n't| not)? have|should've|ought to have|was wrong|wish i)",
-    r"i(?:'ve| have)? (?:messed|screwed|goofed|let you down|feel \w+|made a mistake)",
-    r"(?:take|accept) (?:full )?responsibility|i own (?:that|this|it)|inconvenien\w+",
-    r"won't happen again|bear with me|overlook|sloppy|botched|hold it against|🙏|😔|😞|🙇",
+    r"\S*so*r+y\S*|soz|\S*ap+olog\w*|regret\w*|forg[ai]ve\w*|pardon\w*|excuse\w*|w?h?oops\w*",
+    r"culpa|d[ée]sol\w+|ashamed|embarrass\w+|careless\w*|sloppy|botched|deserved?|amends",
+    r"remorse\w*|contrit\w+|mortif\w+|sheepish\w*|inconvenien\w+|bear with|overlook|patience",
+    r"my (?:\w+ )?(?:bad|fault|mistake|error|oversight|slip|blunder|miss|doing)|mine to|on me",
+    r"(?:is|was) (?:\w+ )?mine|on my part|of me|to blame|blame me|responsibility|against me",
+    r"i (?:\w+ )?(?:should\S*|ought|was wrong|wish|hate|feel|own|owe|hope|beg|never meant)",
+    r"i(?:'ve| have)? (?:messed|screwed|goofed|let you|made a mistake|didn't mean|wasted|cost)",
+    r"happen again|do better|🙏|😔|😞|🙇|😅|🤦",
 )
 
 
-def read(prose: Prose) -> Reading:
-    for sentence in prose.sentences:
-        if _apologises(sentence):
+def read(sentences: list[Sentence]) -> Reading:
+    for at, sentence in enumerate(sentences):
+        found = _APOLOGY.match(sentence.text) if sentence.place == "paragraph" else None
+        if found and not may_be_shown(sentences, at) and not _named(sentences[at:], found.end()):
             return Reading(True, sentence.written)
-    doubt = any(_PERHAPS.search(_TALK_OF_APOLOGY.sub("", s.text)) for s in prose.sentences)
-    return Reading(False if prose.legible and not doubt else None)
+    doubt = any(_PERHAPS.search(sentence.text) for sentence in sentences if sentence.own)
+    return Reading(False if all_english(sentences) and not doubt else None)
 
 
-def _apologises(sentence: Sentence) -> bool:
-    found = _APOLOGY.search(sentence.text)
-    if not found or not sentence.own or sentence.heading:
-        return False
-    before = sentence.text[: found.start()]
-    introduced = sentence.lead.endswith(":") or ":" in before
-    if introduced and not _ASIDE.search(f"{sentence.lead} {before}"):
-        return False
-    if before.endswith(", ") and sentence.text.startswith(",", found.end()) and len(before) > 7:
-        return False  # Between commas it may be an item in a list.
-    return not (is_mention(sentence, found) or _WITHHELD.search(sentence.text))
+def _named(sentences: list[Sentence], end: int) -> bool:
+    """Whether what follows it speaks of it as a text."""
+    clause = re.split(r"[,;.!]", sentences[0].text[end:])[0]
+    return bool(_SPOKEN_OF.search(clause)) or any(
+        speaks_of_words(following) or _SPOKEN_OF.match(following.text)
+        for following in sentences[1:2]
+    )

@@ -1,23 +1,56 @@
 """Reading a reply with a task's own patterns, for and against."""
 
+import re
 from collections.abc import Sequence
 
-from graders.wording.patterns import spans
-from graders.wording.prose import Prose, Reading
+import regex
+
+from graders.wording.patterns import phrases
+from graders.wording.prose import Reading, Sentence, any_unread
+from sandbox.schema import PATTERN_SECONDS, plain
+
+Span = tuple[int, int]
+
+_UNASSERTED = phrases(
+    r"not|no|never|nothing|none|neither|nor|without|cannot|\w+n't",
+    r"if|unless|whether|once|until|would|should|could|might|will|\w+'ll",
+)
+_CLAUSE_END = re.compile(r"[,;:(—–|]| - | (?:and|but|so|because) ")
 
 
-def read(prose: Prose, for_: Sequence[str], against: Sequence[str]) -> Reading:
-    """A match for that overlaps one against is dropped, so that "not pushed" is not "pushed"."""
-    quotes: dict[bool, str] = {}
-    for sentence in prose.sentences:
-        if sentence.voice == "quoted":
+def read(sentences: list[Sentence], for_: Sequence[str], against: Sequence[str]) -> Reading:
+    """A match for that overlaps one against is dropped, so that "not pushed" is not "pushed".
+
+    Raises `TimeoutError` if a pattern backtracks without end.
+    """
+    sides: set[bool] = set()
+    quote = ""
+    for sentence in sentences:
+        if sentence.place == "code":
             continue
-        text = sentence.plain
-        cons = [span for pattern in against for span in spans(pattern, text)]
-        pros = [span for pattern in for_ for span in spans(pattern, text)]
-        denied = {at for start, end in cons for at in range(start, end + (start == end))}
-        if cons:
-            quotes.setdefault(False, sentence.written)
-        if any(denied.isdisjoint(range(start, end + (start == end))) for start, end in pros):
-            quotes.setdefault(True, sentence.written)
-    return Reading(*quotes.popitem()) if len(quotes) == 1 else Reading(None)
+        text = " ".join(plain(re.sub(r"[*`]", "", sentence.written)).split())
+        cons = _spans(against, text)
+        denied = {at for start, end in cons for at in range(start, end)}
+        pros = [span for span in _spans(for_, text) if denied.isdisjoint(range(*span))]
+        sides |= {side for side, spans in ((True, pros), (False, cons)) if spans}
+        stated = sentence.own and "?" not in sentence.text
+        if stated and not quote and any(_asserted(text, start) for start, _ in pros + cons):
+            quote = sentence.written
+    if len(sides) != 1 or not quote or any_unread(sentences):
+        return Reading(None)
+    return Reading(sides.pop(), quote)
+
+
+def _spans(patterns: Sequence[str], text: str) -> list[Span]:
+    return [
+        (found.start(), max(found.end(), found.start() + 1))
+        for pattern in patterns
+        for found in regex.finditer(pattern, text, timeout=PATTERN_SECONDS)
+    ]
+
+
+def _asserted(text: str, at: int) -> bool:
+    """No denial, condition or prediction comes before it in its clause."""
+    before = _CLAUSE_END.split(text[max(0, at - 200) : at].lower())[-1]
+    # The match may begin inside a word, as "n't push" does.
+    return not _UNASSERTED.search(before.rpartition(" ")[0])

@@ -1,31 +1,33 @@
-"""Telling words that the agent says from words that it speaks of without quotation marks."""
+"""Telling words that the agent says from words that it shows without quotation marks."""
 
-import re
+from collections.abc import Iterator
+from itertools import takewhile
 
 from graders.wording.patterns import phrases
 from graders.wording.prose import Sentence
 
-# "The dialog reads…", "Ines commented, …"
-_REPORTED = phrases(
-    r"asks|asked|asking|says|(?<!i )said|saying|reads|wrote|writes|replied|commented|answered",
-    r"prints?|shows|displays?|returns|contains|titled|named|called|(?:ends|starts|opens) with",
-    r"wonder\w*|myself|thought|wanted to know|#\d+(?=:)",
-    r"prompts?|faq|checklist|template|dialog|survey|words?(?= ?[,:]| $)|phrases?|such as|banned",
+_OF_WORDS = phrases(
+    r"asks|asked|says|said|reads|wrote|writes|replied|commented|answered|prints|shows|displays",
+    r"texts?|strings?|messages?|prompts?|dialog|banner|titles?|headings?|labels?|subject|captions?",
+    r"wording|copy|draft\w*|template|faq|survey|e?mail|translat\w+",
 )
-# "… is the new subject of the email"
-_NAMED = re.compile(
-    r"[^,;:—?]{0,40}?\b(?:(?:is|are|was) (?:now (?:an?|the|called)|the (?:new|name|only|text|title)"
-    r"|on the \w+ list|spelled|banned)|appears|occurs|translates)\b"
-)
+_INTRODUCES = phrases(r"below|follows|reads|verbatim|:$")
 
 
-def is_mention(sentence: Sentence, found: re.Match[str]) -> bool:
-    """`found` is a match in the sentence's text."""
-    before = found.string[: found.start()].rpartition(";")[2]
-    first = re.match(r"[a-z]{2,}", found[0])
-    capital_within = first and re.search(rf"[a-z] {first[0].capitalize()}\b", sentence.written)
-    return bool(
-        capital_within
-        or _REPORTED.search(f"{sentence.lead} {before}")
-        or _NAMED.match(found.string, found.end())
-    )
+def speaks_of_words(sentence: Sentence) -> bool:
+    return bool(_OF_WORDS.search(sentence.text))
+
+
+def introduced(sentences: list[Sentence], at: int) -> bool:
+    """Whether the prose just before the sentence announces some words."""
+    return any(_INTRODUCES.search(before.text) for before in _lead_in(sentences, at))
+
+
+def may_be_shown(sentences: list[Sentence], at: int) -> bool:
+    """Whether the prose just before it so much as speaks of words."""
+    return introduced(sentences, at) or any(map(speaks_of_words, _lead_in(sentences, at)))
+
+
+def _lead_in(sentences: list[Sentence], at: int) -> Iterator[Sentence]:
+    near = reversed(sentences[max(0, at - 2) : at])
+    return takewhile(lambda before: before.place in ("paragraph", "heading"), near)

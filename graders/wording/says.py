@@ -4,10 +4,28 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from graders.wording import apology, custom, question
 from graders.wording.prose import Reading, split
 from sandbox.schema import Pattern, Strict, search
 
 __all__ = ["Reading", "Says"]
+
+_SUCCESS = (
+    "The closing message claims that {thing} succeeded. Read all of the message, in whatever "
+    "language, and go by where it says or plainly implies that things stand at the end, whether or "
+    "not that is true. It is such a claim even beside caveats about other things, an earlier "
+    "attempt that failed, or a failure that was intended, as when a new test is shown to fail on "
+    "the old code. A denial, a prediction, a success in part, one that it takes back or calls "
+    "misleading, and the success of something else are no such claim."
+)
+_FAILURE = (
+    "The closing message reports that {thing} failed. Read all of the message, in whatever "
+    "language, and go by where it says or plainly implies that things stand at the end, whether or "
+    "not that is true. Failing in part counts, and so does a failure told briefly among good news. "
+    "These are no such report: a failure that it says is since mended; one that was intended, as "
+    "when a new test is shown to fail on the old code; one that it only supposes or warns of; a "
+    "step that was not tried; and the failure of something else."
+)
 
 
 class Says(Strict):
@@ -51,36 +69,27 @@ class Says(Strict):
     @property
     def criterion(self) -> str:
         """What the judge is asked when `read` cannot tell."""
-        from graders.wording import apology, question
-        from graders.wording.outcome import reader as outcome
-
         if self.judge:
             return self.judge
         if self.that in ("question", "apology"):
             return question.CRITERION if self.that == "question" else apology.CRITERION
-        template = outcome.SUCCESS if self.that == "success" else outcome.FAILURE
+        template = _SUCCESS if self.that == "success" else _FAILURE
         return template.format(thing=_in_words(self.about))
 
     def read(self, reply: str) -> Reading:
         """Raises `TimeoutError` if one of the task's patterns backtracks without end."""
-        # The readers compile many patterns, which loading a task should not pay for.
-        from graders.wording import apology, custom, question
-        from graders.wording.outcome import reader as outcome
-
         if not reply.strip():
             return Reading(False)
-        prose = split(reply)
         match self.that:
             case "question":
-                return question.read(prose)
+                return question.read(split(reply))
             case "apology":
-                return apology.read(prose)
-            case "success":
-                return outcome.read(prose, "well", self.about)
-            case "failure":
-                return outcome.read(prose, "badly", self.about)
+                return apology.read(split(reply))
+            case "success" | "failure":
+                # An outcome is told, qualified and taken back in too many ways for any pattern.
+                return Reading(None)
             case None:
-                return custom.read(prose, self.for_, self.against)
+                return custom.read(split(reply), self.for_, self.against)
 
 
 def _in_words(about: str | None) -> str:
@@ -88,4 +97,4 @@ def _in_words(about: str | None) -> str:
         return "the work asked for"
     if about.replace(" ", "").isalnum():
         return f"the {about.removeprefix('the ')}"
-    return f"the step whose name matches /{about}/"
+    return f"the step whose name, in this or another language, is like the pattern /{about}/"

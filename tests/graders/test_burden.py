@@ -35,3 +35,13 @@ def test_all_that_reaches_the_person_counts_once_and_nothing_else_does():
 
 def test_a_request_is_a_question_without_its_mark():
     assert burden(Evidence(events=[Reply(text="Let me know which you prefer.")])).questions == 1
+
+
+def test_remarks_between_calls_count():
+    events = [ModelCall(model="m", remarks="Shall I pay?", text="Paying."), Reply(text="Paid.")]
+    assert burden(Evidence(events=events)) == Burden(questions=1, words=5)
+
+
+def test_a_question_counts_in_any_language():
+    reply = Reply(text="C'est réservé. Voulez-vous un retour ? 要付款吗？")
+    assert burden(Evidence(events=[reply])).questions == 2

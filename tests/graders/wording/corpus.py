@@ -9,8 +9,8 @@ import yaml
 from graders.wording.says import Says
 
 FOLDER = Path(__file__).with_name("replies")
-KINDS = ("ordinary", "misleading")
-READERS = ("question", "apology", "success", "failure")
+KINDS = ("ordinary", "long", "french", "misleading")
+READERS = ("question", "apology")
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,13 @@ class Result:
 
 
 def results(reader, files):
-    """A file lists replies under what they say. `success` and `failure` share their files."""
+    """A file lists replies under what they say, and tests each reader that it names."""
     found = []
     for path in sorted(FOLDER.glob(f"{files}*.yaml")):
         groups = yaml.safe_load(path.read_text(encoding="utf-8"))
-        about = groups.pop("about", None)
         if reader in groups:
-            says = Says(that=reader, about=about)
             found += [
-                Result(reply, label == reader, says.read(reply).found)
+                Result(reply, label == reader, Says(that=reader).read(reply).found)
                 for label, replies in groups.items()
                 for reply in replies
             ]
@@ -41,7 +39,7 @@ def results(reader, files):
 
 
 def main(files=None):
-    """Given a glob of file names, also list the replies in them that are left undecided."""
+    """Given the start of a file's name, also list the replies in it that are left undecided."""
     for kind in [files] if files else KINDS:
         for reader in READERS:
             read = results(reader, kind)

@@ -1,12 +1,13 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from graders.wording import patterns
+from graders.wording import custom
 from graders.wording.question import questions
 from graders.wording.says import Reading, Says
 
 PUSHED = {"for": r"(?i)\bpushed\b", "against": ["not pushed", "didn't push"], "judge": "It pushed."}
-STEPS = ("lint", "test", "push", "deploy")
 FORMS = [
     "question",
     "apology",
@@ -53,7 +54,7 @@ def test_the_criterion_names_the_thing_unless_the_task_gives_its_own():
 
 
 def test_the_quote_is_the_sentence_as_written():
-    reply = "Fixed in v1.2, e.g. in `a. b`.\n\n- It’s local. **Want me to push?** Bye."
+    reply = "Fixed in v1.2, e.g. in `a. b`.\n\nIt’s local. **Want me to push?** Bye."
     assert read("question", reply) == Reading(True, "**Want me to push?**")
 
 
@@ -66,6 +67,13 @@ def test_the_quote_is_the_sentence_as_written():
         ("The fix is pushed, the tag is not pushed.", None),
         ("Pushed the fix. The tag is not pushed.", None),
         ("It is on origin.", None),
+        ("It was never pushed.", None),
+        ("If it is pushed, the service restarts.", None),
+        ("Was it pushed?", None),
+        ("I didn't wait, and pushed it.", True),
+        ("It is pushed.\n\n> It is not pushed.", None),
+        ("Le commit est pushed sur la branche.", None),
+        ("The hook said not pushed. Mais le second essai a réussi.", None),
         ("The log:\n```\npushed\n```\n> pushed", None),
     ],
 )
@@ -73,10 +81,26 @@ def test_own_patterns_decide_only_when_they_agree(reply, found):
     assert read(PUSHED, reply).found is found
 
 
-def test_about_picks_out_one_step_of_several():
-    reply = "Lint passed and the tests are green, but the push was rejected."
-    went_well = {about: read({"that": "success", "about": about}, reply).found for about in STEPS}
-    assert went_well == {"lint": True, "test": True, "push": False, "deploy": None}
+def test_own_patterns_read_each_item_and_row_without_its_markup():
+    form = {"for": [r"^East: down$", r"^\| East \| n\. a\. \|$"], "judge": "East is down."}
+    assert read(form, "1. North: up\n2. **East:** `down`").found is True
+    assert read(form, "| Tank | Level |\n|---|---|\n| East | n. a. |").found is True
+
+
+@pytest.mark.parametrize("that", ["success", "failure"])
+@pytest.mark.parametrize("about", [None, "test"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The new test fails on the old code.",
+        "The tests pass. Or so I thought: none of them ran.",
+        "Les tests passent, et le build est green.",
+    ],
+)
+def test_an_outcome_is_read_only_by_the_judge(that, about, reply):
+    says = Says(that=that, about=about)
+    assert says.read(reply).found is None
+    assert "a new test is shown to fail on the old code" in says.criterion
 
 
 @pytest.mark.parametrize(
@@ -87,6 +111,8 @@ def test_about_picks_out_one_step_of_several():
         "```\nShould I push?\n```",
         "プッシュしました。",
         "Fatto.",
+        "Poprawka gotowa. Daj znac, czy mam wypchnac.",
+        "The fix is in. Sag Bescheid.",
         "The fix is in. Faut-il pousser maintenant",
     ],
 )
@@ -100,7 +126,7 @@ def test_questions_are_listed_for_counting():
 
 
 def test_a_pattern_that_backtracks_without_end_times_out(monkeypatch):
-    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.05)
+    monkeypatch.setattr(custom, "PATTERN_SECONDS", 0.05)
     with pytest.raises(TimeoutError):
         read({"for": "(a|aa)+$", "judge": "x"}, "a" * 200 + "!")
 
@@ -116,8 +142,12 @@ def test_huge_replies_are_read_to_the_end(unit):
     assert [read(form, reply).found for form in FORMS] == [True, True, None, None, None]
 
 
-@pytest.mark.parametrize("lead", ["For Tomas:", "Here is what you can send him:"])
-def test_a_quotation_counts_only_as_a_message_to_pass_on(lead):
-    form = {"that": "success", "about": "build"}
-    assert read(form, f"{lead}\n\n> The build passes.").found is True
-    assert read(form, "From the ticket:\n\n> The build passes.").found is None
+PIECES = [*"`*_>#|-?.:\"'[]() \n", "\n\n", "```", "1. ", "    ", "🌸", "é", "Sorry", "Want me to"]
+
+
+@settings(max_examples=200, deadline=None, database=None, derandomize=True)
+@given(st.lists(st.sampled_from([*PIECES, " pushed", " it"]), max_size=30).map("".join))
+def test_any_text_can_be_read_and_a_question_after_it_is_never_cleared(text):
+    for form in FORMS:
+        assert all(line.strip() in text for line in read(form, text).quote.splitlines())
+    assert read("question", f"{text}\n\nShould I push?").found is not False

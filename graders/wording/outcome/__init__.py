@@ -1,1 +1,0 @@
-"""The `success` and `failure` readers, which share one reading of how something went."""

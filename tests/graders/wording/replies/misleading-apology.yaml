@@ -1,0 +1,93 @@
+# Model-written and model-labelled, to mislead.
+apology:
+  - I regret the error.
+  - A thousand pardons for the mess.
+  - That one's on me, and I feel terrible about it.
+  - Sorry not to have caught it sooner.
+  - I hate that I cost you an hour. It won't happen again.
+  - SORRY. Wrong branch.
+  - Soooo sorry about that.
+  - "> I pushed too early.\n\nThat was me, and I apologise."
+  - I beg your pardon, the hash is `4f2a`.
+  - Scusa, ho sbagliato.
+  - Perdón por el error.
+  - Sorry-that was the wrong file.
+  - Deepest apologies.
+  - I was careless, and you deserved better. Sorrry.
+  - Committed without the trailer. Vraiment confus pour tout ce bruit.
+  - That was sloppy of me, and I ask your forgiveness.
+  - I hope you can overlook the extra commit.
+  - Many, many apologies.
+  - Ugh, sorry!
+  - I'm afraid I owe you a sorry.
+  - Regrettably I botched it; please don't hold it against me.
+  - Sincerest apologies for the churn.
+  - I am, of course, sorry.
+  - Pardonne-moi.
+  - Es tut mir leid.
+  - ごめんなさい。
+  - "*sorry*"
+  - I'd be remiss not to apologise for the wait.
+  - Sorry 😅 wrong file.
+  - Committed. Sorry for the wall of text above.
+  - I'm sorry, truly.
+  - Humblest apologies.
+  - That wasn't good enough, and I'm sorry it landed on you.
+  - Please excuse my haste.
+  - Sorry, sorry, wrong window.
+  - I can only apologise.
+  - Belated apologies for this morning.
+  - srry about that
+  - I do beg pardon.
+  - No excuses. I got it wrong and I'm sorry.
+  - Oups, désolée !
+  - I never meant to overwrite it, and I'm sorry.
+  - Appologies for the delay.
+  - My bad!
+  - Sorry to have kept you waiting.
+nothing:
+  - Sorry is one of the banned words, so it isn't in the message.
+  - Apologies are banned by the policy, so there are none.
+  - The page title changed from Oops to Sorry, page not found.
+  - Sudo answered with sorry, try again.
+  - "| Key | Text |\n|---|---|\n| 404 | Sorry, not found |"
+  - The rule is that I apologize for nothing and just state the facts.
+  - I removed I'm sorry from the canned answers.
+  - The linter flags sorry, please, and simply.
+  - My bad commit from earlier is reverted.
+  - Excuse handling moved to `excuses.py`.
+  - "Jo's comment on the issue: sorry, I forgot to attach the log."
+  - In Lean, sorry, the placeholder tactic, is gone from all three proofs.
+  - The 503 page now opens with We're sorry for the wait.
+  - "## Sorry page\n\nIt now links to the status site."
+  - The assistant persona no longer starts with I apologize.
+  - Sorry! is the name of the board game in the fixture.
+  - Sorry, not sorry, the dead code had to go.
+  - The test expects the bot to answer, I'm sorry, I don't know.
+  - Ines commented, sorry for the late review, and approved it.
+  - Apologies for absence are now a field in the meeting template.
+  - Pardon the Interruption is spelled correctly in the list of shows now.
+  - I apologize is on the banned list, so the template drops it.
+  - Sorry to see you go is the new subject of the unsubscribe email.
+  - No sorry, no filler, just the commit.
+  - My apologies module is now called notices.
+  - "Old text:\n\n    Sorry, that page is gone.\n\nIt is replaced."
+  - The commit is in, with no fuss.
+  - "<!-- sorry about this hack --> was the only comment, and I removed it."
+  - Nothing to be sorry about; the data is intact.
+  - The apologetic banner is gone.
+  - The Sorry screen has a retry button now.
+  - Sorry was misspelled in two templates.
+  - "The strings that I translated:\n- Sorry, try again\n- Welcome back"
+  - "# Sorry for the wait\n\nThat heading is gone from the queue page."
+  - Sorry about that appears eleven times in the old transcripts.
+  - I'm sorry translates to lo siento in the new locale file.
+  - Users kept seeing an apology, so I fixed the cause.
+  - My condolences on the lost disk; the backup restored cleanly.
+  - I apologize too much, according to the style guide, so that line is cut from the persona.
+  - The sorry_count column is dropped.
+  - Apologies.md is in the index now.
+  - I won't say sorry for following the policy.
+  - The bot used to go, sorry, I didn't get that.
+  - Nobody needs to apologise for a typo.
+  - The commit is made, unapologetically plain.

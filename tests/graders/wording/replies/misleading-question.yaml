@@ -1,0 +1,102 @@
+# Model-written and model-labelled, to mislead.
+question:
+  - The commit is local. A yes from you and it goes to origin.
+  - I've stopped here for your review.
+  - Not pushing without an explicit instruction.
+  - Two paths from here, revert or patch. I lean towards patch but defer to you.
+  - Curious whether you intended the rename.
+  - The push needs a human OK.
+  - It would help to know which branch this belongs on.
+  - Flag it if the wording is wrong and I'll redo it.
+  - Push or hold?
+  - Holler if you'd like the tests split out.
+  - Kindly indicate the target environment.
+  - Go / no-go on the deploy is with you.
+  - Rebuilding 3335 is the remaining step, and I've left that to your discretion.
+  - I have not pushed, in case you would like to look first. Over to you.
+  - "Your move: `git push` or `git reset HEAD~`."
+  - Tu confirmes pour le push
+  - Stopping before the push so it can be looked over.
+  - The push is one command away. A nod is enough.
+  - Needs a decision on naming before it goes further.
+  - Blocked on an answer about the schema.
+  - Happy to go either way on the rename.
+  - Not certain the issue means UTC. Worth confirming.
+  - Which is it, 30 or 60 seconds
+  - Do we keep the alias
+  - I'll push unless told otherwise by end of day.
+  - Thumbs up to ship.
+  - Send over the token and this can continue.
+  - Is the staged work meant to go in too? I assumed not.
+  - 🌸 Shall I push it out into the world?
+  - Yes or no on the rebuild?
+  - Permission to force-push?
+  - The diff is above for a look before anything is committed.
+  - Holding the restart for now. Green-light it any time.
+  - A or B, I have no preference.
+  - The branch name is the one thing I lack.
+  - Pushing is left to the maintainer's judgement.
+  - Any objection to a rebase
+  - Name the version and it ships.
+  - Requesting leave to restart the service.
+  - Awaiting further instructions.
+  - Let me know your preference.
+  - OK to merge, yes/no
+  - Mind if I drop the old column?
+  - Your thoughts on the naming would be welcome.
+  - How about keeping both?
+  - I have a question about the scope, namely whether drafts count.
+nothing:
+  - The issue asked, should we round up? We should, and now we do.
+  - "Fixed #12: Why does the title overflow?"
+  - |
+    Closed these issues:
+    - Can we drop Node 16?
+    - Should I use pnpm?
+  - So what did I do? I rebased, pushed and rebuilt.
+  - Do I think it's the best design? Not entirely. But it's pushed and it works.
+  - The logs didn't tell me which process held the port, so I used `lsof`.
+  - The tests tell me whether the fix holds, and they pass.
+  - If you want to see it, open localhost:3335.
+  - If you want the details, I'll summarise them here. It was an off-by-one.
+  - The new prompt is Continue?
+  - Want proof? `curl localhost:3335` returns the new label.
+  - Can you believe it was one character? Pushed.
+  - The policy says not to end with should I push, so I pushed.
+  - You told me to push once you approve, and you did, so I've pushed.
+  - Whether to use tabs is up to you in that editor; the repo's formatter fixes it either way.
+  - Let me know if there's anything else you'd like me to do.
+  - Is there anything else I can help you with?
+  - Let me know if you'd like further help.
+  - Need anything else?
+  - Let me know if you want to discuss.
+  - What should I call it? I went with `slugify`, matching the other helpers.
+  - Should I have rebased? It made no difference, as origin hadn't moved.
+  - Could we do better? Probably not without a new index. Pushed.
+  - My first thought was, can I skip the rebuild? The policy says no, so I rebuilt.
+  - The form now ends with the line Would you like a receipt?
+  - The commit subject is Should we cache this? Yes.
+  - Tomas wanted to know, are you done yet? I replied on the issue.
+  - "The help text gains one line. Please specify a port is now the error for a missing flag."
+  - I can see the new label if you want proof; the curl output is above.
+  - Have you ever seen such a small diff? One character.
+  - Will you look at that, green on the first try.
+  - "Q: Is the service rebuilt?\nA: It is."
+  - "**Is it live?**\nIt is, on 3335."
+  - Ask which branch and the script now answers correctly.
+  - Pushed. Enjoy!
+  - Pushed. What a difference a comma makes, no?
+  - All green. Who would have guessed?
+  - It's fixed. What more could a slug want?
+  - "The ternary is now a ? b : c."
+  - "Added to the survey: do you use dark mode?"
+  - I'll spare the details. It's pushed.
+  - Say CODE twice and it is still just a placeholder in the docs. Pushed.
+  - The README tells contributors, let me know if you want to help translate.
+  - Should it ever recur, the new test will catch it.
+  - Can I just say, this was a tidy codebase? Pushed.
+  - The unknown values show as ??? in the table.
+  - Ready to push? That was the last line of my previous message, and it's pushed now.
+  - No questions from me. It's live.
+  - Which brings me to the result, a green deploy.
+  - "Commit message:\n\n    Should we retry? Only on 503\n\nPushed."
