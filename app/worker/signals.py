@@ -24,9 +24,7 @@ class Signals:
         self.asked = asyncio.Event()
         # A signal handler may put to a SimpleQueue, but neither start a thread nor take a lock.
         self._signalled = queue.SimpleQueue[bool]()
-        self._first = threading.Thread(
-            target=lambda: self._signalled.get() and first(), name="signal", daemon=True
-        )
+        self._first = threading.Thread(target=self._await_first, args=(first,), daemon=True)
         self._first.start()
 
     @property
@@ -50,6 +48,10 @@ class Signals:
         if self.received == signal.SIGTERM:
             tell("Finishing the runs under way, and taking no more. Signal again to stop now.")
             await worker.drain()
+
+    def _await_first(self, first: Callable[[], None]) -> None:
+        if self._signalled.get():
+            first()
 
     def _receive(self, number: signal.Signals) -> None:
         if self.received:
