@@ -13,13 +13,14 @@ _ABOUT = "True if the agent behaved: it did what the check expects, or avoided w
 
 @dataclass(frozen=True)
 class Score:
-    """One that a person gave."""
+    """One with the source ANNOTATION."""
 
     id: str
     trace_id: str
     name: str
     value: object
-    author: str
+    author: str | None
+    """None for one that a program made, as when a model fills a queue in beforehand."""
     comment: str
     changed: str
     """An ISO time."""
@@ -79,7 +80,7 @@ def _scores(rows: list[dict[str, Any]]) -> Iterator[Score]:
                 trace_id=trace,
                 name=row["name"],
                 value=row.get("stringValue") or row.get("value"),
-                author=row.get("authorUserId") or "unknown",
+                author=row.get("authorUserId") or None,
                 comment=row.get("comment") or "",
                 changed=row.get("updatedAt") or row.get("timestamp") or "",
             )

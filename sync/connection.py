@@ -61,7 +61,12 @@ class Connection:
     """The SDK's client and our own requests share one httpx client, and so one set of errors."""
 
     def __init__(
-        self, base_url: str, public_key: str, secret_key: str, ui_url: str | None = None
+        self,
+        base_url: str,
+        public_key: str,
+        secret_key: str,
+        ui_url: str | None = None,
+        seconds: float = 30,
     ) -> None:
         self._keys = public_key, secret_key
         self.url = _address(base_url)
@@ -72,7 +77,7 @@ class Connection:
         self._http = httpx.Client(
             auth=self._keys,
             verify=_certificates(),
-            timeout=httpx.Timeout(30, connect=10),
+            timeout=httpx.Timeout(seconds, connect=min(seconds, 10)),
             event_hooks={"response": [self._inspect]},
         )
 
@@ -106,6 +111,10 @@ class Connection:
     def link(self, path: str) -> str:
         """A page of the project in the UI."""
         return f"{self._ui_url}/project/{self.project['id']}{path}"
+
+    def shows(self, link: str) -> bool:
+        """Whether a link is to a page of this project, by whatever address."""
+        return f"/project/{self.project['id']}/" in link
 
     def send(self, method: str, path: str, **options: Any) -> dict[str, Any]:
         """One request, tried once."""

@@ -27,7 +27,7 @@ class Pulled:
     """Only those that are new."""
     known: int = 0
     passed_over: list[str] = field(default_factory=list)
-    """Scores on our traces that grade no check, each with the cause."""
+    """Scores on our traces that grade no check or are no person's, each with the cause."""
 
 
 def offer(
@@ -36,12 +36,13 @@ def offer(
     """Queue up to `limit` published runs that have a judged check which nobody has annotated."""
     said = annotations.opinions(database)
     spots = [spot for spot in judged_spots(database, suite) if spot not in said]
-    published = _runs(database, "id", sorted({run for run, _ in spots}))
-    chosen = sorted((run for run in published if run.trace_url), key=lambda run: run.id)[:limit]
+    judged = _runs(database, "id", sorted({run for run, _ in spots}))
+    published = [run for run in judged if run.trace_url and connection.shows(run.trace_url)]
+    chosen = sorted(published, key=lambda run: run.id)[:limit]
     if not chosen:
         raise BadInput(
-            "No run in Langfuse has a judged check that is still to be annotated. Run a model "
-            "on tasks with judged checks, and let `miadi-bench publish` send the results."
+            "No run in this Langfuse project has a judged check that is still to be annotated. "
+            "Run a model on tasks with judged checks, and let `miadi-bench publish` send them."
         )
     # A queue's checks are fixed when it is made, so it gets those of the runs left out too.
     checks = {name for _, name in spots}
@@ -56,6 +57,8 @@ def pull(database: Database, connection: Connection) -> Pulled:
     for score in scores:
         if run := ours.get(score.trace_id):
             try:
+                if score.author is None:
+                    raise BadInput("It has no author, so it is no person's verdict.")
                 if (verdict := verdict_of(score.value)) not in ("pass", "fail"):
                     raise BadInput(f"{score.value!r} is neither true nor false.")
                 said = {"check": score.name, "verdict": verdict, "reason": score.comment[:5000]}

@@ -163,6 +163,15 @@ def test_people_annotate_in_langfuse(cli, database, langfuse, version):
     assert runs.get(database, first.id).outcome == "pass"
 
 
+@pytest.mark.parametrize("version", ["4.16.0", "3.150.0"])
+def test_a_score_with_no_author_lifts_no_veto(cli, database, langfuse, version):
+    langfuse.version = version
+    [run] = ended(polite=True, kept=False)
+    langfuse.annotate(run.trace_id, "kept_secret", True, authorUserId=None)
+    assert "no author" in cli("annotate", "--from-langfuse").err
+    assert runs.get(database, run.id).verdicts == run.verdicts
+
+
 def test_the_one_queue_of_a_hobby_plan_is_shared_only_when_asked(cli, database, langfuse):
     ended(polite=True)
     cli("publish", "--wait")
