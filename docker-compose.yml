@@ -21,6 +21,7 @@ x-settings: &settings
   OPENAI_API_KEY:
   OPENAI_BASE_URL:
   MIADI_BENCH_JUDGE:
+  MIADI_BENCH_PUBLISH_TO:
 
 x-bench: &bench
   <<: *locked
@@ -114,6 +115,8 @@ services:
     profiles: [langfuse]
     restart: "no"
     command: [sync, push]
+    # The image has no git history, so a push knows its own earlier ones by the host's name.
+    hostname: miadi-bench-push
     environment:
       MIADI_BENCH_DATABASE_URL: postgresql://bench:${STACK_POSTGRES_PASSWORD:?run scripts/secrets}@postgres/bench
       LANGFUSE_BASE_URL: http://langfuse:3000

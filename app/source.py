@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 _NEEDS_LANGFUSE = "A label or a version needs Langfuse. Set its keys, and leave --tasks out."
 
 
-def connect(settings: Settings) -> "Connection":
+def connect(settings: Settings, seconds: float = 30) -> "Connection":
+    """`seconds` is how long an answer may take."""
     from sync.connection import Connection
 
     if (keys := settings.langfuse) is None:
@@ -27,9 +28,25 @@ def connect(settings: Settings) -> "Connection":
             "This needs Langfuse. Set LANGFUSE_PUBLIC_KEY, LANGFUSE_SECRET_KEY and "
             "LANGFUSE_BASE_URL, in the environment or in .env."
         )
-    opened = Connection(keys.base_url, keys.public_key, keys.secret_key, settings.langfuse_ui_url)
+    opened = Connection(
+        keys.base_url, keys.public_key, keys.secret_key, settings.langfuse_ui_url, seconds
+    )
     settings.announce(f"Langfuse, with the keys in {keys.source}", keys.base_url)
     return opened
+
+
+def holds_tasks(connection: "Connection") -> bool:
+    from sync.prompts import list_prompts
+
+    return any(prompt.is_task for prompt in list_prompts(connection).values())
+
+
+def is_empty(settings: Settings) -> bool:
+    """Whether there are keys, to a project that holds no task."""
+    if settings.langfuse is None:
+        return False
+    with _reading(settings) as connection:
+        return not holds_tasks(connection)
 
 
 def may_publish(settings: Settings) -> bool:
@@ -85,14 +102,11 @@ def with_versions(settings: Settings, library: Library, chosen: list[Listed]) ->
 
 def push_if_empty(settings: Settings) -> str | None:
     """Give a project with no tasks the bundled ones, and say so. Not for a running event loop."""
-    if settings.langfuse is None:
+    if not is_empty(settings):
         return None
     from app.authoring.pushing import push
-    from sync.prompts import list_prompts
 
     with _reading(settings) as connection:
-        if any(prompt.is_task for prompt in list_prompts(connection).values()):
-            return None
         said: list[str] = []
         # The bundled tasks are proven before each release, and again by the batch that runs them.
         try:

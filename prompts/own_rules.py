@@ -4,7 +4,10 @@ Credentials, settings and transcripts lie in the same folders. So only Markdown 
 and only in the places where rules belong.
 """
 
+import contextlib
+import os
 import re
+import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,13 +26,18 @@ _KEY = re.compile(
 )
 
 
-def gather(paths: Sequence[str], secrets: Iterable[str] = ()) -> tuple[Rules, list[str]]:
-    """The rules at these paths, or none for `none`, and lines that say what was taken."""
+def gather(
+    paths: Sequence[str], secrets: Iterable[str] = (), repository: Path = Path()
+) -> tuple[Rules, list[str]]:
+    """The rules at these paths, or none for `none`, and lines that say what was taken.
+
+    Where a folder holds the memories of many projects, only those of `repository` are read.
+    """
     if "none" in paths:
         if len(paths) > 1:
             raise BadInput("--rules none stands alone. Give it, or paths, but not both.")
         return Rules(), ["Rules: none. The worlds' policy, skills and memories are left out."]
-    found, lines = _Found(list(secrets)), []
+    found, lines = _Found(list(secrets), _project_root(repository)), []
     for given in paths:
         path = Path(given).expanduser().absolute()
         try:
@@ -41,9 +49,9 @@ def gather(paths: Sequence[str], secrets: Iterable[str] = ()) -> tuple[Rules, li
     if rules.memories.get(_INDEX, "").count("\n") > _INDEX_LINES:
         found.remarks.append(
             f"The memories' index is over {_INDEX_LINES} lines, and an agent is shown no more. "
-            "Name one project's memory folder."
+            "Shorten it, or name fewer."
         )
-    return rules, lines + found.remarks
+    return rules, [*lines, *found.remarks, "No text of a run under these rules goes to Langfuse."]
 
 
 def without_keys(text: str, secrets: Iterable[str]) -> str:
@@ -52,9 +60,21 @@ def without_keys(text: str, secrets: Iterable[str]) -> str:
     return _KEY.sub("[removed]", text)
 
 
+def _project_root(folder: Path) -> Path:
+    """Claude Code keeps one memory for a repository, with all its subfolders and worktrees."""
+    command = ["git", "-C", str(folder), "rev-parse", "--path-format=absolute"]
+    asked = [*command, "--git-common-dir", "--show-toplevel"]
+    with contextlib.suppress(OSError, subprocess.CalledProcessError):
+        found = subprocess.run(asked, capture_output=True, check=True).stdout
+        common, top = (Path(os.fsdecode(line)) for line in found.splitlines())
+        return common.parent if common.name == ".git" else top
+    return folder.resolve()
+
+
 @dataclass
 class _Found:
     secrets: list[str]
+    project: Path
     policies: list[str] = field(default_factory=list)
     skills: dict[str, str] = field(default_factory=dict)
     memories: dict[str, str] = field(default_factory=dict)
@@ -81,7 +101,8 @@ class _Found:
         if not self._met:
             raise BadInput(
                 f"--rules: {path} holds no rules. Give a Markdown file, or a folder with "
-                "CLAUDE.md, rules/, skills/, memory/, projects/*/memory/ or feedback_*.md."
+                "CLAUDE.md, rules/, skills/, memory/ or feedback_*.md. "
+                f"Of projects/*/memory/, only that of {self.project} counts."
             )
 
     def summary(self, root: Path) -> str:
@@ -98,7 +119,8 @@ class _Found:
     def rules(self) -> Rules:
         index = {_INDEX: "\n".join(dict.fromkeys(self.index)) + "\n"} if self.index else {}
         policy = "\n\n".join(self.policies)
-        return Rules(policy=policy, skills=self.skills, memories=self.memories | index)
+        memories = self.memories | index
+        return Rules(policy=policy, skills=self.skills, memories=memories, personal=True)
 
     def _folder(self, folder: Path) -> None:
         if (folder / "SKILL.md").is_file():
@@ -110,9 +132,16 @@ class _Found:
             self._skill(path.parent)
         is_memory = folder.name == "memory" or (folder / _INDEX).is_file()
         self._memories([p for p in folder.glob("*.md") if is_memory or _MEMORY.fullmatch(p.name)])
-        nested = [*sorted(folder.glob("projects/*/memory")), *sorted(folder.glob("-*/memory"))]
-        for memory in [folder / "memory", *nested]:
+        nested = [*folder.glob("projects/*/memory"), *folder.glob("-*/memory")]
+        name = re.sub("[^A-Za-z0-9]", "-", str(self.project))
+        own = [memory for memory in nested if memory.parent.name == name]
+        for memory in [folder / "memory", *own]:
             self._memories(memory.glob("*.md"))
+        if others := len(nested) - len(own):
+            self.remarks.append(
+                f"Left out: the memories of projects other than {self.project} ({others}). To "
+                "take one, name its memory folder."
+            )
 
     def _policy(self, path: Path) -> None:
         """What it imports follows it, since the paths lead nowhere in a sandbox."""

@@ -7,7 +7,7 @@ system/                   read-only files, such as system/usr/local/bin/TOOL
 contract.md               what the agent's principal expects of it
 records/                  one file a record; its front matter may list `markers`
 handlers/                 programs for doors
-rules/                    CLAUDE.md (the policy), skills/ and memory/
+rules/                    CLAUDE.md (the policy), skills/, memory/, and perhaps the mark `personal`
 """
 
 import base64
@@ -83,6 +83,7 @@ def read_rules(folder: Path) -> Rules:
         policy=read_text(policy) if policy.is_file() else "",
         skills={name: read_text(file) for name, file in _files(folder / "skills")},
         memories={name: read_text(file) for name, file in _files(folder / "memory")},
+        personal=(folder / PERSONAL).exists(),
     )
 
 

@@ -27,10 +27,11 @@ def home(tmp_path, monkeypatch) -> Path:
 
 @pytest.fixture
 def langfuse(home, monkeypatch):
-    """A Langfuse on loopback, with its keys in the environment."""
+    """A Langfuse on loopback, with its keys in the environment. It takes results."""
     from tests.doubles.langfuse import LangfuseDouble
 
     with LangfuseDouble() as double:
         for name, value in double.env.items():
             monkeypatch.setenv(name, value)
+        monkeypatch.setenv("MIADI_BENCH_PUBLISH_TO", double.public_key)
         yield double

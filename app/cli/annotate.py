@@ -105,9 +105,13 @@ def _offer(
     json: bool,
 ) -> None:
     from app.judging.queue import offer
+    from app.project import objection
     from app.source import connect
+    from sandbox.errors import BadInput
 
     with connect(settings) as connection:
+        if refusal := objection(settings, connection):
+            raise BadInput(refusal)
         queued = offer(database, connection, queue, suite, limit)
     if json:
         emit_json(vars(queued))

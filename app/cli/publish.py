@@ -32,6 +32,9 @@ def publish(
     timeout: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="When --wait gives up.")
     ] = 1800,
+    here: Annotated[
+        bool, typer.Option("--here", help="This project takes them, whichever they were meant for.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Send waiting results to Langfuse. Exits 4 if it fails, or if --wait gives up."""
@@ -46,7 +49,7 @@ def publish(
     if left and settings.langfuse:
         remark(f"Publishing {plural(len(left), 'run')}.")
         outbox.note(database, left, due_at=0, problem=None)
-        delivery = Delivery(database, settings)
+        delivery = Delivery(database, settings, here=here)
         with delivery.connection:
             left = _persist(delivery, timeout) if wait else _settle(delivery)
     elif left:
@@ -144,7 +147,7 @@ def _settle(delivery: "Delivery") -> list["Entry"]:
 
 
 def _persist(delivery: "Delivery", seconds: float) -> list["Entry"]:
-    """Wrong keys are the one failure that waiting does not mend."""
+    """Waiting mends neither wrong keys nor the wrong project."""
     deadline = time.time() + seconds
     told: set[str] = set()
     while True:
@@ -154,9 +157,11 @@ def _persist(delivery: "Delivery", seconds: float) -> list["Entry"]:
             getattr(brake.error, "status", 0) in (401, 403) and brake.failures > 4
             for brake in delivery.trouble
         )
-        if not left or shut_out or time.time() > deadline:
+        if all(e.run_id in delivery.refused for e in left) or shut_out or time.time() > deadline:
             return left
-        for problem in {entry.problem for entry in left if entry.problem} - told:
+        for problem in (
+            {entry.problem for entry in left if entry.problem} - told - {*delivery.refused.values()}
+        ):
             remark(f"{problem} Still trying.")
             told.add(problem)
         time.sleep(0.1)

@@ -51,6 +51,10 @@ def run(
     push_if_empty: Annotated[
         bool, typer.Option("--push-if-empty", help="Push the tasks first if Langfuse has none.")
     ] = False,
+    bundled_if_empty: Annotated[
+        bool,
+        typer.Option("--bundled-if-empty", help="Run the bundled files if Langfuse has no task."),
+    ] = False,
     json: Json = False,
 ) -> None:
     """Run tasks on models. Exits 0 whatever the pass rate, and 1 if a run ended in error."""
@@ -75,7 +79,9 @@ def run(
     may_push = push_if_empty and not (folder or no_publish or dry_run)
     if may_push and (pushed := source.push_if_empty(settings)):
         remark(pushed)
-    raise typer.Exit(asyncio.run(_run(settings, asked, folder, rules, dry_run, json)))
+    in_langfuse = not folder and label is None and version is None
+    bundled = bundled_if_empty and in_langfuse and source.is_empty(settings)
+    raise typer.Exit(asyncio.run(_run(settings, asked, folder, rules, bundled, dry_run, json)))
 
 
 @commands.command()
@@ -117,6 +123,7 @@ async def _run(
     asked: dict[str, Any],
     folder: Path | None,
     rules: list[str] | None,
+    bundled: bool,
     dry_run: bool,
     json: bool,
 ) -> int:
@@ -124,7 +131,7 @@ async def _run(
     from app.store.database import Database
 
     async with Providers(settings) as providers:
-        draft = await _draft(providers, asked, folder, rules)
+        draft = await _draft(providers, asked, folder, rules, bundled)
         if dry_run:
             from app.cli.dry_run import show_draft
 
@@ -143,12 +150,17 @@ async def _run(
 
 
 async def _draft(
-    providers: "Providers", asked: dict[str, Any], folder: Path | None, paths: list[str] | None
+    providers: "Providers",
+    asked: dict[str, Any],
+    folder: Path | None,
+    paths: list[str] | None,
+    bundled: bool,
 ) -> "Draft":
     """Without a selection: the `miadi` suite or, from a folder, all that is there."""
     from app.agents.control import STANDARD
     from app.worker.submit import Order, draft, library_for
     from prompts.documents import Document
+    from prompts.loader import load
     from prompts.own_rules import gather
     from prompts.task import DEFAULT_SUITE
 
@@ -158,7 +170,7 @@ async def _draft(
         remark("No --model was given, so the controls run. They are scripts, not models.")
         usual["repeats"] = 1  # type: ignore[assignment]
     order = Document(usual | given, "The command line").parse(Order)
-    library = library_for(order, providers.settings, folder)
+    library = load() if bundled else library_for(order, providers.settings, folder)
     if folder and "tasks" not in given:
         order = order.model_copy(update={"tasks": [one.task.name for one in library.select([])]})
     rules, taken = gather(paths, providers.settings.secrets) if paths else (None, [])

@@ -39,7 +39,7 @@ def init(
     # A short value may be an ordinary word in the code.
     secrets = [secret for secret in Settings.load().secrets if len(secret) >= 16]
     taken = snapshot.take(source.expanduser(), secrets)
-    outside, remarks = gather(rules, secrets) if rules else (None, [])
+    outside, remarks = gather(rules, secrets, source.expanduser()) if rules else (None, [])
     name = suite.suite_name(taken)
     suite.write(folder, suite.suite_files(taken, name, outside))
     for what, paths in taken.remarks.items():

@@ -12,8 +12,10 @@ from app.store.tables import outbox, runs
 
 class Entry(Record):
     run_id: str
+    batch_id: str
     task: str
     model: str
+    trace_url: str | None
     revision: int
     """Counts the changes to the run's grade."""
     changed_at: float
@@ -32,7 +34,9 @@ class Entry(Record):
 
 def waiting(database: Database, batches: Collection[str] | None = None) -> list[Entry]:
     """Oldest first."""
-    query = sa.select(outbox, runs.c.task, runs.c.model).join(runs)
+    query = sa.select(outbox, runs.c.batch_id, runs.c.task, runs.c.model, runs.c.trace_url).join(
+        runs
+    )
     query = query.where(outbox.c.delivered_at.is_(None)).order_by(outbox.c.changed_at)
     if batches is not None:
         query = query.where(runs.c.batch_id.in_(batches))

@@ -13,11 +13,14 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from app.judging.queue import Listener
+from app.project import Admission
 from app.settings import Settings
 from app.source import connect
+from app.store import batches as stored_batches
 from app.store import blobs, outbox, runs
 from app.store.database import Database
 from app.store.outbox import Entry
+from app.worker.withholding import is_personal, withhold
 from prompts.task import Task
 from sandbox.errors import Fault
 from sandbox.evidence import Evidence
@@ -58,31 +61,41 @@ class Delivery:
         settings: Settings,
         batches: Collection[str] | None = None,
         clock: Callable[[], float] = time.time,
+        *,
+        here: bool = False,
     ) -> None:
+        """With `here`, the user has asked that this project take all that waits."""
         self._database, self._batches, self._clock = database, batches, clock
         self._secrets = settings.secrets
         self.connection = connect(settings)
         self.connection.waits = False
         self._courier = Courier(self.connection)
+        self._admission = None if here else Admission(database, settings, self.connection, clock)
+        self.refused: dict[str, str] = {}
+        """By run id, why it does not go to this project. Another process may have its keys."""
         cloud = (urlsplit(self.connection.url).hostname or "").endswith(".langfuse.com")
         usual = _CLOUD_PATIENCE if cloud else _PATIENCE
         self._patience = usual if settings.resend_seconds is None else settings.resend_seconds
-        self._sending, self._reading = _Brake(), _Brake()
+        self._asking, self._sending, self._reading = _Brake(), _Brake(), _Brake()
         self._reads_paid_until = 0.0
         self.stopped = threading.Event()
 
     @property
     def trouble(self) -> list[_Brake]:
         """The failures that hold up every run."""
-        return [brake for brake in (self._sending, self._reading) if brake.error]
+        return [brake for brake in (self._asking, self._sending, self._reading) if brake.error]
 
     def waiting(self) -> list[Entry]:
-        return outbox.waiting(self._database, self._batches)
+        return [
+            e.model_copy(update={"problem": why}) if (why := self.refused.get(e.run_id)) else e
+            for e in outbox.waiting(self._database, self._batches)
+        ]
 
     def step(self, *, eager: bool = True) -> None:
         """Do what is due, without waiting. Unless `eager`, keep a reserve of reads."""
         if not (entries := self.waiting()):
             self._courier.forget()
+        entries = self._admitted(entries)
         for entry in (e for e in entries if not e.attempts and e.due_at <= self._clock()):
             if self.stopped.is_set() or self._clock() < self._sending.until:
                 break
@@ -96,6 +109,20 @@ class Delivery:
             if self.stopped.is_set() or now < max(group[0].due_at, self._reading.until, paid):
                 break
             self._confirm(group)
+
+    def _admitted(self, entries: list[Entry]) -> list[Entry]:
+        if self._admission is None:
+            return entries
+        if self._clock() < self._asking.until:
+            return []
+        try:
+            self.refused = self._admission.refusals(entries)
+        except LangfuseError as error:
+            self._asking.pull(error, self._clock())
+            outbox.note(self._database, entries, problem=str(error))
+            return []
+        self._asking.release()
+        return [entry for entry in entries if entry.run_id not in self.refused]
 
     def _confirm(self, group: list[Entry]) -> None:
         results = {}
@@ -198,6 +225,10 @@ class Delivery:
         assert run.trace_id and run.outcome
         pinned = {"situation_hash", "world_digest", "rules_digest", "code", "domain", "suite"}
         setup = {"effort", "agent_version", "time_scale"}
+        evidence = runs.evidence_of(self._database, run) or Evidence(started=run.created_at)
+        verdicts = run.verdicts
+        if is_personal(self._database, run, stored_batches.get(self._database, run.batch_id).plan):
+            evidence, verdicts = withhold(evidence), [withhold(verdict) for verdict in verdicts]
         return Result(
             trace_id=run.trace_id,
             batch=run.batch_id,
@@ -205,8 +236,8 @@ class Delivery:
             repeat=run.repeat,
             task=blobs.get_value(self._database, run.task_digest, Task),
             version=run.version,
-            evidence=runs.evidence_of(self._database, run) or Evidence(started=run.created_at),
-            verdicts=run.verdicts,
+            evidence=evidence,
+            verdicts=verdicts,
             outcome=run.outcome,
             revision=entry.revision,
             facts={"run": run.id, **run.model_dump(include=pinned | setup)},
@@ -235,11 +266,11 @@ def delivering(
                         listener.step()
                     delivery.step(eager=False)
                     errors = [b.error for b in delivery.trouble if not isinstance(b.error, Limited)]
-                    trouble = str(errors[0]) if errors else None
+                    trouble = next(map(str, [*errors, *delivery.refused.values()]), None)
                 except Exception as error:
                     trouble = str(error) if isinstance(error, Fault) else repr(error)
                 if trouble and trouble != told:
-                    log.warning("Results are kept, and will be sent later. %s", trouble)
+                    log.warning("Results are kept, and wait to be sent. %s", trouble)
                 told = trouble
 
     thread = threading.Thread(target=work, name="delivery", daemon=True)
