@@ -1,9 +1,11 @@
 """Which version in Langfuse a file descends from.
 
 Nothing is kept on the side. The answer comes from what any clone has: the marks on pushed versions,
-the file's history in git, and the comment that a pull leaves in the file.
+the file's history in git, and the comment that a pull leaves in the file. Where those cannot tell,
+the file is taken not to have seen a version, so that a push never buries one.
 """
 
+import re
 import socket
 import subprocess
 from collections.abc import Callable
@@ -33,10 +35,21 @@ class Lineage:
     def dirty(self) -> bool:
         return bool(self.head and self._git("status", "--porcelain", "--", self._path.name))
 
+    @property
+    def blindness(self) -> str | None:
+        """Why a push that the file does descend from may not be seen, and the remedy."""
+        if self.head is None:
+            return "The files are outside git, so their history is not known. Keep them in git."
+        if self._cut_parents:
+            return (
+                "This clone is shallow, so it cannot see earlier pushes. Run `git fetch "
+                "--unshallow`; in GitHub Actions, check out with `fetch-depth: 0`."
+            )
+        return None
+
     def base(self, content: str, versions: list[Version], pulled: Version | None) -> Version | None:
         """The newest version that the file, now holding `content`, has taken in."""
         versions = [v for at, v in enumerate(versions) if not _crossed(v, versions[at + 1 :])]
-        stale = any(version.content == content for version in versions)
         states = [*(state for _, state in self._past), content]
         base, position, missed_edit = None, 0, False
         for version in versions:
@@ -49,21 +62,18 @@ class Lineage:
             if in_git:
                 position = states.index(version.content, position)
             was_pulled = pulled and _identity(pulled) == _identity(version)
-            if in_git or was_pulled or (mark and self._follows(mark, stale, missed_edit)):
+            if in_git or was_pulled or (mark and not missed_edit and self._follows(mark)):
                 base, missed_edit = version, False
             elif not mark:
                 missed_edit = True
         return base
 
-    def _follows(self, mark: Mark, stale: bool, missed_edit: bool) -> bool:
-        """For a push whose content git never held here."""
-        if mark.origin == self.origin:
-            # Pushed from this folder, then edited again; unless the checkout has since gone back.
-            descends = mark.commit is None or self._is_ancestor(mark.commit)
-            return not missed_edit and (descends or not stale)
-        # Without history a push is taken to follow the last one, but never an edit from the UI.
-        blind = mark.commit is None or self.head is None or self._is_beyond(mark.commit)
-        return blind and not stale and not missed_edit
+    def _follows(self, mark: Mark) -> bool:
+        """Whether the file is known to descend from a push whose content git does not show here."""
+        if mark.commit in self._cut_parents and not mark.dirty:
+            return True
+        # Pushed from this folder, then edited again; unless another checkout now stands here.
+        return mark.origin == self.origin and (not mark.commit or self._is_ancestor(mark.commit))
 
     @cached_property
     def _past(self) -> list[tuple[str, str | None]]:
@@ -87,10 +97,13 @@ class Lineage:
     def _is_ancestor(self, commit: str) -> bool:
         return self._git("merge-base", "--is-ancestor", commit, "HEAD") is not None
 
-    def _is_beyond(self, commit: str) -> bool:
-        """A shallow clone, as CI makes, cannot see the commit of the last push."""
-        shallow = self._git("rev-parse", "--is-shallow-repository") == "true\n"
-        return shallow and self._git("cat-file", "-e", commit) is None
+    @cached_property
+    def _cut_parents(self) -> set[str]:
+        """The oldest commits of a shallow clone still name their parents."""
+        oldest = (self._git("rev-list", "--max-parents=0", "HEAD") or "") if self.head else ""
+        texts = (self._git("cat-file", "commit", commit) or "" for commit in oldest.split())
+        headers = "\n".join(text.partition("\n\n")[0] for text in texts)
+        return set(re.findall(r"(?m)^parent (\w+)$", headers))
 
     def _git(self, *arguments: str) -> str | None:
         command = ["git", "-c", "core.quotePath=false", "-C", str(self._path.parent), *arguments]

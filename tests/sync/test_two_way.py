@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -134,10 +135,60 @@ def test_uncommitted_edits_and_folders_outside_git_push_in_turn(langfuse, repo, 
     repo.edit("One.", "Two.")
     repo.sync("push")
     plain = Folder(shutil.copytree(repo.path, tmp_path / "plain", ignore=lambda *_: [".git"]))
+    plain.edit("Two.", "Two and a half.")
+    plain.sync("push", code=2)
+    plain.sync("push", "--force")
+    plain.edit("Two and a half.", "Two.")
     for old, new in (("Two.", "Three."), ("Three.", "Two.")):
         plain.edit(old, new)
         plain.sync("push")
-    assert texts(langfuse) == ["Say hello.", "One.", "Two.", "Three.", "Two."]
+    assert texts(langfuse) == ["Say hello.", "One.", "Two.", "Two and a half.", "Three.", "Two."]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        *product(["committed", "uncommitted", "outside git"], ["shallow", "outside git", "full"]),
+        ("committed", "at their path"),
+    ],
+)
+def test_a_push_that_has_not_seen_a_colleagues_does_not_supersede_it(
+    langfuse, repo, tmp_path, theirs, ours
+):
+    repo.sync("push")
+    colleague = repo.clone(tmp_path / "colleague")
+    if theirs == "outside git":
+        shutil.rmtree(colleague.path / ".git")
+    colleague.edit("Say hello.", "Greet me.")
+    colleague.edit("repeats: 2", "repeats: 3", "suite.yaml")
+    if theirs == "committed":
+        colleague.commit()
+    colleague.sync("push", "--force")
+
+    repo.edit("Say hello.", "Wave.")
+    repo.edit("repeats: 2", "repeats: 4", "suite.yaml")
+    repo.commit()
+    shutil.rmtree(colleague.path)
+    place = colleague.path if ours == "at their path" else tmp_path / "ours"
+    blind = repo.clone(place, *["--depth=1"] * (ours != "full"))
+    if ours == "outside git":
+        shutil.rmtree(blind.path / ".git")
+    langfuse.calls.clear()
+    assert "changed both" in blind.sync("push", code=2)
+    assert (blind.state(), blind.state("greetings")) == ("both changed",) * 2
+    assert not langfuse.writes
+
+
+def test_a_shallow_clone_pushes_once_it_has_fetched_the_history(langfuse, repo, tmp_path):
+    repo.sync("push")
+    for old, new in (("Say hello.", "One."), ("One.", "Two.")):
+        repo.edit(old, new)
+        repo.commit()
+    clone = repo.clone(tmp_path / "ci", "--depth=1")
+    assert "git fetch --unshallow" in clone.sync("push", code=2)
+    clone.git("fetch", "-q", "--unshallow")
+    clone.sync("push")
+    assert texts(langfuse) == ["Say hello.", "Two."]
 
 
 def test_a_copy_without_history_cannot_bury_an_edit_it_never_saw(langfuse, folder, tmp_path):
