@@ -75,7 +75,9 @@ def create_app(context: Context) -> FastAPI:
     origins = _origins(context.settings.cors_origins)
     # A request meets these from the last to the first.
     app.add_middleware(SizeLimit)
-    app.add_middleware(Guard, token=context.settings.token, origins=origins)
+    app.add_middleware(
+        Guard, token=context.settings.token, origins=origins, database=context.database
+    )
     if origins:
         app.add_middleware(
             CORSMiddleware,
@@ -84,7 +86,7 @@ def create_app(context: Context) -> FastAPI:
             allow_headers=["Authorization", "Idempotency-Key"],
             expose_headers=["Link", "Location", "X-Total-Count"],
         )
-    app.add_middleware(Safeguards, mask=context.mask)
+    app.add_middleware(Safeguards, mask=context.mask, private=bool(context.settings.token))
     return app
 
 

@@ -53,8 +53,9 @@ class SizeLimit:
 class Safeguards:
     """Adds the security headers, and masks keys in JSON. Pages mask them as they are drawn."""
 
-    def __init__(self, app: ASGIApp, mask: Mask) -> None:
-        self._app, self._mask = app, mask
+    def __init__(self, app: ASGIApp, mask: Mask, *, private: bool) -> None:
+        """A browser keeps no copy of what is `private`, so Back shows nothing after signing out."""
+        self._app, self._mask, self._private = app, mask, private
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         held: list[Message] = []
@@ -64,6 +65,8 @@ class Safeguards:
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
+                if self._private and not scope["path"].startswith("/static/"):
+                    headers["Cache-Control"] = "no-store"
                 if headers.get("content-type") == "application/json":
                     return held.append(message)
             elif held:

@@ -1,5 +1,6 @@
 """Who may use the server. A run spends money, so another site's page must not start one."""
 
+import asyncio
 import ipaddress
 from collections.abc import Collection
 from urllib.parse import urlencode, urlsplit
@@ -8,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.store.database import Database, DatabaseDown
 from app.web import session
 
 _OPEN_PATHS = ("/healthz", "/sign-in")
@@ -32,14 +34,16 @@ class Guard:
     The pages of `origins` may read the API. To change anything they must send the token.
     """
 
-    def __init__(self, app: ASGIApp, token: str | None, origins: Collection[str]) -> None:
-        self._app, self._token, self._origins = app, token, origins
+    def __init__(
+        self, app: ASGIApp, token: str | None, origins: Collection[str], database: Database
+    ) -> None:
+        self._app, self._token, self._origins, self._database = app, token, origins, database
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
+        refusal = await self._refusal(Request(scope)) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send)
 
-    def _refusal(self, request: Request) -> Response | None:
+    async def _refusal(self, request: Request) -> Response | None:
         headers, path, reading = request.headers, request.scope["path"], request.method in _READING
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._token and not is_loopback(_name(host)):
@@ -55,8 +59,14 @@ class Guard:
         if not self._token or bearer or path in _OPEN_PATHS or path.startswith("/static/"):
             return None
         # A browser sends its cookie unasked, so it counts only where the request is plainly ours.
-        if (own or (reading and not foreign)) and session.signed_in(request, self._token):
-            return None
+        if own or (reading and not foreign):
+            try:
+                if await asyncio.to_thread(session.signed_in, self._database, request, self._token):
+                    return None
+            except DatabaseDown:
+                return _refuse(
+                    503, "The database is down, so no sign-in can be checked. Try later."
+                )
         if not is_api(path) and "text/html" in headers.get("accept", ""):
             query = request.scope["query_string"].decode("latin-1")
             back = (f"{path}?{query}" if query else path) if reading else "/"

@@ -1,10 +1,13 @@
-"""A browser's sign-in: a cookie that is signed with the token, and does not hold it."""
+"""A browser's sign-in: a random cookie that counts for as long as the database lists it."""
 
 import hmac
 import re
-import time
+import secrets
 
 from starlette.requests import HTTPConnection
+
+from app.store import sessions
+from app.store.database import Database
 
 SECONDS = 30 * 86_400
 
@@ -15,20 +18,27 @@ def cookie_name(connection: HTTPConnection) -> str:
     return f"miadi_bench_{port[1]}" if port else "miadi_bench"
 
 
-def issue(token: str) -> str:
-    expiry = str(int(time.time()) + SECONDS)
-    return f"{expiry}.{_signature(token, expiry)}"
+def begin(database: Database, token: str) -> str:
+    """Gives the cookie."""
+    cookie = secrets.token_urlsafe(32)
+    sessions.add(database, _id(token, cookie), SECONDS)
+    return cookie
 
 
-def signed_in(connection: HTTPConnection, token: str) -> bool:
-    """Changing the token signs every browser out."""
-    expiry, _, signature = connection.cookies.get(cookie_name(connection), "").partition(".")
-    return same(signature, _signature(token, expiry)) and int(expiry) > time.time()
+def signed_in(database: Database, connection: HTTPConnection, token: str) -> bool:
+    cookie = connection.cookies.get(cookie_name(connection))
+    return bool(cookie and sessions.holds(database, _id(token, cookie)))
+
+
+def end(database: Database, connection: HTTPConnection, token: str) -> None:
+    if cookie := connection.cookies.get(cookie_name(connection)):
+        sessions.remove(database, _id(token, cookie))
 
 
 def same(given: str, right: str) -> bool:
     return hmac.compare_digest(*(text.encode(errors="replace") for text in (given, right)))
 
 
-def _signature(token: str, expiry: str) -> str:
-    return hmac.new(token.encode(), f"session {expiry}".encode(), "sha256").hexdigest()
+def _id(token: str, cookie: str) -> str:
+    """So the database holds no cookie, and changing the token signs every browser out."""
+    return hmac.new(token.encode(), cookie.encode(errors="replace"), "sha256").hexdigest()

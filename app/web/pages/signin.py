@@ -1,5 +1,6 @@
 """Signing a browser in and out."""
 
+import asyncio
 import re
 
 from fastapi import APIRouter, Request, Response
@@ -15,7 +16,7 @@ router = APIRouter()
 @router.get("/sign-in")
 def ask(request: Request, context: Given, next: str = "/") -> Response:
     token = context.settings.token
-    if not token or session.signed_in(request, token):
+    if not token or session.signed_in(context.database, request, token):
         return RedirectResponse(_ours(next), 303)
     return page(request, "signin", next=_ours(next), wrong=False)
 
@@ -28,10 +29,12 @@ async def sign_in(request: Request, context: Given) -> Response:
         return page(request, "signin", 401, next=back, wrong=True)
     response = RedirectResponse(back, 303)
     if token:
+        # The browser forgets its earlier cookie, so nobody could end that one later.
+        await asyncio.to_thread(session.end, context.database, request, token)
         # Lax, so that a link to a run opens signed in. No page changes anything when it is read.
         response.set_cookie(
             session.cookie_name(request),
-            session.issue(token),
+            await asyncio.to_thread(session.begin, context.database, token),
             max_age=session.SECONDS,
             httponly=True,
             samesite="lax",
@@ -41,7 +44,9 @@ async def sign_in(request: Request, context: Given) -> Response:
 
 
 @router.post("/sign-out")
-def sign_out(request: Request) -> Response:
+def sign_out(request: Request, context: Given) -> Response:
+    if token := context.settings.token:
+        session.end(context.database, request, token)
     response = RedirectResponse("/sign-in", 303)
     response.delete_cookie(session.cookie_name(request))
     return response

@@ -210,3 +210,18 @@ def test_hostile_text_stays_text_and_every_page_is_accessible_and_fits_a_phone(p
             for text in texts:
                 expect(page.locator("main")).to_contain_text(text)
             inspect()
+
+
+def test_back_shows_nothing_after_signing_out(page):
+    folder = write_tasks("s", talk())
+    with server("--tasks", folder, env=os.environ | {"MIADI_BENCH_TOKEN": TOKEN}) as client:
+        page.goto(str(client.base_url))
+        page.get_by_label("Token").fill(TOKEN)
+        page.keyboard.press("Enter")
+        expect(page.locator(".card")).to_be_visible()
+        page.goto(f"{client.base_url}/batches/new")
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.get_by_label("Token")).to_be_visible()
+        for _ in range(2):
+            page.go_back()
+            expect(page.get_by_label("Token")).to_be_visible()

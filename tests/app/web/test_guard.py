@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from app.web import session
@@ -20,7 +18,7 @@ def folder():
 
 def changing_routes(client):
     api = [path for path, item in client.app.openapi()["paths"].items() if "post" in item]
-    return [*api, "/batches", "/batches/x/cancel", "/annotate", "/sign-out"]
+    return [*api, "/batches", "/batches/x/cancel", "/batches/x/resume", "/annotate", "/sign-out"]
 
 
 def test_a_browser_signs_in_once_and_its_cookie_serves_no_other_site(folder, monkeypatch):
@@ -58,16 +56,38 @@ def test_a_browser_signs_in_once_and_its_cookie_serves_no_other_site(folder, mon
         assert client.post("/api/batches", json=ORDER, headers=own).status_code == 202
 
         assert client.post("/sign-out", headers=own).url.path == "/sign-in"
+        database = client.app.state.context.database
+        good, others = (session.begin(database, token) for token in (TOKEN, "another"))
         with monkeypatch.context() as past:
             past.setattr(session, "SECONDS", -1)
-            expired = session.issue(TOKEN)
-        forged = f"{int(time.time()) + 999}.{expired.partition('.')[2]}"
+            expired = session.begin(database, TOKEN)
         for value, status in [
-            (session.issue(TOKEN), 200),
-            *((bad, 401) for bad in (expired, forged, session.issue("another"), TOKEN, ".")),
+            (good, 200),
+            *((bad, 401) for bad in (expired, good[:-1], others, TOKEN, "", ".")),
         ]:
             headers = {"Cookie": f"miadi_bench_8000={value}"}
             assert client.get("/api/batches", headers=headers).status_code == status
+
+
+def test_signing_out_ends_that_cookie_on_every_server_and_no_other(folder, monkeypatch):
+    monkeypatch.setenv("MIADI_BENCH_TOKEN", TOKEN)
+    own = {"Origin": HOME}
+
+    def sign_in(client):
+        client.post("/sign-in", data={"token": TOKEN}, headers=own)
+        return own | {"Cookie": f"miadi_bench_8000={client.cookies['miadi_bench_8000']}"}
+
+    with site(folder, HOME) as first, site(folder, HOME) as second:
+        replaced, old, kept = sign_in(first), sign_in(first), sign_in(second)
+        page = second.get("/batches", headers=old)
+        assert (page.url.path, page.headers["cache-control"]) == ("/batches", "no-store")
+        first.post("/sign-out", headers=own)
+        assert second.get("/api/batches", headers=old).status_code == 401
+    with site(folder, HOME) as restarted:
+        for cookie in (old, replaced):
+            assert restarted.get("/batches", headers=cookie).url.path == "/sign-in"
+            assert restarted.post("/api/batches", json=ORDER, headers=cookie).status_code == 401
+        assert restarted.get("/api/batches", headers=kept).json() == []
 
 
 def test_only_configured_origins_read_the_api_and_only_with_the_token_do_they_write(

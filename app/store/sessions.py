@@ -1,0 +1,21 @@
+"""The browsers that are signed in. Every server that shares the database knows them."""
+
+from app.store.database import Database
+from app.store.tables import sessions
+
+
+def add(database: Database, id: str, seconds: float) -> None:
+    with database.write() as connection:
+        connection.execute(sessions.delete().where(sessions.c.expires_at < database.now()))
+        connection.execute(sessions.insert().values(id=id, expires_at=database.now() + seconds))
+
+
+def holds(database: Database, id: str) -> bool:
+    query = sessions.select().where(sessions.c.id == id, sessions.c.expires_at > database.now())
+    with database.read() as connection:
+        return connection.execute(query).first() is not None
+
+
+def remove(database: Database, id: str) -> None:
+    with database.write() as connection:
+        connection.execute(sessions.delete().where(sessions.c.id == id))
