@@ -17,6 +17,7 @@ from app.models.spec import (
     resolve,
     resolve_judge,
 )
+from app.project import objection
 from app.settings import Settings
 from app.source import connect, open_library
 from app.store import outbox
@@ -84,6 +85,7 @@ async def _langfuse(settings: Settings) -> str:
         version, project = connection.version, connection.project["name"]
         if [int(number) for number in re.findall(r"\d+", version)[:2]] < [3, 22]:
             raise Fault(f"Langfuse {version} takes no OpenTelemetry traces. Upgrade it.")
+        refusal = objection(settings, connection)
     library = open_library(settings, None)
     if library.broken:
         raise BadInput(" ".join(broken.problem for broken in library.broken))
@@ -93,7 +95,8 @@ async def _langfuse(settings: Settings) -> str:
         waiting = len(outbox.waiting(Database(settings.database)))
     backlog = [f"Runs waiting: {waiting}; `miadi-bench publish` says why."] * bool(waiting)
     found = f"{connection.url} runs {version}; the project {project} has {held}."
-    return " ".join([found, *library.notices, *backlog])
+    notices = [f"Results stay here. {refusal}"] if refusal else library.notices
+    return " ".join([found, *notices, *backlog])
 
 
 async def _anthropic(settings: Settings) -> str:

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 _PREFIX = "MIADI_BENCH_"
 _LANGFUSE_CLOUD = "https://cloud.langfuse.com"
 _SECRET_NAMES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
+_SECRET_HEADER = re.compile(r"(?im)^[^:\n]*(?:auth|key|token|secret)[^:\n]*:.*?([^\s]+)[ \t\r]*$")
 
 
 @dataclass(frozen=True, repr=False)
@@ -150,7 +151,10 @@ class Settings(BaseModel):
     def secrets(self) -> list[str]:
         """Values that must appear in no trace, log or page, also where another value wins."""
         every = [*self._shell.variables.items(), *self._file.variables.items()]
-        return [*{value: 0 for n, value in every if n.endswith(_SECRET_NAMES) and len(value) >= 8}]
+        found = [value for name, value in every if name.endswith(_SECRET_NAMES)]
+        for headers in (value for name, value in every if name.endswith("_CUSTOM_HEADERS")):
+            found += _SECRET_HEADER.findall(headers)
+        return [value for value in dict.fromkeys(found) if len(value) >= 8]
 
     @property
     def database(self) -> str:

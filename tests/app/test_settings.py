@@ -219,6 +219,12 @@ def test_a_key_that_another_overrules_is_still_a_secret(load):
     }
 
 
+def test_a_gateways_key_in_a_header_is_a_secret():
+    headers = "x-team: harbour-crew\nProxy-Authorization: Bearer gateway-key\nx-key:other-value"
+    loaded = Settings.load({"ANTHROPIC_CUSTOM_HEADERS": headers})
+    assert loaded.secrets == ["gateway-key", "other-value"]
+
+
 @settings(max_examples=100, derandomize=True, database=None)
 @given(st.text("Z:@/?#%", min_size=1), st.text("Z:@/?#="))
 def test_an_address_is_shown_with_its_true_host_and_no_secret(password, query):

@@ -66,7 +66,7 @@ def test_commands_that_play_or_grade(cli, reached, lines, openai):
     everything = set(lines)
     assert reached("run", *MODEL, "--dry-run") == everything
     assert reached("run", *MODEL) == everything
-    assert reached("resume", Ledger().submit("s", models=["openai:m"])) == everything
+    assert reached("resume", Ledger().submit(Path("s"), models=["openai:m"])) == everything
     assert reached("rules", "ablate", "CLAUDE.md:1", *MODEL, "--repeats", 1) >= {"model", "judge"}
 
     answer, openai.models["m"] = openai.models["m"], script(Failure(401))

@@ -53,6 +53,7 @@ def test_an_applications_project_gets_nothing_until_tasks_are_pushed(cli, app, t
     said = run(cli, team).err
     assert "Results stay here" in said and "sync push" in said
     assert (cli("publish").code, cli("annotate", "--to-langfuse").code) == (0, 2)
+    assert "Results stay here" in cli("doctor").out
     assert not app.writes
 
     team.sync("push")
