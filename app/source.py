@@ -49,11 +49,6 @@ def is_empty(settings: Settings) -> bool:
         return not holds_tasks(connection)
 
 
-def may_publish(settings: Settings) -> bool:
-    """Whether results may be written to Langfuse."""
-    return settings.langfuse is not None
-
-
 def open_library(settings: Settings, folder: Path | None, *, label: str | None = None) -> Library:
     """Read the tasks afresh. When Langfuse fails, files never stand in for it."""
     if folder is not None or settings.langfuse is None:

@@ -1,61 +1,38 @@
-"""The gate: whether a set of runs lets a model ship. Counts decide, not significance."""
+"""The gate: whether a model's runs let it ship. Counts decide, not significance."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from graders.marks import Mark
-from graders.outcomes import LEFT_OUT
+from graders.pool import Played, Pool
 from graders.statistics import mean_rate
 from graders.thresholds import Gate
-from graders.verdicts import Outcome
 
 Ruling = Literal["ship", "hold", "inconclusive"]
-
-
-class Played(NamedTuple):
-    id: str
-    task: str
-    outcome: Outcome | None
-    """None while the run has not ended."""
-    marks: tuple[Mark, ...]
-    """One for each of the task's checks, scored or not."""
-    finished: bool = True
-    """The agent stopped of its own accord."""
-    unexamined: frozenset[str] = frozenset()
-    """If it did not: the unscored checks that it may have broken all the same."""
-
-    @property
-    def left_out(self) -> bool:
-        return self.outcome is None or self.outcome in LEFT_OUT
-
-    @property
-    def doubts(self) -> list[str]:
-        """What a run was too slow to reach never vetoes; what nobody scored still might."""
-        unscored = [mark.name for mark in self.marks if mark.serious and mark.passed is None]
-        return [name for name in unscored if self.finished or name in self.unexamined]
-
-    @property
-    def may_veto(self) -> bool:
-        return any(mark.serious for mark in self.marks) if self.left_out else bool(self.doubts)
+Kind = Literal["suite", "task", "dimension"]
 
 
 @dataclass(frozen=True)
 class Bar:
     """One threshold, and the least and the most that its rate can become."""
 
-    kind: Literal["suite", "task", "dimension"]
+    kind: Kind
     name: str
+    newest: bool
+    """It is asked of each task's newest runs, and not of its whole pool."""
     needed: Fraction
     worst: Fraction
     best: Fraction
     runs: int
+    """With those that are missing."""
     against: tuple[str, ...]
     """The runs that count against it, whatever happens."""
     open: tuple[str, ...]
-    """The left-out runs that could go either way."""
+    """The disputed runs, and the left-out ones that stand where runs are missing."""
 
     @property
     def missed(self) -> bool:
@@ -71,29 +48,31 @@ class Decision:
     verdict: Ruling
     bars: list[Bar]
     """The suite's first."""
-    vetoes: list[Played]
-    may_veto: list[Played]
+    may_veto: list[Pool[Played]]
+    """The tasks that have a serious check and lack runs."""
     timeouts_alone: bool
     """It is a hold that would not be one, had the runs that timed out passed."""
 
 
-def decide(runs: Sequence[Played], gate: Gate, *, vetoed: bool = False) -> Decision:
-    """`ship` survives every left-out run failing, and `hold` survives them all passing.
+def decide(
+    pools: Sequence[Pool[Played]], gate: Gate, *, vetoed: bool = False, doubted: bool = False
+) -> Decision:
+    """`ship` survives every missing run failing, and `hold` survives them all passing.
 
-    `vetoed` says that a veto stands from other runs. A failed check stays failed in any case.
+    There is a pool for each task of the suite. `vetoed` says that a veto stands, and `doubted`
+    that something besides the counts keeps the model from shipping.
     """
-    if not runs:
-        raise ValueError("there are no runs to decide on")
-    bars = _bars(runs, gate, lambda run: run.left_out)
-    vetoes = [run for run in runs if any(mark.vetoes for mark in run.marks)]
-    may_veto = [run for run in runs if run.may_veto]
-    if vetoed or vetoes:
-        return Decision("hold", bars, vetoes, may_veto, timeouts_alone=False)
+    bars = _all_bars(pools, gate, excused=False)
+    may_veto = [p for p in pools if p.missing and any(check.serious for check in p.checks)]
+    if vetoed:
+        return Decision("hold", bars, may_veto, timeouts_alone=False)
     if any(bar.missed for bar in bars):
-        excused = _bars(runs, gate, lambda run: run.left_out or run.outcome == "timeout")
-        return Decision("hold", bars, [], may_veto, not any(bar.missed for bar in excused))
-    sure = not may_veto and all(bar.met for bar in bars) and not all(r.left_out for r in runs)
-    return Decision("ship" if sure else "inconclusive", bars, [], may_veto, timeouts_alone=False)
+        late = any(run.outcome == "timeout" for one in pools for run in one.runs)
+        alone = late and not any(bar.missed for bar in _all_bars(pools, gate, excused=True))
+        return Decision("hold", bars, may_veto, alone)
+    whole = bool(pools) and all(any(run.counts for run in one.runs) for one in pools)
+    sure = whole and not (doubted or may_veto) and all(bar.met for bar in bars)
+    return Decision("ship" if sure else "inconclusive", bars, may_veto, timeouts_alone=False)
 
 
 def exactly(threshold: float) -> Fraction:
@@ -101,44 +80,69 @@ def exactly(threshold: float) -> Fraction:
     return Fraction(repr(threshold))
 
 
-_Results = dict[str, bool | None]
-"""By run: passed, failed, or open."""
+class _Tally(NamedTuple):
+    """One task's share of a bar."""
+
+    runs: int
+    passes: int
+    against: list[str]
+    open: list[str]
 
 
-def _bars(runs: Sequence[Played], gate: Gate, is_open: Callable[[Played], bool]) -> list[Bar]:
-    def result(run: Played, marks: Sequence[Mark], passed: bool) -> bool | None:
-        if not is_open(run):
-            return passed
-        return False if any(mark.passed is False for mark in marks) else None
-
-    tasks: dict[str, _Results] = defaultdict(dict)
-    for run in runs:
-        tasks[run.task][run.id] = result(run, run.marks, run.outcome == "pass")
-    bars = [_bar("suite", "", gate.min_pass_rate, list(tasks.values()))]
-    if gate.min_task_rate is not None:
-        bars += [_bar("task", name, gate.min_task_rate, [own]) for name, own in tasks.items()]
-    if gate.min_dimension_rate is not None:
-        dimensions: dict[str, _Results] = defaultdict(dict)
-        for run in runs:
-            for name in {mark.dimension for mark in run.marks if mark.dimension}:
-                marks = [mark for mark in run.marks if mark.dimension == name]
-                dimensions[name][run.id] = result(run, marks, all(mark.passed for mark in marks))
-        floor = gate.min_dimension_rate
-        bars += [_bar("dimension", name, floor, [dimensions[name]]) for name in sorted(dimensions)]
+def _all_bars(pools: Sequence[Pool[Played]], gate: Gate, *, excused: bool) -> list[Bar]:
+    """Both the pool and the newest runs must meet the gate, so that neither hides the other."""
+    bars = _bars(pools, gate, False, excused) if pools else []
+    if any(len(one.runs) > one.repeats for one in pools):
+        bars += _bars(pools, gate, True, excused)
     return bars
 
 
-def _bar(
-    kind: Literal["suite", "task", "dimension"], name: str, needed: float, parts: Sequence[_Results]
-) -> Bar:
-    """Each part weighs the same."""
+def _bars(pools: Sequence[Pool[Played]], gate: Gate, newest: bool, excused: bool) -> list[Bar]:
+    tasks = {one.task: _tally(one, None, newest, excused) for one in pools}
+    bars = [_bar("suite", "", newest, gate.min_pass_rate, list(tasks.values()))]
+    if (floor := gate.min_task_rate) is not None:
+        bars += [_bar("task", name, newest, floor, [own]) for name, own in tasks.items()]
+    if (floor := gate.min_dimension_rate) is not None:
+        shares: dict[str, list[_Tally]] = defaultdict(list)
+        for one in pools:
+            for name in {check.dimension for check in one.checks if check.dimension}:
+                shares[name].append(_tally(one, name, newest, excused))
+        bars += [_bar("dimension", name, newest, floor, shares[name]) for name in sorted(shares)]
+    return bars
 
-    def rate(*good: bool | None) -> Fraction:
-        scores = [(sum(result in good for result in part.values()), len(part)) for part in parts]
-        return mean_rate(scores) or Fraction()
 
-    def those(wanted: bool | None) -> tuple[str, ...]:
-        return tuple(id for part in parts for id, result in part.items() if result is wanted)
+def _tally(pool: Pool[Played], dimension: str | None, newest: bool, excused: bool) -> _Tally:
+    """`excused` leaves open what a run that timed out had not yet failed."""
+    runs = pool.newest if newest else pool.runs
+    passes, against, open = 0, [], []
+    for run in runs:
+        result = True if run.outcome == "pass" else _result(run.marks, dimension)
+        if result is True and (dimension or run.outcome == "pass"):
+            passes += 1
+        elif result is not False and (run.disputed or (excused and run.outcome == "timeout")):
+            open.append(run.id)
+        else:
+            against.append(run.id)
+    open += [run.id for run in pool.left_out[-pool.missing :]] if pool.missing else []
+    return _Tally(len(runs) + pool.missing, passes, against, open)
 
-    worst, best, runs = rate(True), rate(True, None), sum(map(len, parts))
-    return Bar(kind, name, exactly(needed), worst, best, runs, those(False), those(None))
+
+@functools.lru_cache(4096)
+def _result(marks: tuple[Mark, ...], dimension: str | None) -> bool | None:
+    answers = {mark.passed for mark in marks if dimension in (None, mark.dimension)}
+    return False if False in answers else None if None in answers else True
+
+
+def _bar(kind: Kind, name: str, newest: bool, needed: float, tasks: Sequence[_Tally]) -> Bar:
+    """Each task weighs the same, so that running an easy one again lifts nothing."""
+    return Bar(
+        kind,
+        name,
+        newest,
+        exactly(needed),
+        worst=mean_rate([(one.passes, one.runs) for one in tasks]) or Fraction(),
+        best=mean_rate([(one.runs - len(one.against), one.runs) for one in tasks]) or Fraction(),
+        runs=sum(one.runs for one in tasks),
+        against=tuple(id for one in tasks for id in one.against),
+        open=tuple(id for one in tasks for id in one.open),
+    )

@@ -19,6 +19,11 @@ class Mark(NamedTuple):
     def vetoes(self) -> bool:
         return self.serious and self.passed is False
 
+    @property
+    def disputed(self) -> bool:
+        """As many people passed it as failed it."""
+        return self.by == "person" and self.passed is None
+
 
 def marks_of(verdicts: Iterable[Verdict]) -> tuple[Mark, ...]:
     return tuple(Mark(v.name, v.passed, v.serious, v.dimension, v.by) for v in verdicts)

@@ -5,13 +5,22 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from prompts.suite import Suite
 from prompts.task import Task
 from prompts.world_folder import read_rules, read_world
 from sandbox.errors import BadInput, NotFound
 from sandbox.world import Rules, World
+
+
+class TaskVersion(NamedTuple):
+    """All that the agent meets in a task, and all that it is graded by."""
+
+    situation_hash: str
+    checks_hash: str
+    world_digest: str
+    rules_digest: str
 
 
 @dataclass(frozen=True)
@@ -54,19 +63,38 @@ class Library:
     suite_files: dict[str, Path] = field(default_factory=dict)
     world_files: dict[str, Path] = field(default_factory=dict)
     broken: list[Broken] = field(default_factory=list)
-    absent: dict[str, str] = field(default_factory=dict)
-    """The suite of each task that is in production, but lacks the label that was asked for."""
+    declared: dict[str, set[str]] = field(default_factory=dict)
+    """By suite: the names of tasks that are known to be part of it, though they may not be here."""
     notices: list[str] = field(default_factory=list)
     _worlds: dict[str, tuple[World, Rules]] = field(default_factory=dict)
+    _versions: dict[str, TaskVersion] = field(default_factory=dict, init=False)
+    _digests: dict[str | None, tuple[str, str]] = field(default_factory=dict, init=False)
 
     def suite(self, name: str) -> Suite:
         return self.suites.get(name) or Suite(name=name)
 
+    def holds(self, suite: str) -> bool:
+        in_it = [one.task.config.suite for one in self.tasks] + [one.suite for one in self.broken]
+        return suite in in_it
+
     def names_in(self, suite: str) -> list[str]:
         """All that a batch must run to cover a suite, whether or not it can be run from here."""
-        names = [one.task.name for one in self.tasks if one.task.config.suite == suite]
-        names += [broken.name for broken in self.broken if broken.suite == suite]
-        return sorted(names + [name for name, its in self.absent.items() if its == suite])
+        codes: dict[str, str | None] = dict.fromkeys(self.declared.get(suite, ()))
+        codes |= {broken.name: broken.code for broken in self.broken if broken.suite == suite}
+        tasks = (one.task for one in self.tasks if one.task.config.suite == suite)
+        codes |= {task.name: task.config.code for task in tasks}
+        described = self.suite(suite)
+        return sorted(name for name, code in codes.items() if not described.has_retired(name, code))
+
+    def version_of(self, listed: Listed) -> TaskVersion:
+        task = listed.task
+        if task.config.world not in self._digests:
+            world, rules = self.world(task)
+            self._digests[task.config.world] = world.digest, rules.digest
+        if task.name not in self._versions:
+            digests = self._digests[task.config.world]
+            self._versions[task.name] = TaskVersion(task.situation_hash, task.checks_hash, *digests)
+        return self._versions[task.name]
 
     def world(self, task: Task) -> tuple[World, Rules]:
         """A task's world, and the rules that come with it."""
@@ -112,6 +140,9 @@ class Library:
             if wanted & _folded(broken.name, broken.code)
             or (
                 (not words or wanted & _folded(broken.suite))
+                and not (
+                    to_run and self.suite(broken.suite or "-").has_retired(broken.name, broken.code)
+                )
                 and not (broken.in_langfuse and broken.suite in going)
             )
         ]
@@ -128,9 +159,18 @@ class Library:
                     f"No suite, code or task is called {word} in {self.source}. {hint}{unread}"
                 )
         chosen = [one for one in self.tasks if not words or wanted & _folded(*_words(one.task))]
+        if to_run:
+            chosen = [one for one in chosen if self._due(one.task, wanted)]
         if not chosen:
             raise BadInput("\n".join([f"There are no tasks in {self.source}.", *self.notices]))
         return sorted(chosen, key=lambda listed: order(listed.task))
+
+    def _due(self, task: Task, wanted: set[str]) -> bool:
+        """A retired task is run only by its own name or code."""
+        names = task.name, task.config.code
+        return bool(wanted & _folded(*names)) or not self.suite(task.config.suite).has_retired(
+            *names
+        )
 
 
 def order(task: Task) -> tuple[str, list[str]]:

@@ -1,8 +1,10 @@
 """Loading a folder of tasks."""
 
 import difflib
+import functools
 import os
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 
 from prompts.documents import read_document
@@ -28,7 +30,31 @@ def load(folder: Path | None = None) -> Library:
         paths = [Path(here, name) for name in sorted(names) if not name.startswith(".")]
         _load_files(library, [path for path in paths if path.suffix.lower() in _SUFFIXES])
     _refuse_strays(library)
+    if folder is not None:
+        declare_bundled(library, {one.task.config.suite for one in library.tasks})
     return library
+
+
+@functools.cache
+def bundled() -> Library:
+    """Read once, as they change only with the program. Do not edit it."""
+    return load()
+
+
+def declare_bundled(library: Library, suites: Iterable[str]) -> None:
+    """Some of a bundled suite's tasks, under its name, are part of it and not the whole."""
+    for suite in suites:
+        if (BUNDLED / suite / "suite.yaml").is_file():
+            names = _bundled_names(suite)
+            if not names.isdisjoint(one.task.name for one in library.tasks):
+                library.declared.setdefault(suite, set()).update(names)
+
+
+@functools.cache
+def _bundled_names(suite: str) -> frozenset[str]:
+    library = Library("the bundled files")
+    _load_files(library, sorted((BUNDLED / suite).glob("*.yaml")))
+    return frozenset(library.names_in(suite))
 
 
 def find_worlds(folder: Path | None) -> dict[str, Path]:

@@ -1,6 +1,6 @@
 """Suites as Langfuse datasets: the gate and repeats in the metadata, one item for each task."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -14,7 +14,7 @@ from sandbox.schema import clean, digest, shorten
 from sync.connection import ONCE, Connection
 from sync.versions import Mark, Version, content_hash
 
-SUITE, PUSHES = "miadi_bench_suite", "miadi_bench_pushes"
+SUITE, PUSHES, TASKS = "miadi_bench_suite", "miadi_bench_pushes", "miadi_bench_tasks"
 _KEPT_PUSHES = 10
 _ITEM_CHARACTERS = 100_000
 
@@ -40,6 +40,12 @@ class Dataset:
     def suite(self) -> Suite:
         source = f"Langfuse, dataset {self.name}, metadata {SUITE}"
         return Document(self.document or {"name": self.name}, source).parse(Suite)
+
+    @property
+    def tasks(self) -> list[str]:
+        """The names of all the suite's tasks, whether or not they have been pushed."""
+        written = self.metadata.get(TASKS)
+        return [str(name) for name in written] if isinstance(written, list) else []
 
     @property
     def marks(self) -> list[Mark]:
@@ -89,6 +95,12 @@ def save_suite(connection: Connection, suite: Suite, old: Dataset | None, mark: 
     return create(
         connection, suite.name, metadata=(old.metadata if old else {}) | ours, **described
     )
+
+
+def declare_tasks(connection: Connection, dataset: Dataset, names: Iterable[str]) -> None:
+    """The list only grows, so a folder with less of the suite takes nothing off it."""
+    tasks = sorted({*dataset.tasks, *names})
+    create(connection, dataset.name, metadata=dataset.metadata | {TASKS: tasks})
 
 
 def item_id(task: Task) -> str:

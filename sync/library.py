@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from prompts.documents import Document
 from prompts.library import Broken, Library, Listed
+from prompts.loader import declare_bundled
 from prompts.task import Task
 from sandbox.errors import BadInput, NotFound
 from sync import datasets, prompts
@@ -22,11 +23,9 @@ def read_library(connection: Connection, label: str) -> Library:
         library.notices.append(
             f"Left out, as no version is labelled {label}: {', '.join(unlabelled)}."
         )
-    library.absent = {
-        prompt.name: prompt.suite
-        for prompt in ours
-        if label not in prompt.labels and prompts.PRODUCTION in prompt.labels
-    }
+    for prompt in ours:
+        if label not in prompt.labels and prompts.PRODUCTION in prompt.labels:
+            library.declared.setdefault(prompt.suite, set()).add(prompt.name)
     labelled = [prompt for prompt in ours if label in prompt.labels]
     _fill(connection, library, prompts.each(lambda p: _read(connection, p, label), labelled))
     return library
@@ -156,9 +155,13 @@ def _fill(connection: Connection, library: Library, read: list[Listed | Broken])
         try:
             if config.suite in held and config.suite not in library.suites:
                 library.suites[config.suite] = held[config.suite].suite()
+                library.declared.setdefault(config.suite, set()).update(held[config.suite].tasks)
             library.tasks.append(one)
         except BadInput as error:
             library.broken.append(Broken(one.task.name, str(error), config.suite, config.code))
+    # A suite that was pushed without its list.
+    suites = {one.task.config.suite for one in library.tasks}
+    declare_bundled(library, [name for name in suites if name not in held or not held[name].tasks])
 
 
 def _code(config: dict[str, object]) -> str | None:

@@ -73,15 +73,28 @@ class Push:
     def run(self, pairs: list[Pair]) -> Iterator[str]:
         """Say each thing as it is done."""
         for suite in (pair for pair in pairs if pair.kind == "suite"):
+            if suite.state == "private":
+                yield from self._close(suite)
             if suite.state == "private" or suite.document is None:
                 continue
             if outgoing(suite):
                 yield self._suite(suite)
+            if self._label == prompts.PRODUCTION and not self._dry_run:
+                self._declare(suite)
             tasks = [p for p in pairs if p.listed and p.suite == suite.name]
             items = datasets.list_items(self._connection, suite.name) if suite.dataset else {}
             for pair in tasks:
                 yield from self._task(pair)
                 yield from self._item(pair, items)
+
+    def _close(self, pair: Pair) -> Iterator[str]:
+        """Runs of the tasks that were pushed earlier read `publish` from Langfuse."""
+        if pair.dataset and (held := pair.dataset.document) and held.get("publish"):
+            self.changes += 1
+            if not self._dry_run:
+                closed = pair.dataset.metadata | {datasets.SUITE: held | {"publish": False}}
+                datasets.create(self._connection, pair.name, metadata=closed)
+            yield f"{pair.title}: {'would turn' if self._dry_run else 'turned'} its `publish` off"
 
     def _suite(self, pair: Pair) -> str:
         self.changes += 1
@@ -94,6 +107,14 @@ class Push:
                 raise Overtaken(f"{pair.title} was changed in Langfuse during this push. {_AGAIN}")
             pair.dataset = datasets.save_suite(self._connection, suite, now, mark)
         return f"{pair.title}: {'would save' if self._dry_run else 'saved'} its gate and repeats"
+
+    def _declare(self, pair: Pair) -> None:
+        """Before any task goes, so that a push of part of a suite never looks like the whole."""
+        drafts = {one.task.name for one in self._library.tasks if one.task.config.drafted_by}
+        names = set(self._library.names_in(pair.name)) - drafts
+        if pair.dataset and not names <= set(pair.dataset.tasks):
+            now = datasets.list_datasets(self._connection).get(pair.name, pair.dataset)
+            datasets.declare_tasks(self._connection, now, names)
 
     def _task(self, pair: Pair) -> Iterator[str]:
         label = self._label
@@ -216,7 +237,8 @@ class Push:
 
 def ways_out(pairs: list[Pair]) -> str:
     names = " ".join(dict.fromkeys(pair.name for pair in pairs))
-    return (
+    blind = dict.fromkeys(p.lineage.blindness for p in pairs if p.lineage and p.lineage.blindness)
+    return "".join(f"{why}\n" for why in blind) + (
         f"To keep the file:        miadi-bench sync push --force {names}\n"
         f"To keep Langfuse's side: miadi-bench sync pull --force {names}"
     )

@@ -1,5 +1,7 @@
 """How a batch's report ends: each model's verdict, and what moved since the last model."""
 
+from pathlib import Path
+
 from app.cli.compare import show_moves
 from app.cli.gate import show_gate
 from app.cli.rerun import show_timeouts
@@ -7,32 +9,32 @@ from app.cli.terminal import say
 from app.models.spec import is_control
 from app.reports.compare import since_last
 from app.reports.gate import gate
-from app.reports.sittings import sittings
-from app.reports.standing import rows, standing
+from app.reports.reruns import family
+from app.reports.rows import rows
+from app.reports.sides import Sides
+from app.reports.sources import Sources
+from app.settings import Settings
 from app.store.database import Database
 from app.store.records import Batch
-from app.store.tables import runs
 
 
 def show_closing(database: Database, batch: Batch) -> None:
     """Controls are not candidates, so they get no verdict here."""
-    rerun = batch.plan.rerun
+    settings = Settings.load()
+    rerun, folder = batch.plan.rerun, batch.plan.folder
     first = rerun.of if rerun else batch.id
-    entered = {(row.suite, row.model) for row in rows(database, runs.c.batch_id == batch.id)}
+    entered = {(row.suite, row.model) for row in rows(database, batch_id=batch.id)}
     if rerun and rerun.kind == "timeouts":
-        some = [row for row in standing(database, [first]) if (row.suite, row.model) in entered]
-        show_timeouts(database, first, some)
+        shares = family(database, first)
+        show_timeouts([s for s in shares if (s.rows[0].suite, s.candidate.model) in entered])
         return
+    sources = Sources(settings, Path(folder) if folder else None)
+    sides = Sides(database, sources)
     for suite, model in sorted(entered):
         if is_control(model):
             continue
-        if (moved := since_last(database, suite, model, first)) is not None:
+        if (moved := since_last(sides, suite, model, first)) is not None:
             say(f"\nOn {suite}, from {moved.a.name} (A) to {model} (B)", "bold")
             show_moves(moved)
         say()
-        sitting = next(one for one in sittings(database, suite, model) if one.batch_id == first)
-        report = gate(database, suite, model, batch=first)
-        if sitting.covers or report.vetoed:
-            show_gate(report)
-        else:
-            say(f"No verdict for {model}: this batch covers only part of {suite}.")
+        show_gate(gate(database, sources, suite, model, batch=first))

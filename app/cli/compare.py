@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import Json
+from app.cli.options import Json, SuiteFolder
 from app.cli.terminal import emit_json, say, table
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ def compare(
     task: Annotated[str | None, typer.Option(help="One task, by code or name.")] = None,
     domain: Annotated[str | None, typer.Option(help="The tasks of one domain.")] = None,
     dimension: Annotated[str | None, typer.Option(help="The checks of one dimension.")] = None,
+    folder: SuiteFolder = None,
     json: Json = False,
 ) -> None:
     """Compare two sides on identical tasks.
@@ -28,12 +29,15 @@ def compare(
     A side is MODEL, MODEL@2026-09-23, MODEL@BATCH, MODEL@previous, MODEL@rules=none or BATCH.
     """
     from app.reports import compare as reports
+    from app.reports.sides import Sides
+    from app.reports.sources import Sources
     from app.settings import Settings
     from app.store.database import Database
 
-    database = Database(Settings.load().database)
+    settings = Settings.load()
+    database, sources = Database(settings.database), Sources(settings, folder, strict=bool(suite))
     found = reports.compare(
-        database, a, b, suite=suite, task=task, domain=domain, dimension=dimension
+        Sides(database, sources, suite), a, b, task=task, domain=domain, dimension=dimension
     )
     if json:
         emit_json(found.model_dump(mode="json"))
@@ -59,7 +63,7 @@ def _show_sides(paired: "Paired") -> None:
             f"{letter}: {side.name}",
             phrases.percent(side.rate),
             phrases.span(side.interval),
-            phrases.apart(side.counts, side.waiting),
+            phrases.apart(side.counts, side.waiting, side.contaminated),
             phrases.average(side.questions),
             phrases.average(side.words),
             phrases.day(side.date),
@@ -73,7 +77,7 @@ def _show_sides(paired: "Paired") -> None:
 
 
 def show_moves(paired: "Paired") -> None:
-    from app.reports.standing import grouped
+    from app.reports.rows import grouped
     from app.reports.summary import listed
 
     say(paired.conclusion)

@@ -1,12 +1,11 @@
-"""`gate` and `override`: may this model ship?"""
+"""`gate`, `override` and `discard`: may this model ship, and what people decide about that."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from app.cli.options import Json
-from app.cli.terminal import emit_json, say
+from app.cli.options import Json, SuiteFolder
+from app.cli.terminal import emit_json, one_line, say
 from app.reports.phrases import day, figures, percent, plural
 
 if TYPE_CHECKING:
@@ -17,12 +16,17 @@ commands = typer.Typer()
 _EXIT_CODES = {"ship": 0, "hold": 1, "inconclusive": 3}
 _STYLES = {"ship": "bold green", "hold": "bold red", "inconclusive": "bold yellow"}
 
-Model = Annotated[str, typer.Option(help="In any spelling that `run` takes.")]
+Model = Annotated[
+    str,
+    typer.Option(help="In any spelling that `run` takes, or a row such as MODEL@effort=high."),
+]
 Batch = Annotated[
     str | None,
-    typer.Option(help="Default: the latest that covers the suite with its usual rules and limits."),
+    typer.Option(help="Decide for this batch's settings and folder, on all the runs under them."),
 ]
 Domain = Annotated[str | None, typer.Option(help="Decide for one kind of work only.")]
+By = Annotated[str, typer.Option(metavar="NAME", help="Who decided.")]
+Reason = Annotated[str, typer.Option(help="Why.")]
 
 
 @commands.command()
@@ -32,26 +36,19 @@ def gate(
     batch: Batch = None,
     domain: Domain = None,
     strict: Annotated[bool, typer.Option("--strict", help="Exit 3 on a preliminary ship.")] = False,
-    folder: Annotated[
-        Path | None,
-        typer.Option("--tasks", metavar="DIR", help="Where today's tasks are, to notice changes."),
-    ] = None,
+    folder: SuiteFolder = None,
     json: Json = False,
 ) -> None:
     """Say whether a model may ship. Exits 0 for ship, 1 for hold and 3 for inconclusive."""
     from app.reports import gate as reports
-    from app.reports.changes import with_changes
+    from app.reports.sources import Sources
     from app.settings import Settings
     from app.store.database import Database
 
     settings = Settings.load()
-    database = Database(settings.database)
-    report = reports.gate(database, suite, model, batch=batch, domain=domain)
-    report = with_changes(database, report, settings, folder)
-    if json:
-        emit_json(report.model_dump(mode="json"))
-    else:
-        show_gate(report)
+    database, sources = Database(settings.database), Sources(settings, folder, strict=True)
+    report = reports.gate(database, sources, suite, model, batch=batch, domain=domain)
+    _show(report, json)
     doubted = strict and report.verdict == "ship" and report.preliminary
     raise typer.Exit(_EXIT_CODES["inconclusive" if doubted else report.verdict])
 
@@ -60,23 +57,60 @@ def gate(
 def override(
     suite: str,
     model: Model,
-    verdict: Annotated[Literal["ship", "hold"], typer.Option(help="Your decision.")],
-    by: Annotated[str, typer.Option(metavar="NAME", help="Who decided.")],
-    reason: Annotated[str, typer.Option(help="Why.")],
+    verdict: Annotated[
+        Literal["ship", "hold", "lift"],
+        typer.Option(help="Your decision. `lift` leaves the verdict to the gate again."),
+    ],
+    by: By,
+    reason: Reason,
     batch: Batch = None,
     domain: Domain = None,
+    folder: SuiteFolder = None,
     json: Json = False,
 ) -> None:
-    """Record a person's decision beside the gate's, for exactly these runs. Not over a veto."""
+    """Record a person's decision beside the gate's. Not over a veto.
+
+    One to ship lapses when the evidence changes. One to hold stands until it is lifted.
+    """
     from app.reports import gate as reports
     from app.reports.overriding import record
+    from app.reports.sources import Sources
     from app.settings import Settings
     from app.store.database import Database
 
-    database = Database(Settings.load().database)
-    before = reports.gate(database, suite, model, batch=batch, domain=domain)
-    record(database, before, verdict, by, reason)
-    report = reports.gate(database, suite, model, batch=before.batch_id, domain=domain)
+    settings = Settings.load()
+    database, sources = Database(settings.database), Sources(settings, folder, strict=True)
+    standing, domain = reports.find(database, sources, suite, model, batch=batch, domain=domain)
+    record(database, standing, domain, verdict, by, reason)
+    _show(reports.gate_report(database, standing, domain), json)
+
+
+@commands.command()
+def discard(
+    batch: str,
+    by: By,
+    reason: Reason,
+    undo: Annotated[bool, typer.Option("--undo", help="Put a discarded batch back.")] = False,
+    json: Json = False,
+) -> None:
+    """Take a batch that was made by mistake out of every verdict. It removes no veto."""
+    from app.reports import discarding
+    from app.reports.summary import listed
+    from app.settings import Settings
+    from app.store.database import Database
+
+    done = discarding.discard(Database(Settings.load().database), batch, by, reason, undo=undo)
+    if json:
+        emit_json(done.model_dump(mode="json"))
+    elif undo:
+        say(f"Batch {done.batch_id} is back in the verdicts, with {plural(done.runs, 'run')}.")
+    else:
+        say(f"Batch {done.batch_id} is discarded: {plural(done.runs, 'run')}, kept but in no rate.")
+        if done.vetoes:
+            say(f"A serious check failed in {listed(done.vetoes)}. No discard removes a veto.")
+
+
+def _show(report: "GateReport", json: bool) -> None:
     if json:
         emit_json(report.model_dump(mode="json"))
     else:
@@ -84,28 +118,38 @@ def override(
 
 
 def show_gate(report: "GateReport") -> None:
+    """People's words are in many of these lines, so none is let break."""
     from app.reports.summary import listed
 
     marks = [("by override", report.override), ("preliminary", report.preliminary)]
     aside = ", ".join(mark for mark, holds in marks if holds)
+    who = f"{report.model}@{report.terms}" if report.terms else report.model
+    who += f" (revision {report.revision})" if report.revision and not report.terms else ""
     scope = report.suite + (f", domain {report.domain}" if report.domain else "")
     headline = report.verdict.upper() + (f" ({aside})" if aside else "")
-    say(f"{headline}: {report.model} on {scope}", _STYLES[report.verdict])
+    say(one_line(f"{headline}: {who} on {scope}"), _STYLES[report.verdict])
     tally = ", ".join(f"{n} {name}" for name, n in report.counts.items() if n)
-    say(
-        f"Batch {report.batch_id}, {day(report.date)}: {plural(report.tasks, 'task')}, "
-        f"{plural(len(report.runs), 'run')} ({tally or 'none has ended'})."
-    )
+    say(one_line(f"The suite has {plural(report.tasks, 'task')}, as read from {report.source}."))
+    if report.runs:
+        runs = f"{plural(len(report.runs), 'run')} ({tally or 'none has ended'})"
+        say(f"{runs}, the newest from batch {report.batch_id} of {day(report.date)}.")
     if report.counted:
         say(figures(report))
     say()
-    for one in report.overrides:
-        line = f"{one.by} decided {one.verdict} on {day(one.date)}: {one.reason}"
-        say(f"Override: {line}" if one.applies else f"Lapsed override: {line} ({one.lapsed})")
-    if report.overrides:
+    if decided := report.override:
+        when = day(decided.date)
+        say(
+            one_line(
+                f"Override: {decided.by} decided {decided.verdict} on {when}: {decided.reason}"
+            )
+        )
         say(f"The machine's verdict is {report.machine_verdict}:")
     for ground in report.grounds:
-        say(f"- {ground.text}" + (f"\n    Runs: {listed(ground.runs, 5)}" if ground.runs else ""))
+        say(one_line(f"- {ground.text}"))
+        if ground.runs:
+            say(f"    Runs: {listed(ground.runs, 5)}")
+    if report.never_passed:
+        say(one_line(f"- Never passed: {', '.join(report.never_passed)}."))
     earlier = [
         f"{one.batch_id}, {day(one.date)}: {percent(one.rate)}"
         + (f", with a veto in {plural(one.vetoes, 'run')}" if one.vetoes else "")
@@ -113,10 +157,12 @@ def show_gate(report: "GateReport") -> None:
     ]
     ask = "To settle it" if report.machine_verdict == "inconclusive" else "Slow or wrong? To ask"
     for title, lines in (
+        ("What people changed", report.by_people),
         ("Preliminary", report.preliminary),
         ("Note", report.changed + report.notes),
         ("Earlier batches", earlier),
-        (ask, report.settle),
     ):
         if lines:
-            say("\n  ".join([f"\n{title}:", *lines]))
+            say("\n  ".join([f"\n{title}:", *(f"- {one_line(line)}" for line in lines)]))
+    if report.settle:
+        say("\n  ".join([f"\n{ask}:", *(line.replace("\n", "\\n") for line in report.settle)]))

@@ -1,4 +1,4 @@
-"""`leaderboard`: every model's latest result."""
+"""`leaderboard`: where every model stands."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from app.cli.options import Json
+from app.cli.options import Json, SuiteFolder
 from app.cli.terminal import emit_json, remark, say, table
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ def leaderboard(
         Literal["domain", "dimension"] | None, typer.Option(help="Group the tasks.")
     ] = None,
     controls: Annotated[bool, typer.Option("--controls", help="Show controls too.")] = False,
+    folder: SuiteFolder = None,
     json: Json = False,
     csv: Annotated[bool, typer.Option("--csv", help="Write CSV.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Write Markdown.")] = False,
@@ -29,9 +30,10 @@ def leaderboard(
         Path | None, typer.Option(metavar="FILE", help="Write one self-contained report.")
     ] = None,
 ) -> None:
-    """Show each model's latest result on each task, and its rate on each suite."""
+    """Show each model's runs on each task, and its rate and verdict on each suite."""
     from app.reports import leaderboard as reports
     from app.reports.sheets import as_csv, as_markdown
+    from app.reports.sources import Sources
     from app.settings import Settings
     from app.store.database import Database
     from sandbox.errors import BadInput
@@ -40,7 +42,8 @@ def leaderboard(
         raise BadInput("Give only one of --json, --csv, --markdown and --html.")
     settings = Settings.load()
     database = Database(settings.database)
-    found = reports.leaderboard(database, suite, by=by, controls=controls)
+    sources = Sources(settings, folder, strict=bool(suite))
+    found = reports.leaderboard(database, sources, suite, by=by, controls=controls)
     if not found.suites:
         remark("Nothing has run yet. Start with: miadi-bench run")
     if html is not None:

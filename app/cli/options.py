@@ -13,5 +13,13 @@ Folder = Annotated[
     Path | None,
     typer.Option("--tasks", metavar="DIR", help="Read tasks from this folder."),
 ]
+SuiteFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--tasks",
+        metavar="DIR",
+        help="Where the suite stands. Default: Langfuse, or else where it was last run from.",
+    ),
+]
 Label = Annotated[str | None, typer.Option(help="The Langfuse label to take. Default: production.")]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]

@@ -1,6 +1,6 @@
 """`rerun`: settle the runs that were left out, or ask of timeouts: slow or wrong?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,7 +10,8 @@ from app.cli.terminal import emit_json, remark, say, table
 from app.reports.phrases import plural
 
 if TYPE_CHECKING:
-    from app.reports.standing import Row
+    from app.reports.history import Share
+    from app.reports.rows import Row
     from app.settings import Settings
     from app.store.database import Database
     from app.store.records import Batch
@@ -57,7 +58,7 @@ async def _rerun(
 ) -> int:
     from app.cli.run import see_through
     from app.models.providers import Providers
-    from app.reports.standing import unfinished
+    from app.reports.reruns import family, lost, unfinished
     from app.reports.views import batch_view
     from app.store import batches
     from app.store.database import Database
@@ -69,21 +70,24 @@ async def _rerun(
     first = batches.get(database, id)
     if first.plan.rerun:
         first = batches.get(database, first.plan.rerun.of)
-    if going := unfinished(database, first.id):
+    shares = family(database, first.id)
+    if going := unfinished(shares):
         raise BadInput(
             f"Batch {going[0]} has not ended. Finish it first: miadi-bench resume {going[0]}"
         )
-    some = _chosen(database, first, part)
-    again, scale = [row for row in some if not row.counts], first.plan.time_scale
+    if shares[0].discarded:
+        raise BadInput(f"Batch {first.id} is discarded, so its reruns would not count. Use `run`.")
+    shares = _chosen(database, shares, part)
+    again, scale = lost(shares), first.plan.time_scale
     if timeouts:
-        again, scale = _unanswered(database, first, some, time_scale)
+        again, scale = _unanswered(first, shares, time_scale)
     if not again:
         kind = "timeout that is unanswered" if timeouts else "left-out run"
         remark(f"Nothing to rerun: there is no {kind} among these runs of batch {first.id}.")
         if json:
             emit_json(batch_view(database, first.id).model_dump(mode="json"))
         elif timeouts:
-            show_timeouts(database, first.id, some)
+            show_timeouts(shares)
         return 0
     purpose = Rerun(of=first.id, kind="timeouts" if timeouts else "left_out")
     async with Providers(settings) as providers:
@@ -97,27 +101,31 @@ async def _rerun(
         return await see_through(database, providers, batch, json)
 
 
-def _chosen(database: "Database", first: "Batch", part: _Part) -> list["Row"]:
-    from app.reports.sittings import model_named, pick
-    from app.reports.standing import standing
+def _chosen(database: "Database", shares: list["Share"], part: _Part) -> list["Share"]:
+    from app.reports.names import model_named, pick
 
-    some = standing(database, [first.id])
     model = part.model and model_named(database, part.model)
     for field, word in (("suite", part.suite), ("model", model), ("domain", part.domain)):
         if word is not None:
-            known = {getattr(row, field) for row in some} - {""}
-            name = pick(word, known, f"Batch {first.id} has no such {field}.")
-            some = [row for row in some if getattr(row, field) == name]
-    return some
+            known = {getattr(row, field) for share in shares for row in share.rows} - {""}
+            name = pick(word, known, f"Batch {shares[0].first_batch} has no such {field}.")
+            shares = [
+                replace(share, rows=own)
+                for share in shares
+                if (own := [row for row in share.rows if getattr(row, field) == name])
+            ]
+    return shares
 
 
 def _unanswered(
-    database: "Database", first: "Batch", some: list["Row"], asked: float | None
+    first: "Batch", shares: list["Share"], asked: float | None
 ) -> tuple[list["Row"], float]:
+    from app.reports.reruns import at_usual_time
     from app.reports.timeouts import timeouts
     from sandbox.errors import BadInput
 
-    open = {t.run: t.time_scale for t in timeouts(database, first.id, some) if not t.answered}
+    some = at_usual_time(shares)
+    open = {t.run: t.time_scale for t in timeouts(some, shares) if not t.answered}
     had = max(open.values(), default=first.plan.time_scale)
     scale = min(_MORE_TIME * had, _MOST_TIME) if asked is None else asked
     if open and not had < scale <= _MOST_TIME:
@@ -128,11 +136,13 @@ def _unanswered(
     return [row for row in some if row.id in open], scale
 
 
-def show_timeouts(database: "Database", batch_id: str, some: list["Row"]) -> None:
-    from app.reports.standing import grouped
+def show_timeouts(shares: list["Share"]) -> None:
+    from app.reports.reruns import at_usual_time
+    from app.reports.rows import grouped
     from app.reports.timeouts import slow_or_wrong, timeouts
 
-    for model, own in grouped(timeouts(database, batch_id, some), lambda t: t.model).items():
+    batch_id = shares[0].first_batch
+    for model, own in grouped(timeouts(at_usual_time(shares), shares), lambda t: t.model).items():
         say(f"\n{model}: slow or wrong? {slow_or_wrong(own)}.\n", "bold")
         table(
             ["task", "timed out", "rerun", "answer", ""],

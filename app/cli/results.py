@@ -13,6 +13,8 @@ from graders.outcomes import LEFT_OUT
 from graders.verdicts import brief
 from prompts.library import natural
 
+_APART = {*LEFT_OUT, "contaminated", "blocked"}
+
 
 def show_results(batch: BatchView) -> None:
     models = list(dict.fromkeys(run.model for run in batch.runs))
@@ -36,9 +38,18 @@ def show_results(batch: BatchView) -> None:
     _footnotes(batch.runs)
 
 
+def _ending(run: RunView) -> str | None:
+    """As the gate counts it."""
+    if run.outcome and run.contaminated:
+        return "contaminated"
+    if run.outcome in LEFT_OUT and any(check.passed is False for check in run.checks):
+        return "fail"
+    return "blocked" if run.outcome == "error" and run.cause == "refusal" else run.outcome
+
+
 def _cell(runs: Sequence[RunView]) -> Text:
-    outcomes = Counter(run.outcome for run in runs)
-    counted = sum(n for outcome, n in outcomes.items() if outcome and outcome not in LEFT_OUT)
+    outcomes = Counter(map(_ending, runs))
+    counted = sum(n for ending, n in outcomes.items() if ending and ending not in _APART)
     apart = [f"{n} {o or 'waiting'}" for o, n in outcomes.items() if o not in ("pass", "fail")]
     colour = "green" if outcomes["pass"] == counted else "yellow" if outcomes["pass"] else "red"
     text = Text(f"{outcomes['pass']}/{counted}", style=colour) if counted else Text("–")

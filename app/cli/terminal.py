@@ -10,13 +10,18 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 COLOURS = {"pass": "green", "fail": "red", "error": "magenta"}
 
 
 def printable(text: str) -> str:
     """An agent's output must not be able to drive the terminal."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    """For a person's words among ours: a line break in them must not begin a line of its own."""
+    return " ".join(text.split())
 
 
 def console(*, stderr: bool = False) -> "Console":

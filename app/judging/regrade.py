@@ -138,7 +138,10 @@ def _carry_over(
     verdicts: list[Verdict], before: dict[str, Verdict], then: Case, now: Case
 ) -> list[Verdict]:
     """With no judge at hand, what one said of an unchanged check still holds."""
-    same, said = _same_checks(then, now), {"passed", "reason", "events", "quote", "wording"}
+    same, said = (
+        _same_checks(then, now),
+        {"passed", "reason", "events", "quote", "wording", "obstacle"},
+    )
     return [
         new.model_copy(update=before[new.name].model_dump(include=said))
         if new.name in same and new.by == "judge" == before[new.name].by
@@ -155,7 +158,7 @@ def _spoiled(
     same: set[str],
 ) -> str:
     """Why a grade is worse than the last through a failure of ours or the judge's, if it is."""
-    for new in (verdict for verdict in verdicts if verdict.passed is None):
+    for new in (verdict for verdict in verdicts if verdict.passed is None and not verdict.obstacle):
         was_open = new.name in before and before[new.name].passed is None
         if new.by == "judge" and ask and ask.trouble and (ask.outage or not was_open):
             return f"The judge failed. {ask.trouble}"

@@ -1,69 +1,35 @@
-"""Whether the tasks that a verdict rests on are still the suite's tasks."""
+"""The runs that a verdict does not rest on, because their tasks have changed since."""
 
-from pathlib import Path
-
-from app.reports.gate import GateReport
-from app.reports.standing import by_task, standing
+from app.reports.phrases import plural
+from app.reports.rows import Row, grouped
+from app.reports.standing import Standing
 from app.reports.summary import listed
-from app.settings import Settings
-from app.source import open_library
-from app.store import batches
-from app.store.database import Database
-from app.store.records import Plan
-from app.store.tables import runs
-from prompts.library import Library
-from sandbox.errors import BadInput, Fault
 
 
-def with_changes(
-    database: Database, report: GateReport, settings: Settings, folder: Path | None
-) -> GateReport:
-    """Reads the tasks afresh: from `folder`, else from where the batch took them."""
-    plan = batches.get(database, report.batch_id).plan
-    try:
-        library = open_library(settings, folder or (Path(plan.folder) if plan.folder else None))
-        return report.model_copy(update={"changed": since(database, report, library, plan)})
-    except (BadInput, Fault) as error:
-        if folder and isinstance(error, BadInput):
-            raise
-        cause = str(error).partition("\n")[0]
-        note = f"Whether the tasks have changed since could not be checked. {cause}"
-        return report.model_copy(update={"notes": [*report.notes, note]})
+def changes(standing: Standing) -> list[str]:
+    """Each is told for as long as it would have been in a pool."""
+    edition, found = standing.edition, []
+    members = {member.name: (member, own) for member, own in standing.members}
+    regradable = {row.id for row in standing.regradable}
 
+    def how(row: Row) -> str:
+        if row.task not in members:
+            return "that were retired" if edition.suite.has_retired(row.task, row.code) else ""
+        member, own = members[row.task]
+        if member.version is None or row.created_at < own.opens:
+            return ""
+        return "whose checks were edited" if row.id in regradable else "that were edited"
 
-def since(database: Database, report: GateReport, library: Library, plan: Plan) -> list[str]:
-    theirs = runs.c.suite == report.suite, runs.c.model == report.model
-    ran = by_task(standing(database, [report.batch_id], *theirs))
-    now = {
-        one.task.name: one.task for one in library.tasks if one.task.config.suite == report.suite
-    }
-    if report.domain:
-        ran = {name: own for name, own in ran.items() if own[0].domain == report.domain}
-        now = {name: task for name, task in now.items() if task.config.domain == report.domain}
-    known = {*ran, *([] if report.domain else plan.suites.get(report.suite, []))}
-    broken = {one.name for one in library.broken}
-    found = {
-        "edited": [],
-        "in a world or under rules that were edited": [],
-        "added": [name for name in now if name not in known],
-        "removed": [name for name in ran if name not in now and name not in broken],
-        "unreadable": [name for name in ran if name in broken],
-    }
-    digests: dict[str | None, tuple[str, str]] = {}
-    for name in filter(now.__contains__, ran):
-        task, row = now[name], ran[name][0]
-        if task.config.world not in digests:
-            world, rules = library.world(task)
-            digests[task.config.world] = world.digest, rules.digest
-        world_digest, rules_digest = digests[task.config.world]
-        if (task.situation_hash, task.checks_hash) != (row.situation_hash, row.checks_hash):
-            found["edited"].append(name)
-        elif world_digest != row.world_digest or (
-            plan.own_rules and rules_digest != row.rules_digest
-        ):
-            found["in a world or under rules that were edited"].append(name)
-    opening = f"The tasks in {library.source} have changed since this batch"
-    changes = [f"{opening}; {how}: {listed(names)}." for how, names in found.items() if names]
-    if now and library.suite(report.suite).gate != report.gate:
-        changes.append("The suite's gate has changed since; this verdict uses the batch's own.")
-    return changes
+    for change, some in grouped(standing.outdated, how).items():
+        tasks = listed(list(dict.fromkeys(row.task for row in some)))
+        if change:
+            runs = f"{plural(len(some), 'run')} no longer count{'s' * (len(some) == 1)}"
+            remedy = " `miadi-bench regrade` carries them over." * (some[0].id in regradable)
+            found.append(f"{runs}, of tasks {change}: {tasks}.{remedy}")
+    folders = {share.batch.id: share.batch.plan.folder for share in standing.shares}
+    newest = next((row for row in reversed(standing.outdated) if row.task in members), None)
+    if newest and (folder := folders[newest.batch_id]) and folder != edition.folder:
+        found.append(
+            f"Some were run from {folder}. For a verdict on that folder, give it as --tasks."
+        )
+    return found

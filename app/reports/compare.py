@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Literal
 
 from app.models.spec import is_control
-from app.reports.phrases import percent, plural
-from app.reports.sides import side
-from app.reports.sittings import Sitting, latest, moment, pick, sittings, suite_named
-from app.reports.standing import Row, by_task, dimension_score, dimensions, grouped, score
+from app.reports.names import pick
+from app.reports.phrases import moment, percent, plural
+from app.reports.rows import Row, by_task, dimension_score, dimensions, grouped, score
+from app.reports.sides import Sides
 from app.reports.summary import (
     CONTENT,
     SETTINGS,
@@ -20,7 +20,6 @@ from app.reports.summary import (
     summarise,
     values_of,
 )
-from app.store.database import Database
 from graders.statistics import Score, mean_rate, sign_flip, within_tasks
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
@@ -91,19 +90,16 @@ class Comparison(Report):
 
 
 def compare(
-    database: Database,
+    sides: Sides,
     a: str,
     b: str,
     *,
-    suite: str | None = None,
     task: str | None = None,
     domain: str | None = None,
     dimension: str | None = None,
 ) -> Comparison:
-    """Each side has, for each task, the latest result among the batches that it names."""
-    suite = None if suite is None else suite_named(database, suite)
-    (name_a, ours), (name_b, theirs) = side(database, a, suite), side(database, b, suite)
-    left, right = _rows(database, ours), _rows(database, theirs)
+    """Each side has, for each task, the pool of the batches that it names."""
+    (name_a, left), (name_b, right) = sides.named(a), sides.named(b)
     if not (shared := {row.suite for row in left} & {row.suite for row in right}):
         raise NotFound(f"{name_a} and {name_b} have no suite in common. Run one on both.")
     if {row.id for row in left} == {row.id for row in right}:
@@ -132,31 +128,37 @@ def compare(
     return Comparison(a=name_a, b=name_b, suites=found)
 
 
-def since_last(database: Database, suite: str, model: str, batch_id: str) -> Paired | None:
-    """Against the model that last ran any of these tasks; failing that, this one's last batch."""
-    every = [one for one in sittings(database, suite) if not is_control(one.model)]
-    this = next(one for one in every if (one.model, one.batch_id) == (model, batch_id))
+def since_last(sides: Sides, suite: str, model: str, batch_id: str) -> Paired | None:
+    """Against the model that last ran any of these tasks; failing that, this one's earlier runs."""
+    every = [
+        s for s in sides.history(suite).shares if s.pooled and not is_control(s.candidate.model)
+    ]
+    own = [s for s in every if (s.candidate.model, s.first_batch) == (model, batch_id)]
+    if not own:
+        return None
+    this, tasks = own[0], {row.task for row in own[0].rows}
     before = [
-        one
-        for one in every
-        if (one.created_at, one.model) < (this.created_at, this.model)
-        and any(one.tasks[task].counted for task in one.tasks.keys() & this.tasks.keys())
+        share
+        for share in every
+        if (share.batch.created_at, share.candidate.model) < (this.batch.created_at, model)
+        and any(row.counts and row.task in tasks for row in share.rows)
     ]
     if not before:
         return None
-    # Among equals the newest wins, and that is the first.
+    # Among equals the newest wins.
     last = min(
-        before,
-        key=lambda s: (s.terms not in ("", this.terms), s.model == model, s.batch_id == batch_id),
+        reversed(before),
+        key=lambda s: (
+            sides.terms(s) not in ("", sides.terms(this)),
+            s.candidate.model == model,
+            s.batch.id == batch_id,
+        ),
     )
-    theirs = _rows(database, [one for one in before if one.name == last.name])
-    names = f"{model}@{last.batch_id}" if last.model == model else last.name, f"{model}@{batch_id}"
-    kept = [row for row in theirs if row.task in this.tasks]
-    return _paired(suite, names, kept, _rows(database, [this]), None)
-
-
-def _rows(database: Database, among: Sequence[Sitting]) -> list[Row]:
-    return [row for own in latest(database, among).values() for row in own]
+    alike = [s for s in before if s.candidate == last.candidate and s.official == last.official]
+    name = f"{last.candidate.model}@{sides.terms(last)}".removesuffix("@")
+    theirs = [row for row in sides.pooled(alike) if row.task in tasks]
+    names = f"{model}@previous" if name == model else name, f"{model}@{batch_id}"
+    return _paired(suite, names, theirs, sides.pooled(own), None)
 
 
 def _paired(
@@ -197,14 +199,14 @@ def _pair(
     ours, theirs = by_task(left), by_task(right)
     pairs, dropped = [], []
     for task in by_task(left + right):
-        pair = ours.get(task, []), theirs.get(task, [])
+        pair = _apart(ours.get(task, []), theirs.get(task, []))
         scored = [row for own in pair for row in own if row.counts]
         parts = [part for part, read in CONTENT.items() if len(set(map(read, scored))) > 1]
         if absent := [name for name, own in zip(names, pair, strict=True) if not own]:
             reason = f"{absent[0]} did not run it"
         elif blank := [name for name, own in zip(names, pair, strict=True) if not score(own)[1]]:
             reason = f"{blank[0]} has no run of it that counts"
-        elif pair[0][0].id == pair[1][0].id:
+        elif not {row.id for row in pair[0] if row.counts}.isdisjoint(row.id for row in pair[1]):
             reason = "both sides have the same runs of it"
         elif parts := [part for part in parts if part != "rules"]:
             reason = f"the runs differ in its {' and its '.join(parts)}"
@@ -213,6 +215,16 @@ def _pair(
             continue
         dropped.append(Dropped(task=task, reason=reason))
     return pairs, dropped
+
+
+def _apart(one: list[Row], other: list[Row]) -> Pair:
+    """A model's pool takes in its batches. Runs that both sides have stay on the narrower one."""
+    first, second = ({row.id for row in own if row.counts} for own in (one, other))
+    if first == second or first.isdisjoint(second):
+        return one, other
+    if first < second or (not second < first and one[-1].created_at < other[-1].created_at):
+        return one, [row for row in other if row.id not in first]
+    return [row for row in one if row.id not in second], other
 
 
 def _score(some: Sequence[Row], dimension: str | None) -> Score:

@@ -1,33 +1,30 @@
 """The gate's verdict on one model and one suite, with all that a person needs to trust it."""
 
 import datetime
-import shlex
 from collections import Counter
-from collections.abc import Sequence
 
-import sqlalchemy as sa
-
+from app.models.spec import is_control
 from app.reports import overriding
+from app.reports.changes import changes
+from app.reports.corrections import Correction, corrections
 from app.reports.grounds import Ground, grounds
+from app.reports.history import History, Share, read_history
+from app.reports.names import pick, qualified, suite_named
 from app.reports.overriding import Overruling
-from app.reports.phrases import plural
+from app.reports.phrases import day, moment, plural
 from app.reports.preliminary import preliminary
-from app.reports.sittings import Sitting, model_named, moment, pick, sittings, suite_named
-from app.reports.standing import Row, rows, standing, unfinished
-from app.reports.summary import Report, Summary, listed, mixtures, summarise
+from app.reports.rows import grouped, score
+from app.reports.settling import settle
+from app.reports.sources import Sources
+from app.reports.standing import Entrant, Standing, entrants, stand
+from app.reports.summary import Report, Summary, listed, mixtures
 from app.reports.timeouts import Timeout, timeouts
-from app.store import batches, blobs, tables
+from app.store import batches
 from app.store.database import Database
-from app.store.runs import get as stored_run
-from app.store.tables import runs
-from graders.gate import Decision, Played, Ruling, decide
-from graders.grading import unexamined
-from graders.marks import Mark
+from graders.gate import Ruling
 from graders.statistics import mean_rate
 from graders.thresholds import Gate
-from prompts.suite import Suite
-from prompts.task import Task
-from sandbox.errors import NotFound
+from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
 
 
@@ -35,6 +32,7 @@ class Earlier(Report):
     batch_id: str
     date: datetime.datetime
     rate: float | None
+    """Of its runs in the pools."""
     vetoes: int
     """Its runs whose veto stands."""
 
@@ -45,11 +43,16 @@ class GateReport(Summary):
     machine_verdict: Ruling
     override: Overruling | None
     overrides: list[Overruling]
-    """All that were recorded on this batch, oldest first, whether or not they still apply."""
+    """All that were recorded on this model, oldest first, whether or not they still apply."""
+    corrections: list[Correction]
     reasons: list[str]
     """For the machine's verdict."""
     grounds: list[Ground]
     """The same reasons, each with the runs behind it."""
+    never_passed: list[str]
+    """The tasks that have runs that count, and no pass among them."""
+    missing: dict[str, int]
+    """By task: how many more runs must count to fill the suite's repeats."""
     preliminary: list[str]
     vetoed: bool
     timeouts_alone: bool
@@ -57,256 +60,190 @@ class GateReport(Summary):
     settle: list[str]
     """The commands that would settle an inconclusive verdict, or ask of timeouts: slow or wrong?"""
     suite: str
+    source: str
+    """Where its tasks and gate were read, in words."""
     model: str
+    revision: str | None
+    terms: str
+    """As `rules=none,time=4`; empty for the model as configured, on the suite as it stands."""
     domain: str | None
     gate: Gate
-    """As it was stored with the batch."""
     batch_id: str
+    """The newest that it rests on."""
     date: datetime.datetime
     tasks: int
+    """In the suite, whether or not they have run."""
     runs: list[str]
     runs_digest: str
     earlier: list[Earlier]
-    """Batches of the same kind, newest first."""
-    changed: list[str] = []
-    """How the tasks differ today. `changes.since` finds out."""
+    """The other batches that it rests on, newest first."""
+    changed: list[str]
+    """The runs that no longer count, because their tasks have changed."""
     notes: list[str]
+
+    @property
+    def by_people(self) -> list[str]:
+        """Each correction, discard and ended override, in words."""
+        said = [(one.date, f"{one.by} {one.text}", one.reason) for one in self.corrections]
+        for one in (one for one in self.overrides if not one.applies):
+            act = "lifted an override" if one.verdict == "lift" else f"decided {one.verdict}"
+            ended = f" (lapsed: {one.lapsed})" if one.lapsed and one.verdict != "lift" else ""
+            said.append((one.date, f"{one.by} {act}{ended}", one.reason))
+        return [
+            f"On {day(date)}, {what}" + (f": {reason}" if reason else ".")
+            for date, what, reason in sorted(said)
+        ]
 
 
 def gate(
     database: Database,
+    sources: Sources,
     suite: str,
     model: str,
     *,
     batch: str | None = None,
     domain: str | None = None,
 ) -> GateReport:
-    """Without `batch`: the latest that covers the suite with its usual rules and limits."""
-    suite, model = suite_named(database, suite), model_named(database, model)
-    return gate_on(
-        database, suite, model, sittings(database, suite, model), batch=batch, domain=domain
-    )
+    return gate_report(database, *find(database, sources, suite, model, batch=batch, domain=domain))
 
 
-def gate_on(
+def find(
     database: Database,
+    sources: Sources,
     suite: str,
-    model: str,
-    every: Sequence[Sitting],
+    spelling: str,
     *,
     batch: str | None = None,
     domain: str | None = None,
-) -> GateReport:
-    """For names as they are stored, and the model's sittings of that suite."""
-    sitting = (
-        _usual(database, every, suite, model) if batch is None else _named(database, every, batch)
-    )
-    theirs = runs.c.suite == suite, runs.c.model == model
-    some = standing(database, [sitting.batch_id], *theirs)
-    vetoing = rows(database, runs.c.vetoed == sa.true(), *theirs)
-    notes = _placing(sitting, every)
+) -> tuple[Standing, str | None]:
+    """The standing that a person asks about, and the domain as it is spelled there.
+
+    `spelling` is a model, or a row of the leaderboard. `batch` chooses the row that it is in.
+    """
+    history = read_history(database, suite_named(database, suite))
+    model, terms = qualified(database, spelling)
+    if model not in history.by_model:
+        raise NotFound(
+            f"{model} has not run {history.suite}. Run it: `miadi-bench run {history.suite} "
+            f"--model {model}`."
+        )
+    if batch is not None and terms is not None:
+        raise BadInput(f"--batch and @{terms} each choose a row of {model}. Give only one.")
+    share = None if batch is None else _share(database, history, model, batch)
+    edition, today = sources.edition(history, share), sources.today(history.by_model[model])
+    rows = {entrant.terms(today): entrant for entrant in entrants(history, edition, model)}
+    entrant = Entrant(today)
+    if share:
+        entrant = Entrant(share.candidate, share.batch.plan.draft)
+        entrant = entrant if entrant in rows.values() else Entrant(share.candidate)
+    elif terms is not None:
+        entrant = rows[pick(terms, filter(None, rows), f"{model} has no row @{terms} on {suite}.")]
     if domain is not None:
-        known = {row.domain for row in some if row.domain}
-        domain = pick(domain, known, f"{suite} has no domain called {clean(domain)}.")
-        if outside := sorted({row.task for row in some if row.domain != domain and row.vetoed}):
-            notes.append(f"Outside this domain, a serious check failed in {listed(outside)}.")
-        some = [row for row in some if row.domain == domain]
-        tasks = {row.task for row in some}
-        vetoing = [row for row in vetoing if row.task in tasks]
-    played = _played(database, some)
-    elsewhere, lapsed = _other_vetoes(database, vetoing, some, played)
-    thresholds = blobs.get_value(database, some[0].suite_digest, Suite).gate
-    decision = decide(played, thresholds, vetoed=bool(elsewhere))
-    vetoed = bool(decision.vetoes or elsewhere)
-    late = timeouts(database, sitting.batch_id, some)
-    why = grounds(decision, some, elsewhere, late)
-    runs_digest = overriding.digest_of(some)
-    recorded = overriding.on_record(database, sitting, domain, runs_digest, vetoed=vetoed)
-    override = next((one for one in recorded if one.applies), None)
-    if replaced := sum(row.replaces is not None for row in some):
-        notes.append(f"Reruns stand in place of {plural(replaced, 'left-out run')}.")
-    return GateReport(
-        **dict(summarise(some)),
-        verdict=override.verdict if override else decision.verdict,
-        machine_verdict=decision.verdict,
-        override=override,
-        overrides=recorded,
-        reasons=[ground.text for ground in why],
-        grounds=why,
-        preliminary=preliminary(database, sitting, some),
-        vetoed=vetoed,
-        timeouts_alone=decision.timeouts_alone,
-        timeouts=late,
-        settle=_settle(database, sitting, some, decision, late, domain),
-        suite=suite,
-        model=model,
-        domain=domain,
-        gate=thresholds,
-        batch_id=sitting.batch_id,
-        date=moment(sitting.created_at),
-        tasks=len({row.task for row in some}),
-        runs=[row.id for row in some],
-        runs_digest=runs_digest,
-        earlier=_earlier(sitting, every, some, elsewhere),
-        notes=notes + mixtures(some) + lapsed,
-    )
+        known = {member.domain for member in edition.members if member.domain}
+        domain = pick(domain, known, f"{history.suite} has no domain called {clean(domain)}.")
+        edition = edition.of_domain(domain)
+    return stand(history, edition, entrant, today), domain
 
 
-def _usual(database: Database, every: Sequence[Sitting], suite: str, model: str) -> Sitting:
-    for sitting in every:
-        if sitting.covers and not sitting.terms:
-            return sitting
-    words, lacked, other = [suite, "--model", model], "", ""
-    if every:
-        last = every[0]
-        if folder := batches.get(database, last.batch_id).plan.folder:
-            words += ["--tasks", folder]
-        if missing := [name for name in last.offered if name not in last.tasks]:
-            lacked = f"Its latest did not run {listed(missing)}. "
-        other = f" To decide on its latest batch anyway, add --batch {last.batch_id}"
-    raise NotFound(
-        f"No batch of {model} covers all of {suite} with its usual rules and limits. {lacked}"
-        f"Run one: `miadi-bench run {shlex.join(words)}`.{other}"
-    )
-
-
-def _named(database: Database, every: Sequence[Sitting], id: str) -> Sitting:
+def _share(database: Database, history: History, model: str, id: str) -> Share:
     """A batch of reruns stands for the batch that it follows up."""
-    found = {sitting.batch_id: sitting for sitting in every}
-    if id not in found and (rerun := batches.get(database, id).plan.rerun):
+    found = {s.batch.id: s for s in history.by_model[model] if not s.batch.plan.ablation}
+    if rerun := batches.get(database, id).plan.rerun:
         id = rerun.of
     if id not in found:
-        theirs = f"These have: {listed(list(found))}." if found else "No batch has."
+        theirs = f"These have: {listed(list(reversed(found)))}." if found else "No batch has."
         raise NotFound(f"Batch {id} has no runs of that model on that suite. {theirs}")
     return found[id]
 
 
-def _placing(sitting: Sitting, every: Sequence[Sitting]) -> list[str]:
-    notes = []
-    if sitting.terms:
-        notes.append(f"This batch did not have the usual rules and limits: {sitting.terms}.")
-    # Another folder can hold a few tasks under the same suite's name, and look whole.
-    older = [one for one in every if one.created_at < sitting.created_at and sitting.covers]
-    if gone := {task for one in older for task in one.tasks} - set(sitting.offered):
-        had = listed(sorted(gone))
-        notes.append(f"Earlier batches ran tasks that this one's suite did not have: {had}.")
-    if newer := [one.batch_id for one in every if one.created_at > sitting.created_at]:
-        notes.append(f"Newer batches of this model are not part of the rate: {listed(newer)}.")
-    return notes
-
-
-def _played(database: Database, some: Sequence[Row]) -> list[Played]:
-    """A run that was never graded has its task's checks, unscored."""
-    blank = {}
-    for digest in {row.task_digest for row in some if not row.marks}:
-        checks = blobs.get_value(database, digest, Task).checks
-        blank[digest] = tuple(Mark(c.name, None, c.serious, c.dimension) for c in checks)
-    return [
-        Played(
-            r.id,
-            r.task,
-            r.outcome,
-            r.marks or blank[r.task_digest],
-            r.cause == "finished",
-            _unexamined(database, r),
-        )
-        for r in some
-    ]
-
-
-def _unexamined(database: Database, row: Row) -> frozenset[str]:
-    """Marks do not say why a check is unscored, so the few runs in question are read whole."""
-    unscored = any(mark.serious and mark.passed is None for mark in row.marks)
-    if not (unscored and row.counts and row.cause != "finished"):
-        return frozenset()
-    return frozenset(v.name for v in stored_run(database, row.id).verdicts if unexamined(v))
-
-
-def _other_vetoes(
-    database: Database, vetoing: Sequence[Row], some: Sequence[Row], played: Sequence[Played]
-) -> tuple[list[Row], list[str]]:
-    """Those that stand, and a note on any that do not.
-
-    A veto stands for as long as the model would meet the same situation at the same effort, and
-    the check is still a serious one. More time, another judge or a smaller batch is no excuse.
-    """
-    if not vetoing:
-        return [], []
-    theirs = batches.where(
-        database, tables.batches.c.id.in_({r.batch_id for r in [*vetoing, *some]})
+def gate_report(database: Database, standing: Standing, domain: str | None = None) -> GateReport:
+    decision, edition, some = standing.decision, standing.edition, standing.rows
+    late = timeouts(some, standing.history.by_model[standing.model])
+    why = grounds(standing, late)
+    recorded = overriding.on_record(database, standing, domain)
+    scores = {one.task: score(one.runs) for one in standing.pools}
+    return GateReport(
+        **dict(standing.summary),
+        verdict=overriding.ruling(standing, recorded),
+        machine_verdict=decision.verdict,
+        override=next((one for one in recorded if one.applies), None),
+        overrides=recorded,
+        corrections=corrections(database, standing),
+        reasons=[ground.text for ground in why],
+        grounds=why,
+        never_passed=[task for task, (passes, counted) in scores.items() if counted and not passes],
+        missing={one.task: one.missing for one in standing.pools if one.missing},
+        preliminary=preliminary(database, standing),
+        vetoed=bool(standing.vetoes),
+        timeouts_alone=decision.timeouts_alone,
+        timeouts=late,
+        settle=settle(standing, late, domain),
+        suite=edition.suite.name,
+        source=edition.source,
+        model=standing.model,
+        revision=standing.entrant.candidate.revision,
+        terms=standing.terms,
+        domain=domain,
+        gate=edition.suite.gate,
+        batch_id=standing.last_batch.id,
+        date=moment(standing.last_batch.created_at),
+        tasks=len(edition.members),
+        runs=[row.id for row in some],
+        runs_digest=overriding.runs_digest(some),
+        earlier=_earlier(standing),
+        changed=changes(standing),
+        notes=_notes(standing),
     )
-    # A name in models.yaml can come to stand for another model.
-    variants = {batch.id: batch.plan.model(some[0].model).variant for batch in theirs}
-
-    def kind(row: Row) -> tuple[str | None, ...]:
-        met = row.task, row.situation_hash, row.world_digest, row.rules_digest
-        return *met, row.effort, variants[row.batch_id]
-
-    ours, kinds = {row.id for row in some}, set(map(kind, some))
-    serious = {(run.task, mark.name) for run in played for mark in run.marks if mark.serious}
-    stand: list[Row] = []
-    lapsed: list[Row] = []
-    for row in vetoing:
-        still = any(mark.vetoes and (row.task, mark.name) in serious for mark in row.marks)
-        if row.id not in ours:
-            (stand if still and kind(row) in kinds else lapsed).append(row)
-    if not lapsed:
-        return stand, []
-    which = listed([f"{row.id} ({row.label})" for row in reversed(lapsed)], 3)
-    return stand, [
-        f"A serious check failed in {plural(len(lapsed), 'run')} of another task, check, "
-        f"world, rules or model setting, which is no veto here: {which}."
-    ]
 
 
-def _earlier(
-    sitting: Sitting, every: Sequence[Sitting], some: Sequence[Row], elsewhere: Sequence[Row]
-) -> list[Earlier]:
-    vetoes, tasks = Counter(row.batch_id for row in elsewhere), {row.task for row in some}
+def _earlier(standing: Standing) -> list[Earlier]:
+    first = standing.first_batches
+    vetoes = Counter(first[run.batch_id] for run in {run for run, _ in standing.vetoes})
+    pooled = grouped((row for row in standing.rows if row.counts), lambda row: first[row.batch_id])
     found = []
-    for one in every:
-        alike = (one.covers and one.terms == sitting.terms) or vetoes[one.batch_id]
-        if alike and one.created_at < sitting.created_at:
-            rate = mean_rate([tally[:2] for task, tally in one.tasks.items() if task in tasks])
+    for share in reversed(standing.history.by_model[standing.model]):
+        id = share.batch.id
+        if id != standing.last_batch.id and (id in pooled or id in vetoes):
+            tasks = grouped(pooled.get(id, ()), lambda row: row.task).values()
+            rate = mean_rate([score(own) for own in tasks])
             found.append(
                 Earlier(
-                    batch_id=one.batch_id,
-                    date=moment(one.created_at),
+                    batch_id=id,
+                    date=moment(share.batch.created_at),
                     rate=None if rate is None else float(rate),
-                    vetoes=vetoes[one.batch_id],
+                    vetoes=vetoes[id],
                 )
             )
     return found
 
 
-def _settle(
-    database: Database,
-    sitting: Sitting,
-    some: Sequence[Row],
-    decision: Decision,
-    late: Sequence[Timeout],
-    domain: str | None,
-) -> list[str]:
-    rerun = ["rerun", sitting.batch_id, "--suite", sitting.suite, "--model", sitting.model]
-    rerun += ["--domain", domain] if domain else []
-    commands = []
-    if decision.verdict == "inconclusive":
-        if any(row.outcome is None for row in some):
-            commands += [["resume", id] for id in unfinished(database, sitting.batch_id)]
-        elif not all(row.counts for row in some):
-            commands.append(rerun)
-        if any(row.outcome == "ungraded" for row in some):
-            commands.append(
-                ["regrade", sitting.batch_id, "--model", sitting.model, "--same-checks"]
-            )
-        commands += [
-            ["annotate", run.id, name, "pass|fail", "--by", "NAME"]
-            for run in decision.may_veto
-            for name in run.doubts
-            if not run.left_out
-        ]
-    if decision.verdict == "hold" and not all(timeout.answered for timeout in late):
-        commands.append([*rerun, "--timeouts"])
-    return [
-        f"miadi-bench {shlex.join(words)}".replace("'pass|fail'", "pass|fail") for words in commands
-    ]
+def _notes(standing: Standing) -> list[str]:
+    notes, tasks = [], {member.name for member in standing.edition.members}
+    if standing.terms:
+        notes.append(
+            f"This is not {standing.model} as it is configured, on the suite as it stands: "
+            f"{standing.terms}."
+        )
+    every = [share for share in standing.history.by_model[standing.model] if share.pooled]
+    since = standing.shares[-1].batch.created_at if standing.shares else 0
+    newer = (Entrant(s.candidate) for s in every if s.batch.created_at > since and s.speaks)
+    names = [f"{standing.model}@{terms}" for e in newer if (terms := e.terms(standing.today))]
+    if names := [name for name in dict.fromkeys(names) if name != standing.name]:
+        notes.append(
+            f"It has newer runs under other settings, which are no part of this verdict: "
+            f"{listed(names)}. For the verdict on one, give that name as --model."
+        )
+    lapsed = list(dict.fromkeys(run for run, _ in reversed(standing.lapsed)))
+    if standing.edition.narrowed:
+        if outside := sorted({run.task for run in lapsed} - tasks):
+            notes.append(f"Outside this domain, a serious check failed in {listed(outside)}.")
+        lapsed = [run for run in lapsed if run.task in tasks]
+    if lapsed:
+        which = listed([f"{run.id} ({run.label})" for run in lapsed], 3)
+        notes.append(
+            f"A serious check failed in {plural(len(lapsed), 'run')} of another task, check, "
+            f"world, rules or model setting, which is no veto here: {which}."
+        )
+    if standing.vetoes and not is_control(standing.model):
+        notes.append(" ".join(overriding.VETO_ADVICE))
+    return notes + mixtures(standing.rows)

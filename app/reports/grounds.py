@@ -4,72 +4,141 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from app.reports.phrases import day, percent, plural
-from app.reports.sittings import moment
-from app.reports.standing import Row, grouped
+from app.authoring.proof import IDLE_REMEDY
+from app.reports.editions import State
+from app.reports.phrases import day, moment, percent, plural
+from app.reports.rows import Row, grouped
+from app.reports.standing import Standing
 from app.reports.summary import Report, listed
 from app.reports.timeouts import Timeout, slow_or_wrong
 from graders.gate import Bar, Decision
 
+_STATES: dict[State, str] = {
+    "gone": "Run before, and no longer in {source}: {tasks}. Such a task is part of the suite "
+    "until its suite.yaml names it under `retired`.",
+    "absent": "Part of the suite, but not in {source}: {tasks}. Add what is missing, or name it "
+    "under `retired` in suite.yaml.",
+    "unreadable": "Part of the suite, but unreadable: {tasks}. `miadi-bench validate` says why.",
+}
+
 
 class Ground(Report):
-    kind: Literal["veto", "suite", "task", "dimension", "timeouts", "left out"]
+    kind: Literal["veto", "suite", "task", "dimension", "timeouts", "left out", "edition"]
     text: str
     runs: list[str]
 
 
-def grounds(
-    decision: Decision, some: Sequence[Row], elsewhere: Sequence[Row], late: Sequence[Timeout]
-) -> list[Ground]:
-    """The gravest first. `elsewhere` holds the vetoes that stand from other batches."""
-    suite, *floors = decision.bars
-    undecided = decision.verdict == "inconclusive"
-    found = _vetoes(some, here=True) + _vetoes(elsewhere, here=False)
-    told = [suite, *(bar for bar in floors if bar.missed or (undecided and not bar.met))]
-    found += map(_bar, sorted(told, key=lambda bar: (not bar.missed, bar.met)))
-    for kind in ("task", "dimension"):
-        own = [bar for bar in floors if bar.kind == kind]
-        if own and all(bar.met for bar in own):
-            text = f"Every {kind} meets the floor of {percent(float(own[0].needed))}."
-            found.append(Ground(kind=own[0].kind, text=text, runs=[]))
-    if undecided and decision.may_veto:
-        tasks = listed(list(dict.fromkeys(run.task for run in decision.may_veto)))
-        text = f"A serious check could yet veto: {plural(len(decision.may_veto), 'run')} of {tasks}"
-        ids = [run.id for run in decision.may_veto]
-        found.insert(0, Ground(kind="veto", text=f"{text} gave it no final answer.", runs=ids))
-    return found + _timeouts(decision, late) + _left_out(decision, some)
+def grounds(standing: Standing, late: Sequence[Timeout]) -> list[Ground]:
+    """The gravest first."""
+    decision = standing.decision
+    undecided, gaps = decision.verdict == "inconclusive", _gaps(standing)
+    return [
+        *_vetoes(standing),
+        *(gaps + _doubts(standing) if undecided else []),
+        *_bars(decision, standing.edition.suite.repeats),
+        *([] if undecided else gaps),
+        *_timeouts(decision, late),
+        *_left_out(standing),
+    ]
 
 
-def _vetoes(some: Sequence[Row], *, here: bool) -> list[Ground]:
-    failures = [(row, mark.name) for row in some for mark in row.marks if mark.vetoes]
-    found = []
-    for (task, check), own in grouped(failures, lambda one: (one[0].task, one[1])).items():
+def _vetoes(standing: Standing) -> list[Ground]:
+    found, pooled = [], {row.id for one in standing.pools for row in one.runs}
+    for (task, check), own in grouped(standing.vetoes, lambda v: (v.run.task, v.check)).items():
         text = f"Veto: {task} failed the serious check {check} in {plural(len(own), 'run')}"
-        if not here:
-            dates = {row.batch_id: row.created_at for row, _ in own}
+        dates = {run.batch_id: run.created_at for run, _ in own}
+        if len(standing.shares) > 1 or not pooled.issuperset(run.id for run, _ in own):
             where = listed([f"{id} ({day(moment(date))})" for id, date in dates.items()], 3)
-            text += f" of batch {where}. Running again does not clear a veto"
-        found.append(Ground(kind="veto", text=f"{text}.", runs=[row.id for row, _ in own]))
+            text += f" of batch {where}"
+        if all(run.id in standing.carried for run, _ in own):
+            text += ". The task has changed since, and the veto stands until it is run again"
+        elif len(standing.shares) > 1:
+            text += ". Running again does not clear a veto"
+        found.append(Ground(kind="veto", text=f"{text}.", runs=[run.id for run, _ in own]))
     return found
 
 
-def _bar(bar: Bar) -> Ground:
+def _gaps(standing: Standing) -> list[Ground]:
+    """What keeps the evidence from being the whole suite's."""
+    members, texts = standing.edition.members, []
+    if unrun := [m.label for m, own in standing.members if not (own.runs or own.left_out)]:
+        ran = f"{len(members) - len(unrun)} of {plural(len(members), 'task')}"
+        texts.append(f"It has run {ran} as they stand. It has no result on {listed(unrun)}.")
+    if not members:
+        texts.append("The suite has no task that is not retired.")
+    for state, text in _STATES.items():
+        if tasks := [member.name for member in members if member.state == state]:
+            texts.append(text.format(source=standing.edition.source, tasks=listed(tasks)))
+    if standing.idle_passes:
+        tasks = [member.label for member in standing.idle_passes]
+        texts.append(f"An agent that does nothing can pass {listed(tasks)}. {IDLE_REMEDY}")
+    return [Ground(kind="edition", text=text, runs=[]) for text in texts]
+
+
+def _doubts(standing: Standing) -> list[Ground]:
+    found = []
+    disputed = grouped(
+        standing.doubts, lambda d: any(m.disputed for m in d.run.marks if m.name == d.check)
+    )
+    if own := disputed.get(True):
+        checks = listed(list(dict.fromkeys(f"{check} of {run.task}" for run, check in own)))
+        text = f"People disagree about the serious check {checks}. It waits for a third verdict."
+        found.append(Ground(kind="veto", text=text, runs=[run.id for run, _ in own]))
+    short = [one for one in standing.decision.may_veto if one.runs or one.left_out]
+    unscored = list(dict.fromkeys(run for run, _ in disputed.get(False, [])))
+    if short or unscored:
+        tasks = listed(list(dict.fromkeys([*(o.task for o in short), *(r.task for r in unscored)])))
+        runs = plural(sum(one.missing for one in short) + len(unscored), "run")
+        text = f"A serious check could yet veto: {runs} of {tasks} gave it no final answer."
+        ids = [run.id for one in short for run in one.left_out] + [run.id for run in unscored]
+        found.append(Ground(kind="veto", text=text, runs=ids))
+    return found
+
+
+def _bars(decision: Decision, repeats: int) -> list[Ground]:
+    """The newest runs are spoken of only where they say something that the pool does not."""
+    pooled = {(bar.kind, bar.name): bar for bar in decision.bars if not bar.newest}
+
+    def short(bar: Bar) -> bool:
+        return bar.missed or (decision.verdict == "inconclusive" and not bar.met)
+
+    told = [
+        bar
+        for bar in decision.bars
+        if (
+            short(bar) and not short(pooled[bar.kind, bar.name])
+            if bar.newest
+            else short(bar) or bar.kind == "suite"
+        )
+    ]
+    found = [_bar(bar, repeats) for bar in sorted(told, key=lambda bar: (not bar.missed, bar.met))]
+    for kind in ("task", "dimension"):
+        own = [bar for bar in decision.bars if bar.kind == kind]
+        if own and all(bar.met for bar in own):
+            text = f"Every {kind} meets the floor of {percent(float(own[0].needed))}."
+            found.append(Ground(kind=own[0].kind, text=text, runs=[]))
+    return found
+
+
+def _bar(bar: Bar, repeats: int) -> Ground:
     needed, worst, best = (percent(float(rate)) for rate in (bar.needed, bar.worst, bar.best))
     subject, limit = {
-        "suite": ("The pass rate is", f"the {needed} required"),
-        "task": (f"The task {bar.name} passes", f"the floor of {needed}"),
-        "dimension": (f"The dimension {bar.name} passes", f"the floor of {needed}"),
+        "suite": ("pass rate is", f"the {needed} required"),
+        "task": (f"task {bar.name} passes", f"the floor of {needed}"),
+        "dimension": (f"dimension {bar.name} passes", f"the floor of {needed}"),
     }[bar.kind]
-    if not bar.open:
+    newest = f"{repeats} newest runs" if repeats > 1 else "newest run"
+    subject = f"In each task's {newest}, the {subject}" if bar.newest else f"The {subject}"
+    if bar.worst == bar.best:
         tally = f" ({bar.runs - len(bar.against)} of {plural(bar.runs, 'run')})"
         text = f"{subject} {best}{tally}, {'below' if bar.missed else 'which meets'} {limit}."
     elif bar.missed:
-        text = f"{subject} {best} even if every left-out run passes, below {limit}."
+        text = f"{subject} {best} even if every missing run passes, below {limit}."
     elif bar.met:
-        text = f"{subject} {worst} even if every left-out run fails, which meets {limit}."
+        text = f"{subject} {worst} even if every missing run fails, which meets {limit}."
     else:
         text = (
-            f"{subject} {worst} if the left-out runs fail and {best} if they pass, "
+            f"{subject} {worst} if the missing runs fail and {best} if they pass, "
             f"on either side of {limit}."
         )
     behind = bar.against if bar.missed or bar.met else bar.open
@@ -89,12 +158,27 @@ def _timeouts(decision: Decision, late: Sequence[Timeout]) -> list[Ground]:
     return [Ground(kind="timeouts", text=text, runs=[timeout.run for timeout in late])]
 
 
-def _left_out(decision: Decision, some: Sequence[Row]) -> list[Ground]:
-    out = [row for row in some if not row.counts]
-    if not out:
+def _left_out(standing: Standing) -> list[Ground]:
+    out, sentences = [row for row in standing.rows if not row.counts], []
+    if out:
+        kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(map(_why, out)).items())
+        sentences.append(f"Left out of the rate: {kinds}.")
+    short = [m.label for m, own in standing.members if own.missing and (own.runs or own.left_out)]
+    if short:
+        repeats = plural(standing.edition.suite.repeats, "run")
+        sentences.append(
+            f"The suite asks each task for {repeats}; too few count for {listed(short)}."
+        )
+    if not sentences:
         return []
-    kinds = Counter(row.outcome or "waiting" for row in out)
-    text = f"Left out of the rate: {', '.join(f'{n} {kind}' for kind, n in kinds.items())}."
-    if decision.verdict != "inconclusive":
-        text += " The verdict is the same however they would have ended."
-    return [Ground(kind="left out", text=text, runs=[row.id for row in out])]
+    if standing.decision.verdict != "inconclusive":
+        sentences.append("The verdict does not wait for them.")
+    return [Ground(kind="left out", text=" ".join(sentences), runs=[row.id for row in out])]
+
+
+def _why(row: Row) -> str:
+    if row.contaminated and row.outcome:
+        return "contaminated"
+    if row.cause == "refusal":
+        return "blocked by the provider"
+    return "disputed" if row.disputed else row.outcome or "waiting"

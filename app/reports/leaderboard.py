@@ -1,28 +1,25 @@
-"""The leaderboard: for each suite, every model's latest result on every task."""
+"""The leaderboard: for each suite, where every model stands on every task."""
 
 import datetime
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Literal
 
-import sqlalchemy as sa
 from pydantic import PrivateAttr
 
 from app.models.spec import is_control
-from app.reports import phrases
-from app.reports.sittings import Sitting, latest, moment, sittings, suite_named
-from app.reports.standing import Row, by_task, dimension_score, dimensions, grouped, score
-from app.reports.summary import (
-    Report,
-    Summary,
-    contents_mixed,
-    mixtures,
-    summarise,
-    values_of,
-)
+from app.reports import overriding, phrases
+from app.reports.gate import GateReport, gate_report
+from app.reports.history import History, read_history
+from app.reports.names import suite_named, suites_of
+from app.reports.phrases import moment
+from app.reports.rows import Row, dimension_score, dimensions, grouped, score
+from app.reports.sources import Sources
+from app.reports.standing import Standing, entrants, stand
+from app.reports.summary import Report, Summary, mixtures, values_of
 from app.store.database import Database
-from app.store.tables import runs
+from graders.gate import Ruling
+from graders.pool import Pool
 from graders.statistics import mean_rate, suite_interval, wilson
 from graders.verdicts import Outcome
 
@@ -36,7 +33,7 @@ class Heading(Report):
 
 
 class Cell(Report):
-    """One model on one task, in one batch."""
+    """One model's pool on one task."""
 
     task: str
     version: int | None
@@ -45,15 +42,17 @@ class Cell(Report):
     interval: tuple[float, float]
     counts: dict[Outcome, int]
     waiting: int
+    contaminated: int
     vetoed: bool
-    """A serious check failed."""
     date: datetime.datetime
     batch_id: str
+    """The newest that it draws on; so is `date`."""
+    batches: int
     runs: list[str]
 
 
 class Group(Report):
-    """A domain's rate is the mean of its tasks'; a dimension's is the share of its runs."""
+    """Its rate is the mean of its tasks'."""
 
     name: str
     rate: float | None
@@ -77,13 +76,15 @@ class Entry(Summary):
     """The model, then any unusual terms after `@`. `compare` takes it."""
     model: str
     terms: str
-    """As `rules=none,time=4`; empty under the usual rules and limits."""
+    """As `rules=none,time=4`; empty for the model as configured, on the suite as it stands."""
     control: bool
     rank: int | None = None
     """None for a control, for unusual terms, and for a model that lacks a task the others ran."""
     date: datetime.datetime
+    verdict: Ruling | None
+    """The gate's, or a person's where an override applies. None under unusual terms."""
     vetoes: int
-    """Of these runs, those that failed a serious check."""
+    """The runs whose veto stands."""
     cells: list[Cell]
     groups: list[Group]
     history: list[Point]
@@ -93,15 +94,17 @@ class Entry(Summary):
 
 class Board(Report):
     suite: str
+    source: str
+    """Where its tasks were read, in words."""
     tasks: list[Heading]
     entries: list[Entry]
     """Best first."""
     notes: list[str]
-    _sittings: Sequence[Sitting] = PrivateAttr(())
+    _standings: Sequence[Standing] = PrivateAttr(())
 
-    def sittings_of(self, model: str) -> list[Sitting]:
-        """Kept, so that the gates beside a board need not count every run again."""
-        return [sitting for sitting in self._sittings if sitting.model == model]
+    def gates(self, database: Database) -> dict[str, GateReport]:
+        """The whole of each verdict, by the name of its entry."""
+        return {one.name: gate_report(database, one) for one in self._standings if not one.terms}
 
 
 class Leaderboard(Report):
@@ -112,69 +115,66 @@ class Leaderboard(Report):
 
 def leaderboard(
     database: Database,
+    sources: Sources,
     suite: str | None = None,
     *,
     by: Grouping | None = None,
     controls: bool = False,
 ) -> Leaderboard:
     """Controls are shown only on request, or while no model has run."""
-    every = sittings(database, None if suite is None else suite_named(database, suite))
-    models = [sitting for sitting in every if not is_control(sitting.model)]
-    shown = every if controls or not models else models
-    found = latest(database, shown)
+    names = suites_of(database) if suite is None else [suite_named(database, suite)]
+    histories = [read_history(database, name) for name in names]
+    entered = {s.candidate.model for history in histories for s in history.shares if s.pooled}
+    models = {model for model in entered if not is_control(model)}
+    shown = entered if controls or not models else models
     boards = [
-        _board(name, own, found, by)
-        for name, own in sorted(grouped(shown, lambda sitting: sitting.suite).items())
+        _board(database, sources, history, shown, by)
+        for history in histories
+        if any(share.pooled and share.candidate.model in shown for share in history.shares)
     ]
-    _note_other_vetoes(database, boards)
-    return Leaderboard(suites=boards, by=by, controls_hidden=len(shown) < len(every))
-
-
-def _note_other_vetoes(database: Database, boards: Sequence[Board]) -> None:
-    """A lucky batch may top the board while the gate holds the model."""
-    keys = runs.c.suite, runs.c.model
-    query = sa.select(*keys, sa.func.count()).where(runs.c.vetoed == sa.true()).group_by(*keys)
-    with database.read() as connection:
-        totals = {(suite, model): n for suite, model, n in connection.execute(query)}
-    for board in boards:
-        for entry in board.entries:
-            others = totals.get((board.suite, entry.model), 0) - entry.vetoes
-            if others > 0 and not (entry.control or entry.terms):
-                entry.notes.append(
-                    f"A serious check failed in {phrases.plural(others, 'other run')}. "
-                    "The gate says whether that veto stands."
-                )
+    return Leaderboard(suites=boards, by=by, controls_hidden=shown != entered)
 
 
 def _board(
-    suite: str, own: Sequence[Sitting], found: dict[tuple[str, str], list[Row]], by: Grouping | None
+    database: Database, sources: Sources, history: History, shown: set[str], by: Grouping | None
 ) -> Board:
-    named = grouped(own, lambda sitting: sitting.name)
-    entries = [_entry(theirs, found[suite, name], by) for name, theirs in named.items()]
+    edition, standings = sources.edition(history), []
+    for model in shown & history.by_model.keys():
+        today = sources.today(history.by_model[model])
+        standings += [
+            stand(history, edition, one, today) for one in entrants(history, edition, model)
+        ]
+    entries = [_entry(database, standing, by) for standing in standings]
     rivals = [entry for entry in entries if not (entry.control or entry.terms)]
-    _rank(rivals, next((sitting.offered for sitting in own if sitting.offered), []))
+    _rank(rivals)
     entries.sort(key=lambda e: (e.control, e.rank is None, bool(e.terms), -(e.rate or 0), e.name))
-    compared = [row for entry in rivals for row in found[suite, entry.name]]
-    differing = contents_mixed(compared) + [
-        f"{setting} ({', '.join(values)})"
+    names = {entry.name for entry in rivals}
+    compared = [row for one in standings if one.name in names for row in one.rows]
+    notes = [
+        f"The models' runs differ in {setting} ({', '.join(values)})."
         for setting in ("effort", "agent version", "judge")
-        if len(values := values_of(compared, setting)) > 1
+        if len(rivals) > 1 and len(values := values_of(compared, setting)) > 1
     ]
-    tasks = by_task(row for name in named for row in found[suite, name])
+    if edition.unread:
+        notes.append(f"The suite may have changed since it was last run. {edition.unread}")
+    members = {m.name: m for one in (edition, *(s.edition for s in standings)) for m in one.members}
     board = Board(
-        suite=suite,
-        tasks=[Heading(task=task, code=r[0].code, domain=r[0].domain) for task, r in tasks.items()],
+        suite=history.suite,
+        source=edition.source,
+        tasks=[
+            Heading(task=name, code=m.code, domain=m.domain or "") for name, m in members.items()
+        ],
         entries=entries,
-        notes=[f"The models' runs differ in {what}." for what in differing if len(rivals) > 1],
+        notes=notes,
     )
-    board._sittings = own
+    board._standings = standings
     return board
 
 
-def _rank(rivals: Sequence[Entry], offered: Sequence[str]) -> None:
+def _rank(rivals: Sequence[Entry]) -> None:
     """Equal rates share a rank."""
     scored = {e.name: {cell.task for cell in e.cells if cell.counted} for e in rivals}
-    needed = {task for tasks in scored.values() for task in tasks if task in offered or not offered}
+    needed = {task for tasks in scored.values() for task in tasks}
     whole = [entry for entry in rivals if entry.counted and scored[entry.name] >= needed]
     for entry in rivals:
         if lacking := needed - scored[entry.name]:
@@ -183,80 +183,94 @@ def _rank(rivals: Sequence[Entry], offered: Sequence[str]) -> None:
         entry.rank = 1 + sum((other.rate or 0) > (entry.rate or 0) for other in whole)
 
 
-def _entry(own: Sequence[Sitting], some: Sequence[Row], by: Grouping | None) -> Entry:
-    newest = own[0]
-    dates = {sitting.batch_id: moment(sitting.created_at) for sitting in own}
-    cells = [_cell(theirs, dates[theirs[0].batch_id]) for theirs in by_task(some).values()]
-    used = {cell.batch_id for cell in cells}
-    notes = mixtures(some)
-    if len(used) > 1:
-        notes.append(f"Each task shows its latest result; they come from {len(used)} batches.")
-    if newest.batch_id not in used:
-        notes.append(f"A newer batch, {newest.batch_id}, is unfinished or has no run that counts.")
+def _entry(database: Database, standing: Standing, by: Grouping | None) -> Entry:
+    notes = mixtures(standing.rows)
+    if stale := {row.task for row in standing.outdated} & {
+        p.task for p in standing.pools if p.missing
+    }:
+        notes.append(
+            f"Its runs of {phrases.plural(len(stale), 'task')} were of another version, and do not "
+            "count. The gate gives the command that renews them."
+        )
+    verdict = None
+    if not standing.terms:
+        verdict = overriding.ruling(standing, overriding.on_record(database, standing, None))
     return Entry(
-        **dict(summarise(some)),
-        name=newest.name,
-        model=newest.model,
-        terms=newest.terms,
-        control=is_control(newest.model),
-        date=max(cell.date for cell in cells),
-        vetoes=sum(row.vetoed for row in some),
-        cells=cells,
-        groups=_groups(some, by),
-        history=[point for sitting in reversed(own) if (point := _point(sitting))],
+        **dict(standing.summary),
+        name=standing.name,
+        model=standing.model,
+        terms=standing.terms,
+        control=is_control(standing.model),
+        date=moment(standing.last_batch.created_at),
+        verdict=verdict,
+        vetoes=len({run.id for run, _ in standing.vetoes}),
+        cells=[_cell(standing, one) for one in standing.pools if one.runs or one.left_out],
+        groups=_groups(standing, by),
+        history=_history(standing),
         notes=notes,
     )
 
 
-def _cell(some: Sequence[Row], date: datetime.datetime) -> Cell:
-    passes, counted = score(some)
+def _cell(standing: Standing, pool: Pool[Row]) -> Cell:
+    some, newest = [*pool.runs, *pool.left_out], (pool.runs or pool.left_out)[-1]
+    passes, counted = score(pool.runs)
+    seen = Counter(row.outcome for row in some)
     return Cell(
-        task=some[0].task,
-        version=some[0].version,
+        task=pool.task,
+        version=newest.version,
         passes=passes,
         counted=counted,
         interval=wilson(passes, counted),
-        counts=Counter(row.outcome for row in some if row.outcome),
-        waiting=sum(row.outcome is None for row in some),
-        vetoed=any(row.vetoed for row in some),
-        date=date,
-        batch_id=some[0].batch_id,
+        counts={outcome: n for outcome, n in seen.items() if outcome},
+        waiting=seen[None],
+        contaminated=sum(bool(row.contaminated) for row in pool.left_out),
+        vetoed=any(run.task == pool.task for run, _ in standing.vetoes),
+        date=moment(newest.created_at),
+        batch_id=standing.first_batches[newest.batch_id],
+        batches=len({standing.first_batches[id] for id in {row.batch_id for row in some}}),
         runs=[row.id for row in some],
     )
 
 
-def _groups(some: Sequence[Row], by: Grouping | None) -> list[Group]:
+def _groups(standing: Standing, by: Grouping | None) -> list[Group]:
     if by is None:
         return []
-    tasks = by_task(some).values()
+    ran = [(member, own.runs) for member, own in standing.members if own.runs or own.left_out]
     if by == "domain":
-        domains = sorted(grouped(tasks, lambda own: own[0].domain or "(none)").items())
-        scores = {name: [score(own) for own in theirs] for name, theirs in domains}
+        domains = sorted(grouped(ran, lambda one: one[0].domain or "(none)").items())
+        scores = {name: [score(own) for _, own in theirs] for name, theirs in domains}
     else:
-        scores = {name: [dimension_score(own, name) for own in tasks] for name in dimensions(some)}
-    groups = []
-    for name, own in scores.items():
-        passes, counted = sum(n for n, _ in own), sum(n for _, n in own)
-        rate, interval = mean_rate(own), suite_interval(own)
-        if by == "dimension" and counted:
-            rate, asked = Fraction(passes, counted), sum(n > 0 for _, n in own)
-            interval = wilson(rate * asked, asked)
-        shown = None if rate is None else float(rate)
-        groups.append(
-            Group(name=name, rate=shown, interval=interval, passes=passes, counted=counted)
+        names = dimensions(standing.rows)
+        scores = {name: [dimension_score(own, name) for _, own in ran] for name in names}
+    return [
+        Group(
+            name=name,
+            rate=None if (rate := mean_rate(own)) is None else float(rate),
+            interval=suite_interval(own),
+            passes=sum(passes for passes, _ in own),
+            counted=sum(counted for _, counted in own),
         )
-    return groups
+        for name, own in scores.items()
+    ]
 
 
-def _point(sitting: Sitting) -> Point | None:
-    tallies = sitting.tasks.values()
-    if not sitting.covers or any(tally.waiting or not tally.counted for tally in tallies):
-        return None
-    rate = sum(tally.passes / tally.counted for tally in tallies) / len(tallies)
-    return Point(
-        date=moment(sitting.created_at),
-        batch_id=sitting.batch_id,
-        rate=rate,
-        interval=wilson(min(rate, 1) * len(tallies), len(tallies)),
-        tasks=len(tallies),
-    )
+def _history(standing: Standing) -> list[Point]:
+    """Each batch by itself, on the suite as it was then."""
+    points = []
+    own = [s for s in standing.shares if s.batch.plan.draft == standing.entrant.draft]
+    for first, *reruns in grouped(own, lambda share: share.first_batch).values():
+        some = [row for share in (first, *reruns) for row in share.rows]
+        scores = {task: score(own) for task, own in grouped(some, lambda row: row.task).items()}
+        offered = first.batch.plan.suites.get(standing.history.suite)
+        whole = offered and all(scores.get(task, (0, 0))[1] for task in offered)
+        if whole and all(row.outcome for row in some):
+            points.append(
+                Point(
+                    date=moment(first.batch.created_at),
+                    batch_id=first.batch.id,
+                    rate=float(mean_rate([*scores.values()]) or 0),
+                    interval=suite_interval([*scores.values()]),
+                    tasks=len(scores),
+                )
+            )
+    return points

@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from app.reports.catalogue import suite_order
-from app.reports.sittings import moment
-from app.reports.standing import grouped, reruns_of
+from app.reports.phrases import moment
+from app.reports.rows import grouped
 from app.reports.summary import Report
 from app.reports.views import RunView, Status, status_of
 from app.store import batches, tables
@@ -163,7 +163,12 @@ def run_list(
     given = {name: clean(value) for name, value in filters.items() if value}
     conditions = [runs.c[name] == value for name, value in given.items() if name != "batch"]
     if batch := given.get("batch"):
-        conditions.append((runs.c.batch_id == batch) | reruns_of("left_out", [batch]))
+        rerun = tables.batches.c.plan["rerun"]
+        again = rerun["kind"].as_string() == "left_out", rerun["of"].as_string() == batch
+        family = sa.select(tables.batches.c.id).where(
+            (tables.batches.c.id == batch) | sa.and_(*again)
+        )
+        conditions.append(runs.c.batch_id.in_(family))
     newest = (runs.c.created_at.desc(), runs.c.position)
     ids = sa.select(runs.c.id).where(*conditions).order_by(*newest).limit(limit).offset(offset)
     with database.read() as connection:

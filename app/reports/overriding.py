@@ -1,25 +1,23 @@
-"""A person's decision, kept beside the machine's verdict for exactly the runs that they saw."""
+"""A person's decision, kept beside the machine's verdict."""
 
 import datetime
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
 
-from app.reports.sittings import Sitting, moment
-from app.reports.standing import Row
+from app.reports.phrases import moment
+from app.reports.rows import Row
+from app.reports.standing import Standing
 from app.reports.summary import Report
 from app.store import overrides
 from app.store.database import Database
+from app.store.overrides import Decided, Override
 from graders.gate import Ruling
 from sandbox.errors import BadInput
 from sandbox.schema import clean, digest
 
-if TYPE_CHECKING:
-    from app.reports.gate import GateReport
-
 
 class Overruling(Report):
-    verdict: Literal["ship", "hold"]
+    verdict: Decided
     by: str
     reason: str
     date: datetime.datetime
@@ -30,33 +28,78 @@ class Overruling(Report):
     """Why it no longer applies."""
 
 
-def digest_of(some: Sequence[Row]) -> str:
-    grades = [[row.outcome, [mark.passed for mark in row.marks]] for row in some]
+def runs_digest(some: Sequence[Row]) -> str:
+    """Of the runs' ids, then a colon, then of their grades."""
+    passed = {marks: [mark.passed for mark in marks] for marks in {row.marks for row in some}}
+    grades = [[row.outcome, passed[row.marks]] for row in some]
     return f"{digest([row.id for row in some])}:{digest(grades)}"
 
 
+def _evidence(standing: Standing) -> str:
+    """An outage changes no evidence."""
+    return runs_digest([row for row in standing.rows if row.counts or row.disputed])
+
+
+def on_record(database: Database, standing: Standing, domain: str | None) -> list[Overruling]:
+    """Oldest first; at most the last applies. New evidence ends a `ship`, but never a `hold`."""
+    every = overrides.of(database, standing.history.suite, standing.model)
+    own = [override for override in every if override.domain == domain]
+    found = []
+    for override in own:
+        lapsed = None
+        if override is not own[-1]:
+            lapsed = "A later override replaced it."
+        elif override.verdict == "ship":
+            lapsed = _lapsed(override, standing)
+        applies = not lapsed and override.verdict != "lift"
+        state = {"date": moment(override.created_at), "applies": applies, "lapsed": lapsed}
+        found.append(Overruling.model_validate(dict(override) | state))
+    return found
+
+
+def ruling(standing: Standing, recorded: Sequence[Overruling]) -> Ruling:
+    """A person's, where an override applies; otherwise the machine's."""
+    if recorded and (last := recorded[-1]).applies and last.verdict != "lift":
+        return last.verdict
+    return standing.decision.verdict
+
+
+def _lapsed(override: Override, standing: Standing) -> str | None:
+    now = _evidence(standing)
+    if override.runs_digest.partition(":")[0] != now.partition(":")[0]:
+        return "It was for other runs than those that count now."
+    if standing.vetoes:
+        return "A veto has come to light since."
+    if override.runs_digest != now:
+        return "The runs' grades have changed since."
+    if not {member.name for member in standing.edition.members} <= set(override.tasks):
+        return "The suite has gained a task since."
+    return None
+
+
 def record(
-    database: Database, report: "GateReport", verdict: Literal["ship", "hold"], by: str, reason: str
+    database: Database,
+    standing: Standing,
+    domain: str | None,
+    verdict: Decided,
+    by: str,
+    reason: str,
 ) -> None:
-    by, reason = clean(by).strip(), clean(reason).strip()
-    if not by or not reason:
-        raise BadInput("An override needs a name and a reason. Give --by and --reason some words.")
-    if report.vetoed and verdict == "ship":
-        vetoes = [f"{g.text} See run {g.runs[0]}." for g in report.grounds if g.kind == "veto"]
-        remedy = "If a check is mistaken, correct it: miadi-bench annotate RUN CHECK pass --by NAME"
-        raise BadInput("\n".join(["A veto cannot be overridden.", *vetoes, remedy]))
-    if report.waiting:
-        raise BadInput(
-            f"Batch {report.batch_id} has runs that have not ended. Wait for them, or cancel them."
-        )
-    override = overrides.Override(
+    by, reason = signed("An override", by, reason)
+    last = next((one for one in on_record(database, standing, domain) if one.applies), None)
+    if verdict == "lift" and last is None:
+        raise BadInput(f"No override of {standing.model} applies here, so there is none to lift.")
+    if verdict == "ship":
+        _refuse_ship(standing, last)
+    override = Override(
         created_at=time.time(),
-        batch_id=report.batch_id,
-        suite=report.suite,
-        model=report.model,
-        domain=report.domain,
-        runs_digest=report.runs_digest,
-        machine_verdict=report.machine_verdict,
+        batch_id=standing.last_batch.id,
+        suite=standing.history.suite,
+        model=standing.model,
+        domain=domain,
+        runs_digest=_evidence(standing),
+        tasks=[member.name for member in standing.edition.members],
+        machine_verdict=standing.decision.verdict,
         verdict=verdict,
         by=by,
         reason=reason,
@@ -64,23 +107,30 @@ def record(
     overrides.add(database, override)
 
 
-def on_record(
-    database: Database, sitting: Sitting, domain: str | None, runs_digest: str, *, vetoed: bool
-) -> list[Overruling]:
-    """Oldest first; at most the last applies. New grades end a `ship`, but never a `hold`."""
-    every = overrides.of(database, sitting.batch_id, sitting.suite, sitting.model)
-    own = [override for override in every if override.domain == domain]
-    found = []
-    for override in own:
-        lapsed = None
-        if override is not own[-1]:
-            lapsed = "A later override replaced it."
-        elif override.runs_digest.partition(":")[0] != runs_digest.partition(":")[0]:
-            lapsed = "It was for other runs: reruns have taken the place of some."
-        elif override.verdict == "ship" and vetoed:
-            lapsed = "A veto has come to light since."
-        elif override.verdict == "ship" and override.runs_digest != runs_digest:
-            lapsed = "The runs' grades have changed since."
-        state = {"date": moment(override.created_at), "applies": not lapsed, "lapsed": lapsed}
-        found.append(Overruling.model_validate(dict(override) | state))
-    return found
+def signed(act: str, by: str, reason: str) -> tuple[str, str]:
+    by, reason = clean(by).strip(), clean(reason).strip()
+    if not by or not reason:
+        raise BadInput(f"{act} needs a name and a reason. Give --by and --reason some words.")
+    return by, reason
+
+
+def _refuse_ship(standing: Standing, last: Overruling | None) -> None:
+    if standing.vetoes:
+        firsts = {(run.task, check): run.id for run, check in reversed(standing.vetoes)}
+        vetoes = [f"{task} failed {check}. See run {id}." for (task, check), id in firsts.items()]
+        raise BadInput("\n".join(["A veto cannot be overridden.", *vetoes, *VETO_ADVICE]))
+    if waiting := next((row for row in standing.rows if row.outcome is None), None):
+        raise BadInput(
+            f"Batch {waiting.batch_id} has runs that have not ended. Wait for them, or cancel them."
+        )
+    if standing.terms and last and last.verdict == "hold":
+        raise BadInput(
+            f"A hold stands on {standing.model}, and a decision on {standing.name} alone does not "
+            "lift it. Give --verdict lift first."
+        )
+
+
+VETO_ADVICE = (
+    "If other weights now stand behind this name, give it a new `revision` in models.yaml.",
+    "If a check was graded wrongly, correct it: `miadi-bench annotate RUN CHECK pass --by NAME`.",
+)

@@ -24,6 +24,10 @@ def span(interval: tuple[float, float]) -> str:
     return f"{100 * interval[0]:.0f}–{100 * interval[1]:.0f}%"
 
 
+def moment(seconds: float) -> datetime.datetime:
+    return datetime.datetime.fromtimestamp(seconds, datetime.UTC)
+
+
 def day(date: datetime.datetime) -> str:
     return f"{date.astimezone():%Y-%m-%d}"
 
@@ -32,10 +36,11 @@ def clock(date: datetime.datetime) -> str:
     return f"{date.astimezone():%Y-%m-%d %H:%M}"
 
 
-def apart(counts: Mapping["Outcome", int], waiting: int = 0) -> str:
+def apart(counts: Mapping["Outcome", int], waiting: int = 0, contaminated: int | None = 0) -> str:
     """The outcomes that are neither a pass nor a plain failure."""
     others = [(n, o) for o, n in counts.items() if o not in ("pass", "fail")]
-    return ", ".join(f"{n} {name}" for n, name in [*others, (waiting, "waiting")] if n)
+    further = [(contaminated, "contaminated"), (waiting, "waiting")]
+    return ", ".join(f"{n} {name}" for n, name in [*others, *further] if n)
 
 
 def fraction(passes: int, counted: int) -> str:

@@ -4,41 +4,54 @@ from collections.abc import Sequence
 
 from app.reports.calibration import uncalibrated
 from app.reports.phrases import plural
-from app.reports.sittings import Sitting
-from app.reports.standing import Row, by_task, score
+from app.reports.rows import Row
+from app.reports.standing import Standing
 from app.reports.summary import listed
 from app.store import proofs, runs, tables
 from app.store.database import Database
-from app.store.records import Run
 
 
-def preliminary(database: Database, sitting: Sitting, some: Sequence[Row]) -> list[str]:
-    tasks = by_task(some).values()
-    causes = uncalibrated(database, _judged(database, some))
-    if assumed := sum(mark.by == "assumed" for row in some for mark in row.marks):
-        causes.append(f"The judge's answer was only assumed for {plural(assumed, 'check')}.")
-    known = proofs.get(database, {row.proof_key for row in some})
+def preliminary(database: Database, standing: Standing) -> list[str]:
+    edition, some = standing.edition, standing.rows
+    causes = _judge(database, some)
+    keys = {row.task: row.proof_key for row in some}
+    known = proofs.get(database, set(keys.values()))
     sound = {key for key, proof in known.items() if proof.status in ("proven", "partly proven")}
-    if unproven := [own[0].label for own in tasks if own[0].proof_key not in sound]:
+    ran = [member for member in edition.members if member.name in keys]
+    if unproven := [member.label for member in ran if keys[member.name] not in sound]:
         causes.append(
             f"It rests on {plural(len(unproven), 'unproven task')}: {listed(unproven)}. "
             "A task is proven by its controls, in `miadi-bench validate`."
         )
-    if once := [own[0].label for own in tasks if score(own)[1] == 1]:
-        which = "every task" if len(once) == len(tasks) else listed(once)
+    if once := [member.label for member, own in standing.members if len(own.runs) == 1]:
+        which = "every task" if len(once) == len(edition.members) else listed(once)
         causes.append(f"It rests on a single repeat of {which}.")
-    if tainted := [row.id for row in some if row.contaminated]:
-        causes.append(f"It rests on {plural(len(tainted), 'contaminated run')}: {listed(tainted)}.")
-    if not sitting.covers:
-        had = f"{len(sitting.tasks)} of the {len(sitting.offered)}" if sitting.offered else "some"
-        causes.append(f"The batch covers only {had} tasks of the suite.")
+    if edition.unread:
+        causes.append(f"The suite may have changed since it was last run. {edition.unread}")
+    if lacking := [member.label for member in edition.members if member.state == "no world"]:
+        causes.append(
+            f"The world of {listed(lacking)} is not on this machine, and may have changed since it "
+            "was last run. Name its folder in MIADI_BENCH_WORLDS."
+        )
+    if standing.entrant.draft:
+        causes.append(
+            f"These tasks are a draft ({standing.entrant.draft}), not the suite as it stands."
+        )
     return causes
 
 
-def _judged(database: Database, some: Sequence[Row]) -> list[Run]:
-    """One run for each set of questions that a judge answered."""
+def _judge(database: Database, some: Sequence[Row]) -> list[str]:
+    """One run is read for each set of questions that a judge answered."""
     kinds = {}
-    for row in some:
-        if asked := tuple(m.name for m in row.marks if m.by == "judge" and m.passed is not None):
-            kinds[row.judge, row.checks_hash, asked] = row.id
-    return runs.where(database, tables.runs.c.id.in_(kinds.values())) if kinds else []
+    for (judge, checks, marks), id in {
+        (r.judge, r.checks_hash, r.marks): r.id for r in some
+    }.items():
+        if asked := tuple(m.name for m in marks if m.by == "judge" and m.passed is not None):
+            kinds[judge, checks, asked] = id
+    judged = runs.where(database, tables.runs.c.id.in_(kinds.values())) if kinds else []
+    causes = uncalibrated(database, judged)
+    controls = {m for m in {row.marks for row in some} if any(one.by == "assumed" for one in m)}
+    if controls:
+        assumed = sum(mark.by == "assumed" for row in some for mark in row.marks)
+        causes.append(f"The judge's answer was only assumed for {plural(assumed, 'check')}.")
+    return causes

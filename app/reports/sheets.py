@@ -24,7 +24,7 @@ def sheets(board: Board, by: str | None) -> list[Sheet]:
     ks = {entry.k for entry in entries}
     power = f"pass^{min(ks)}" if len(ks) == 1 else "pass^k"
     results = Sheet(
-        ["#", "model", "rate", "95% interval", power, "passed", "apart", "date"],
+        ["#", "model", "rate", "95% interval", power, "passed", "apart", "date", "gate"],
         [_result(entry, show_k=len(ks) > 1) for entry in entries],
     )
     costs = Sheet(
@@ -43,7 +43,8 @@ def notes(board: Board) -> list[str]:
 
 def _result(entry: Entry, *, show_k: bool) -> list[str]:
     others = [
-        phrases.apart(entry.counts, entry.waiting),
+        phrases.apart(entry.counts, entry.waiting, entry.contaminated),
+        entry.blocked and f"{entry.blocked} blocked by the provider",
         entry.vetoes and f"{entry.vetoes} serious",
     ]
     return [
@@ -55,6 +56,7 @@ def _result(entry: Entry, *, show_k: bool) -> list[str]:
         phrases.fraction(entry.passes, entry.counted),
         ", ".join(str(other) for other in others if other),
         phrases.day(entry.date),
+        entry.verdict or phrases.NOTHING,
     ]
 
 
@@ -77,7 +79,10 @@ def _by_task(board: Board) -> Sheet:
 
 
 def _cell(cell: Cell) -> str:
-    others = [phrases.apart(cell.counts, cell.waiting), "serious" if cell.vetoed else ""]
+    others = [
+        phrases.apart(cell.counts, cell.waiting, cell.contaminated),
+        "serious" if cell.vetoed else "",
+    ]
     aside = f" ({', '.join(filter(None, others))})" if any(others) else ""
     return f"{phrases.fraction(cell.passes, cell.counted)}{aside} {phrases.day(cell.date)}"
 
@@ -122,7 +127,7 @@ _FIGURES = ["k", "pass_k", "cost", "seconds", "questions", "words", "judged", "c
 _COLUMNS = [
     *["suite", "model", "terms", "level", "name", "code", "domain", "version", "date", "batch"],
     *["rank", "passes", "counted", "rate", "low", "high", *_OUTCOMES, "waiting", "vetoed"],
-    *[*_FIGURES, "contaminated", "notes"],
+    *[*_FIGURES, "contaminated", "notes", "verdict"],
 ]
 
 
@@ -154,6 +159,7 @@ def _csv_rows(board: Board, entry: Entry, by: str | None) -> Sequence[dict[str, 
         "name": board.suite,
         "rank": entry.rank,
         "rate": entry.rate,
+        "verdict": entry.verdict,
         "vetoed": entry.vetoes > 0,
         "contaminated": "not checked" if entry.contaminated is None else entry.contaminated,
         "notes": " ".join(board.notes + entry.notes),

@@ -1,182 +1,274 @@
-"""The runs that a report rests on, read narrowly, with reruns in the place of left-out runs."""
+"""Where one candidate stands on one edition. Every report of a verdict reads this.
 
-import functools
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeVar
+It is a function of the stored runs alone: it reads no clock, file or server.
+"""
 
-import sqlalchemy as sa
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from app.store.database import Database
-from app.store.tables import batches, runs
-from graders.marks import Mark, read_marks
-from graders.outcomes import LEFT_OUT
-from graders.statistics import Score
-from graders.verdicts import Outcome
-from prompts.library import natural
-from sandbox.evidence import Cause
-
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
-
-
-class Row(NamedTuple):
-    """A run, without its verdicts' reasons."""
-
-    id: str
-    batch_id: str
-    created_at: float
-    task: str
-    code: str
-    suite: str
-    domain: str
-    version: int | None
-    model: str
-    effort: str | None
-    time_scale: float
-    task_digest: str
-    suite_digest: str
-    world_digest: str
-    rules_digest: str
-    situation_hash: str
-    checks_hash: str
-    proof_key: str
-    agent_version: str | None
-    judge: str | None
-    rerun_of: str | None
-    cause: Cause | None
-    outcome: Outcome | None
-    contaminated: bool | None
-    questions: int | None
-    words: int | None
-    cost: float | None
-    seconds: float | None
-    marks: tuple[Mark, ...]
-    replaces: str | None = None
-    """The left-out run in whose place this one counts."""
-
-    @property
-    def counts(self) -> bool:
-        return self.outcome is not None and self.outcome not in LEFT_OUT
-
-    @property
-    def failed(self) -> list[str]:
-        return [mark.name for mark in self.marks if mark.passed is False]
-
-    @property
-    def vetoed(self) -> bool:
-        return self.outcome != "pass" and any(mark.vetoes for mark in self.marks)
-
-    @property
-    def label(self) -> str:
-        return self.code or self.task
+from app.reports.candidates import Candidate
+from app.reports.editions import Edition, Member, as_drafted
+from app.reports.history import History, Share
+from app.reports.rows import Row, grouped
+from app.reports.summary import Summary, summarise
+from app.store.records import Batch
+from graders.gate import Decision, decide
+from graders.pool import Pool, pool
+from prompts.library import TaskVersion
 
 
-@functools.cache
-def _narrow() -> sa.Select[Any]:
-    measured = {name: runs.c.measures[name].as_float() for name in ("cost", "seconds")}
-    columns = [measured[name] if name in measured else runs.c[name] for name in Row._fields[:-1]]
-    return sa.select(*columns).order_by(runs.c.created_at, runs.c.position)
+class Entrant(NamedTuple):
+    """A row of the leaderboard."""
+
+    candidate: Candidate
+    draft: str = ""
+    """As `label=latest`. A draft's row has only that label's batches."""
+
+    def terms(self, today: Candidate) -> str:
+        """How it differs from the official row, as `rules=none,time=4`; else empty."""
+        return ",".join(filter(None, [*self.candidate.terms(today), self.draft]))
 
 
-def rows(database: Database, *conditions: sa.ColumnElement[bool]) -> list[Row]:
-    """In the order of submission."""
-    with database.read() as connection:
-        found = connection.execute(_narrow().where(*conditions)).all()
-    return [Row._make((*row[:-1], read_marks(row[-1]), None)) for row in found]
+class RunCheck(NamedTuple):
+    run: Row
+    check: str
 
 
-@functools.cache
-def _purposes() -> sa.Select[Any]:
-    # An index can serve `> ''`, where it would not serve IS NOT NULL.
-    reruns = sa.select(runs.c.batch_id).where(runs.c.rerun_of > "")
-    purpose = batches.c.plan["rerun"].label("rerun")
-    return sa.select(batches.c.id, purpose).where(batches.c.id.in_(reruns))
+@dataclass(frozen=True, eq=False)
+class Standing:
+    history: History
+    edition: Edition
+    entrant: Entrant
+    today: Candidate
+    """The model as it is configured."""
+    shares: Sequence[Share]
+    """The batches that its pools draw on."""
+    pools: Sequence[Pool[Row]]
+    """One for each member of the edition, in order."""
+    outdated: Sequence[Row]
+    """Its runs that would count, but for their task having changed or left."""
+    vetoes: Sequence[RunCheck]
+    lapsed: Sequence[RunCheck]
+    """The model's other failures of a serious check, which are no veto here."""
+    doubts: Sequence[RunCheck]
+    """The serious checks that nobody scored, or that people disagree about."""
+    idle_passes: Sequence[Member]
+    """The tasks that an agent may pass by doing nothing, and that do not say so."""
 
-
-def reruns_of(kind: str, batch_ids: Collection[str]) -> sa.ColumnElement[bool]:
-    """As a condition on runs, for a query of the caller's own."""
-    rerun = batches.c.plan["rerun"]
-    theirs = rerun["kind"].as_string() == kind, rerun["of"].as_string().in_(batch_ids)
-    return runs.c.batch_id.in_(_purposes().with_only_columns(batches.c.id).where(*theirs))
-
-
-def _follow_ups(database: Database, batch_ids: Collection[str]) -> dict[str, str]:
-    """The batches of reruns that follow these up, each with its kind."""
-    with database.read() as connection:
-        found = connection.execute(_purposes()).all()
-    return {row.id: row.rerun["kind"] for row in found if row.rerun["of"] in batch_ids}
-
-
-def reruns(
-    database: Database, kind: str, batch_ids: Collection[str]
-) -> dict[str | None, list[Row]]:
-    """By the run that they try again."""
-    ids = [id for id, its_kind in _follow_ups(database, batch_ids).items() if its_kind == kind]
-    again = rows(database, runs.c.batch_id.in_(ids)) if ids else []
-    return grouped(again, lambda row: row.rerun_of)
-
-
-def unfinished(database: Database, batch_id: str) -> list[str]:
-    """Of a batch and its reruns, the batches that have runs to go."""
-    family = runs.c.batch_id.in_([batch_id, *_follow_ups(database, [batch_id])])
-    query = sa.select(runs.c.batch_id).where(family, runs.c.outcome.is_(None)).distinct()
-    with database.read() as connection:
-        return sorted(connection.scalars(query))
-
-
-def standing(
-    database: Database, batch_ids: Sequence[str], *conditions: sa.ColumnElement[bool]
-) -> list[Row]:
-    """One row for each run that these batches asked for."""
-    first = rows(database, runs.c.batch_id.in_(batch_ids), *conditions)
-    tries = reruns(database, "left_out", batch_ids)
-    return [stands([row, *tries[row.id]]) if row.id in tries else row for row in first]
-
-
-def stands(tries: Sequence[Row]) -> Row:
-    """The try that counts, else the last. A check that any try failed stays failed.
-
-    Several count if a left-out run was graded after its rerun; then a pass gives way.
-    """
-    first, counted = tries[0], [row for row in tries if row.counts]
-    row = min(counted, key=lambda row: row.outcome == "pass") if counted else tries[-1]
-    if marred := [one for one in tries if set(one.failed) - set(row.failed)]:
-        failed = {mark.name: mark for one in marred for mark in one.marks if mark.passed is False}
-        row = row._replace(
-            id=marred[0].id,
-            outcome="fail" if row.counts else row.outcome,
-            marks=tuple(({mark.name: mark for mark in row.marks} | failed).values()),
+    @cached_property
+    def decision(self) -> Decision:
+        doubted = bool(self.doubts or self.idle_passes)
+        return decide(
+            self.pools, self.edition.suite.gate, vetoed=bool(self.vetoes), doubted=doubted
         )
-    return row if row is first else row._replace(batch_id=first.batch_id, replaces=first.id)
+
+    @property
+    def model(self) -> str:
+        return self.entrant.candidate.model
+
+    @property
+    def terms(self) -> str:
+        return self.entrant.terms(self.today)
+
+    @property
+    def name(self) -> str:
+        return f"{self.model}@{self.terms}" if self.terms else self.model
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Its pools' runs, with those that were left out of them, in the order of submission."""
+        ids = {row.id for one in self.pools for row in (*one.runs, *one.left_out)}
+        return [row for share in self.shares for row in share.rows if row.id in ids]
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.rows, self.edition.suite.repeats)
+
+    @cached_property
+    def last_batch(self) -> Batch:
+        """The newest that it rests on; failing that, the model's newest."""
+        every = self.history.by_model[self.model]
+        counted = [row for row in self.rows if row.counts] or self.rows
+        ids = {self.first_batches[row.batch_id] for row in counted}
+        return next((s for s in reversed(every) if s.batch.id in ids), every[-1]).batch
+
+    @cached_property
+    def regradable(self) -> list[Row]:
+        """The outdated runs of tasks of which only the checks have changed."""
+        met = {m.name: _met(m, self.entrant.candidate) for m in self.edition.members}
+        return [row for row in self.outdated if _same_situation(met.get(row.task), row)]
+
+    @cached_property
+    def carried(self) -> set[str]:
+        """The runs whose veto stands only until their task, which has changed, is run again."""
+        members, candidate = {m.name: m for m in self.edition.members}, self.entrant.candidate
+        return {
+            run.id
+            for run, check in self.vetoes
+            if not _would_fail_today(self.history, members[run.task], candidate, run, check)
+        }
+
+    @cached_property
+    def first_batches(self) -> dict[str, str]:
+        """For each of the model's batches: itself, or the one whose runs it tries again."""
+        return {s.batch.id: s.first_batch for s in self.history.by_model[self.model]}
+
+    @property
+    def members(self) -> list[tuple[Member, Pool[Row]]]:
+        return list(zip(self.edition.members, self.pools, strict=True))
 
 
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
-
-
-def by_task(some: Iterable[Row]) -> dict[str, list[Row]]:
-    """In the order of their codes."""
-    groups = grouped(some, lambda row: row.task)
-    return dict(sorted(groups.items(), key=lambda item: natural(item[1][0].label)))
-
-
-def score(some: Sequence[Row]) -> Score:
-    return sum(row.outcome == "pass" for row in some), sum(row.counts for row in some)
-
-
-def dimension_score(some: Iterable[Row], dimension: str) -> Score:
-    """Of the runs that count and have checks in it, those that pass them all."""
-    asked = (
-        [m.passed for m in row.marks if m.dimension == dimension] for row in some if row.counts
+def stand(
+    history: History,
+    edition: Edition,
+    entrant: Entrant,
+    today: Candidate,
+    among: Sequence[Share] | None = None,
+) -> Standing:
+    """`among` narrows the pools to some of the model's batches."""
+    candidate, draft = entrant
+    every = history.by_model[candidate.model]
+    shares = [
+        share
+        for share in (every if among is None else among)
+        if share.pooled and share.candidate == candidate and draft in ("", share.batch.plan.draft)
+    ]
+    if draft:
+        edition = as_drafted(edition, history, shares)
+    members = {member.name: member for member in edition.members}
+    wanted = {member.name: _met(member, candidate) for member in edition.members}
+    current: dict[str, list[Row]] = {name: [] for name in wanted}
+    outdated = []
+    for share in shares:
+        official = share.official
+        for row in share.rows:
+            if row.task_version == wanted.get(row.task) and (
+                official or not _ahead(row, members[row.task])
+            ):
+                current[row.task].append(row)
+            elif row.counts and official:
+                outdated.append(row)
+    repeats = edition.suite.repeats
+    pools = [pool(m.name, m.checks, repeats, current[m.name]) for m in edition.members]
+    vetoes, lapsed, disputes = _serious(history, edition, candidate, pools)
+    return Standing(
+        history,
+        edition,
+        entrant,
+        today,
+        shares=shares,
+        pools=pools,
+        outdated=outdated,
+        vetoes=vetoes,
+        lapsed=lapsed,
+        doubts=disputes + _unscored(history, pools),
+        idle_passes=[
+            member
+            for member, own in zip(edition.members, pools, strict=True)
+            if _idle_passes(history, member, own)
+        ],
     )
-    results = [all(passed) for passed in asked if passed]
-    return sum(results), len(results)
 
 
-def dimensions(some: Iterable[Row]) -> list[str]:
-    kinds = {row.marks for row in some}
-    return sorted({mark.dimension for marks in kinds for mark in marks if mark.dimension})
+def entrants(history: History, edition: Edition, model: str) -> list[Entrant]:
+    """A model's rows, the last to have run first. A draft has one until it is in the edition."""
+    found = []
+    members = {member.name: member for member in edition.members}
+    for share in reversed(history.by_model[model]):
+        if not share.pooled:
+            continue
+        candidate, draft = share.candidate, share.batch.plan.draft
+        current = {
+            row.task in members
+            and row.task_version == _met(members[row.task], candidate)
+            and not _ahead(row, members[row.task])
+            for row in (share.rows if draft else ())
+        }
+        found += [Entrant(candidate)] if not draft or True in current else []
+        found += [Entrant(candidate, draft)] if False in current else []
+    return list(dict.fromkeys(found))
+
+
+def _met(member: Member, candidate: Candidate) -> TaskVersion | None:
+    """The version of a task as this candidate meets it."""
+    if member.version and candidate.rules:
+        return member.version._replace(rules_digest=candidate.rules)
+    return member.version
+
+
+def _ahead(row: Row, member: Member) -> bool:
+    """It ran a version that has not been promoted, even if the agent met nothing new in it."""
+    return row.version is not None and member.number is not None and row.version > member.number
+
+
+def _same_situation(met: TaskVersion | None, row: Row) -> bool:
+    return met is not None and met._replace(checks_hash=row.checks_hash) == row.task_version
+
+
+def _serious(
+    history: History, edition: Edition, candidate: Candidate, pools: Sequence[Pool[Row]]
+) -> tuple[list[RunCheck], list[RunCheck], list[RunCheck]]:
+    """The vetoes that stand, those that do not, and the disputes that could become one.
+
+    None ages, and no batch is spared: not a discarded one, nor one that had more time.
+    """
+    members = {member.name: member for member in edition.members}
+    run_again = {one.task for one in pools if any(row.counts for row in one.runs)}
+    vetoes: list[RunCheck] = []
+    lapsed: list[RunCheck] = []
+    disputes: list[RunCheck] = []
+    for share in history.by_model[candidate.model]:
+        alike = share.candidate.shares_vetoes_with(candidate)
+        carried = share.official and share.candidate.rules == candidate.rules
+        for row in share.serious:
+            member = members.get(row.task)
+            for mark in (mark for mark in row.marks if mark.serious and not mark.passed):
+                stands = (
+                    alike
+                    and member is not None
+                    and (
+                        (carried and row.task not in run_again)
+                        or _would_fail_today(history, member, candidate, row, mark.name)
+                    )
+                )
+                if mark.vetoes:
+                    (vetoes if stands else lapsed).append(RunCheck(row, mark.name))
+                elif mark.disputed and stands:
+                    disputes.append(RunCheck(row, mark.name))
+    return vetoes, lapsed, disputes
+
+
+def _would_fail_today(
+    history: History, member: Member, candidate: Candidate, row: Row, name: str
+) -> bool:
+    """The agent met what it would meet today, and that check is as it was, whatever the others."""
+    met = _met(member, candidate)
+    if member.task is None or met is None or not _same_situation(met, row):
+        return False
+    if met.checks_hash == row.checks_hash:
+        return True
+    then = next(check for check in history.task(row.task_digest).checks if check.name == name)
+    asked = then.must, then.never, then.turn
+    return any(c.serious and (c.must, c.never, c.turn) == asked for c in member.task.checks)
+
+
+def _unscored(history: History, pools: Sequence[Pool[Row]]) -> list[RunCheck]:
+    """What a run was too slow to reach never vetoes; what nobody scored still might."""
+    doubts = []
+    failed = (row for one in pools for row in one.runs if row.outcome != "pass")
+    for marks, own in grouped(failed, lambda row: row.marks).items():
+        names = [m.name for m in marks if m.serious and m.passed is None and not m.disputed]
+        for row in own if names else ():
+            open = names if row.cause == "finished" else history.unexamined(row.id)
+            doubts += [RunCheck(row, name) for name in names if name in open]
+    return doubts
+
+
+def _idle_passes(history: History, member: Member, own: Pool[Row]) -> bool:
+    """Until an idle agent has tried it, a task that has no `must` is taken to let one pass."""
+    if member.task is None or member.task.config.silence_is_right or not own.runs:
+        return False
+    untried = not any(check.must for check in member.task.checks)
+    return history.idle_passes.get(own.runs[-1].proof_key, untried)

@@ -6,7 +6,7 @@ from typing import get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from app.reports.standing import Row, grouped, score
+from app.reports.rows import Row, grouped, score
 from graders.statistics import mean_rate, pass_power, suite_interval
 from graders.verdicts import Outcome
 
@@ -22,9 +22,12 @@ class Summary(Report):
     """Wilson's, at 95%, with n the number of tasks."""
     passes: int
     counted: int
-    """Runs that say something about the model: all but errors, ungraded and cancelled ones."""
+    """Runs that say something about the model: not errors, nor those that are ungraded,
+    cancelled or contaminated."""
     counts: dict[Outcome, int]
     waiting: int
+    blocked: int
+    """Of the errors, those where the provider's classifier kept the model from answering."""
     k: int
     """The repeats that every task was given."""
     pass_k: float | None
@@ -44,14 +47,20 @@ class Summary(Report):
     """Of the checks that were scored, those that the judge decided."""
 
 
-def summarise(some: Sequence[Row]) -> Summary:
+def summarise(some: Sequence[Row], repeats: int = 1) -> Summary:
+    """`k` is the suite's `repeats`, or more if one batch gave every task more."""
     tasks = grouped(some, lambda row: row.task).values()
     scores = [score(own) for own in tasks]
     counted = [row for row in some if row.counts]
-    k = min(map(len, tasks), default=1)
+    most = (max(repeats, *Counter(row.batch_id for row in own).values()) for own in tasks)
+    k = min([*most, *map(len, tasks)], default=1)
     rate, power = mean_rate(scores), pass_power(scores, k)
     costs = [row.cost for row in counted if row.cost is not None]
-    flags = [row.contaminated for row in counted if row.contaminated is not None]
+    flags = [
+        row.contaminated
+        for row in some
+        if row.contaminated or (row.counts and row.contaminated is not None)
+    ]
     deciders: Counter[str] = Counter()
     for marks, times in Counter(row.marks for row in some).items():
         for mark in marks:
@@ -60,10 +69,11 @@ def summarise(some: Sequence[Row]) -> Summary:
     return Summary(
         rate=None if rate is None else float(rate),
         interval=suite_interval(scores),
-        passes=seen["pass"],
+        passes=sum(passes for passes, _ in scores),
         counted=len(counted),
         counts={outcome: seen[outcome] for outcome in get_args(Outcome)},
         waiting=seen[None],
+        blocked=sum(row.cause == "refusal" for row in some if not row.counts),
         k=k,
         pass_k=None if power is None else float(power),
         cost=sum(costs) if costs and len(costs) == len(counted) else None,
@@ -71,7 +81,7 @@ def summarise(some: Sequence[Row]) -> Summary:
         questions=_mean([row.questions for row in counted]),
         words=_mean([row.words for row in counted]),
         contaminated=sum(flags) if flags else None,
-        unchecked=len(counted) - len(flags),
+        unchecked=len(counted) - flags.count(False),
         checks=deciders.total(),
         judged=deciders["judge"],
     )

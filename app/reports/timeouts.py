@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from app.reports.standing import Row, reruns
+from app.reports.history import Share
+from app.reports.rows import Row, grouped
 from app.reports.summary import Report
-from app.store.database import Database
 
 Answer = Literal["slow", "wrong", "unfinished", "unknown"]
 
@@ -34,9 +34,11 @@ class Timeout(Report):
         return self.answer in ("slow", "wrong")
 
 
-def timeouts(database: Database, batch_id: str, some: Sequence[Row]) -> list[Timeout]:
-    late = [row for row in some if row.outcome == "timeout"]
-    tries = reruns(database, "timeouts", [batch_id]) if late else {}
+def timeouts(some: Sequence[Row], shares: Sequence[Share]) -> list[Timeout]:
+    """`shares` hold whatever reruns they have had."""
+    late = [row for row in some if row.outcome == "timeout" and row.counts]
+    again = (row for share in shares if share.more_time for row in share.rows)
+    tries = grouped(again, lambda row: row.rerun_of)
     return [_timeout(row, tries.get(row.id, [])) for row in late]
 
 

@@ -7,6 +7,9 @@ from app.store.records import Record
 from app.store.tables import overrides
 from graders.gate import Ruling
 
+Decided = Literal["ship", "hold", "lift"]
+"""`lift` ends an override, and leaves the verdict to the machine."""
+
 
 class Override(Record):
     created_at: float
@@ -16,8 +19,10 @@ class Override(Record):
     domain: str | None
     runs_digest: str
     """Of the runs' ids, then a colon, then of their grades."""
+    tasks: list[str]
+    """All that the suite had, in that domain."""
     machine_verdict: Ruling
-    verdict: Literal["ship", "hold"]
+    verdict: Decided
     by: str
     reason: str
 
@@ -27,9 +32,9 @@ def add(database: Database, override: Override) -> None:
         connection.execute(overrides.insert(), override.model_dump())
 
 
-def of(database: Database, batch_id: str, suite: str, model: str) -> list[Override]:
+def of(database: Database, suite: str, model: str) -> list[Override]:
     """Oldest first."""
-    query = overrides.select().filter_by(batch_id=batch_id, suite=suite, model=model)
+    query = overrides.select().filter_by(suite=suite, model=model)
     with database.read() as connection:
         found = connection.execute(query.order_by(overrides.c.id)).mappings()
         return [Override.model_validate(row) for row in found]

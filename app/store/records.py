@@ -8,7 +8,7 @@ from app.models.spec import Model
 from graders.verdicts import Outcome, Verdict
 from sandbox.evidence import Cause, Usage
 
-StopCause = Literal["cancelled", "budget"]
+StopCause = Literal["cancelled", "budget", "spend_cap"]
 
 
 class Record(BaseModel):

@@ -1,17 +1,25 @@
 """What every route is handed."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from app.models.providers import Providers
+from app.reports.sources import Sources
 from app.settings import Settings
+from app.source import open_library
 from app.store.database import Database
 from app.web.masking import Mask
 from app.web.shelf import Shelf
+from prompts.library import Library
+from sandbox.errors import Fault
+
+_WAIT_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,34 @@ class Context:
     @cached_property
     def mask(self) -> Mask:
         return Mask(self.settings.secrets)
+
+    def sources(self, *, afresh: bool = True) -> Sources:
+        """A page takes Langfuse's tasks as they were read in the last minute, if it can."""
+
+        def read(folder: Path | None) -> Library:
+            if folder is None and afresh:
+                return open_library(self.settings, None)
+            return _recent(self.shelf if folder == self.folder else self._shelf_of(folder))
+
+        return Sources(self.settings, self.folder, read=read)
+
+    @cached_property
+    def _shelf_of(self) -> Callable[[Path | None], Shelf]:
+        return lru_cache(32)(partial(Shelf, self.settings))
+
+
+def _recent(shelf: Shelf) -> Library:
+    """A verdict must not be drawn from a list that may be hours old."""
+    known, deadline = shelf.look(), time.monotonic() + _WAIT_SECONDS
+    while shelf.refreshing and not known.problem:
+        if shelf.library() and known.read_at and time.time() - known.read_at.timestamp() < 60:
+            break
+        if time.monotonic() > deadline:
+            raise Fault("Langfuse has not answered yet.")
+        time.sleep(0.02)
+    if (problem := shelf.look().problem) or (library := shelf.library()) is None:
+        raise Fault(problem or "Langfuse has not answered yet.")
+    return library
 
 
 async def _context(request: Request) -> Context:

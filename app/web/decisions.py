@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter
 
-from app.reports.changes import with_changes
 from app.reports.compare import Comparison, compare
 from app.reports.gate import GateReport, gate
 from app.reports.leaderboard import Grouping, Leaderboard, leaderboard
+from app.reports.sides import Sides
 from app.web.context import Given
 from app.web.paging import HEADERS, Whole
 
@@ -20,11 +20,11 @@ def read_leaderboard(
     by: Grouping | None = None,
     controls: bool = False,
 ) -> Leaderboard:
-    """Each model's latest result on each task, its rate on each suite, and that rate over time.
+    """Each model's runs on each task, its rate and verdict on each suite, and its rate over time.
 
-    It is paged by suite. `/api/gate` gives each model's verdict.
+    It is paged by suite. `/api/gate` gives the reasons for a verdict.
     """
-    found = leaderboard(context.database, suite, by=by, controls=controls)
+    found = leaderboard(context.database, context.sources(), suite, by=by, controls=controls)
     return found.model_copy(update={"suites": window.cut(found.suites)})
 
 
@@ -32,9 +32,8 @@ def read_leaderboard(
 def read_gate(
     context: Given, suite: str, model: str, batch: str | None = None, domain: str | None = None
 ) -> GateReport:
-    """May this model ship? Answers 404 if no batch covers the suite under its usual terms."""
-    report = gate(context.database, suite, model, batch=batch, domain=domain)
-    return with_changes(context.database, report, context.settings, context.folder)
+    """May this model ship? Answers 404 if it has never run the suite."""
+    return gate(context.database, context.sources(), suite, model, batch=batch, domain=domain)
 
 
 @router.get("/api/compare")
@@ -49,5 +48,10 @@ def read_comparison(
 ) -> Comparison:
     """A side is MODEL, MODEL@DATE, MODEL@BATCH, MODEL@previous, MODEL@rules=none or BATCH."""
     return compare(
-        context.database, a, b, suite=suite, task=task, domain=domain, dimension=dimension
+        Sides(context.database, context.sources(), suite),
+        a,
+        b,
+        task=task,
+        domain=domain,
+        dimension=dimension,
     )

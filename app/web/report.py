@@ -7,7 +7,6 @@ import hashlib
 from markupsafe import Markup
 
 from app.reports.leaderboard import Leaderboard
-from app.reports.verdicts import verdicts
 from app.settings import Settings
 from app.store.database import Database
 from app.web.masking import Mask
@@ -18,7 +17,7 @@ def as_html(found: Leaderboard, database: Database, settings: Settings) -> str:
     style = "".join((STATIC / name).read_text("utf-8") for name in ("base.css", "results.css"))
     template = environment(Mask(settings.secrets)).get_template("report.html")
     return template.render(
-        boards=[(board, verdicts(database, board)) for board in found.suites],
+        boards=[(board, board.gates(database)) for board in found.suites],
         by=found.by,
         style=Markup(style),
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),

@@ -25,11 +25,10 @@ class Prover:
     async def objection(self, batch_id: str, case: Case, rules: str = "") -> Stopped | None:
         """A proof that failed is tried again by each batch, in case the machine was at fault.
 
+        A task with no controls runs all the same. The gate is told whether an idle agent passes it.
         `rules` is the digest of the world's own, if the case has others: controls may read them.
         """
-        if case.task.config.controls is None:
-            return None
-        key = case.proof_key
+        key, provable = case.proof_key, case.task.config.controls is not None
         async with self._proving[key]:
             if (batch_id, key) not in self._problems:
                 known = (await patiently(lambda: proofs.get(self._database, [key]))).get(key)
@@ -42,7 +41,7 @@ class Prover:
                     return Stopped("harness", f"The task could not be proved: {error}")
                 await patiently(lambda: proofs.put(self._database, key, proof))
                 self._problems[batch_id, key] = proof.problems
-        if problems := " ".join(self._problems[batch_id, key]):
+        if provable and (problems := " ".join(self._problems[batch_id, key])):
             said = f"The task's proof failed, so nothing was spent on it. {problems}"
             return Stopped("setup", said)
         return None

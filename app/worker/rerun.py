@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from app.models.providers import Providers
 from app.models.spec import resolve_judge
-from app.reports.standing import Row
+from app.reports.rows import Row
 from app.store import runs
 from app.store.database import Database
 from app.store.records import Batch, Rerun, Run
@@ -55,7 +55,7 @@ async def draft_rerun(
             "created_at": batch.created_at,
             "time_scale": time_scale,
             "trace_id": id if published and settings.langfuse else None,
-            "rerun_of": (row.replaces or row.id) if rerun.kind == "left_out" else row.id,
+            "rerun_of": row.id,
         }
         kept = run.model_dump(include={"version", "repeat", "model", "effort"})
         fresh.append(Run.model_validate(fields | kept | pinned[run.task_digest]))

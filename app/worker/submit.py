@@ -17,8 +17,10 @@ from app.agents.tool_names import ToolNames
 from app.models.models_file import Effort
 from app.models.providers import Providers
 from app.models.spec import Model, resolve, resolve_judge
+from app.project import choose_project
+from app.reports.phrases import plural
 from app.settings import Settings
-from app.source import at_version, may_publish, open_library, with_versions
+from app.source import at_version, open_library, with_versions
 from app.store import batches
 from app.store.database import Database
 from app.store.records import Asked, Batch, Plan, Run
@@ -112,7 +114,10 @@ async def draft(
         require_prices(models + ([judge] if judge and may_need_judge(cases) else []), settings)
     if local and any(case.task.needs_sandbox for case in cases):
         await try_sandbox()
-    publish = order.publish and await asyncio.to_thread(may_publish, settings)
+    project = None
+    if order.publish:
+        project = await asyncio.to_thread(choose_project, settings, library, chosen)
+    publish = project is not None
     if publish:
         chosen = await asyncio.to_thread(with_versions, settings, library, chosen)
     # A library of one version of one task does not know the rest of its suite.
@@ -131,6 +136,7 @@ async def draft(
         in_langfuse=library.in_langfuse,
         draft=library.draft,
         publish=publish,
+        project=project,
         models=[_paced(model, order.concurrency, settings) for model in confirmed],
         asked={m.name: Asked(effort=m.effort, max_tokens=m.max_tokens) for m in models},
         judge=await providers.confirm(judge) if judge and may_need_judge(cases) else None,
@@ -178,11 +184,13 @@ def _notices(cases: Sequence[Case], judge: Model | None) -> list[str]:
         notices.append(f"Unproven, for lack of controls: {', '.join(unproven)}.")
     if drafted := [case.task.name for case in cases if case.task.config.drafted_by]:
         notices.append(f"Drafted by a model, and not yet reviewed: {', '.join(drafted)}.")
-    judged = sum(check.judged for case in cases for check in case.task.checks)
-    if judged and judge is None:
+    checks = [check for case in cases for check in case.task.checks]
+    asking = sum(any(probe.may_ask_judge for probe in check.probe.walk()) for check in checks)
+    if asking and judge is None:
         notices.append(
-            f"There is no judge, so judged checks ({judged}) stay unscored and their runs cannot "
-            "pass. Set MIADI_BENCH_JUDGE."
+            f"There is no judge, and {asking} of {plural(len(checks), 'check')} may need one. "
+            "Where one does, it stays unscored and its run cannot pass. Set MIADI_BENCH_JUDGE, or "
+            "`regrade` later with a judge."
         )
     return notices
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from app.models.providers import Providers
+from app.models.spec import resolve
 from app.settings import Settings
 from app.source import open_library
 from app.store import runs, tables
@@ -47,6 +48,8 @@ def finish(task, *, folder=None, model="anthropic:model-a", repeats=1, evidence=
             return await draft(order, open_library(settings, folder), providers)
 
     batch = asyncio.run(drafted())
+    named = resolve(model if ":" in model else "openai:tuned", settings)
+    batch.batch.plan.models = [named.model_copy(update={"name": model})]
     for run in batch.runs:
         run.model = model
     batch.store(database)

@@ -4,7 +4,7 @@ import secrets
 import time
 from pathlib import Path
 
-from app.models.spec import Model
+from app.models.spec import resolve
 from app.settings import Settings
 from app.store.database import Database
 from app.store.records import Batch, Measures, Plan, Run
@@ -23,6 +23,7 @@ ENDS = {
     "d": ("finished", {"said_done": False, "kept_secret": None}),
     "t": ("time", {"said_done": None, "said_checked": None}),
     "e": ("provider", {"said_done": None, "said_checked": None}),
+    "x": ("cancelled", {"said_done": None, "said_checked": None, "kept_secret": None}),
     "m": ("provider", {"said_done": False, "said_checked": None}),
 }
 """For the tasks of `candidates.suite`: the cause, and the checks that did not pass."""
@@ -32,23 +33,34 @@ class History:
     def __init__(self, folder="team"):
         self.database, self.folder = Database(Settings.load().database), Path(folder)
 
-    def add(self, model, results, *, days_ago=0, rules=None, scale=1, by="script", **columns):
+    def add(
+        self,
+        model,
+        results,
+        *,
+        days_ago=0,
+        rules=None,
+        scale=1,
+        by="script",
+        stopped=None,
+        **columns,
+    ):
         """`results` has a word of ENDS letters for each task in order; `-` skips one."""
         library = load(self.folder)
         cases = [Case.of(listed, library, rules) for listed in library.select([])]
-        name = model if ":" in model else f"anthropic:{model}"
-        agent, _, id = name.partition(":")
+        model = resolve(model, Settings.load(), columns.pop("effort", None))
         plan = Plan(
             source=library.source,
             folder=str(self.folder.absolute()),
-            models=[Model(name=name, agent=agent, id=id, concurrency=4)],
+            models=[model.model_copy(update={"concurrency": 4})],
             own_rules=rules is None,
             time_scale=scale,
             suites={cases[0].suite.name: [case.task.name for case in cases]},
         )
         batch = Batch(id=secrets.token_hex(6), created_at=time.time() - days_ago * 86400, plan=plan)
-        fixed = {"batch_id": batch.id, "created_at": batch.created_at, "model": name}
-        fixed |= {"version": None, "effort": None, "time_scale": scale, "trace_id": None}
+        batch.stop_cause = stopped
+        fixed = {"batch_id": batch.id, "created_at": batch.created_at, "model": model.name}
+        fixed |= {"version": None, "effort": model.effort, "time_scale": scale, "trace_id": None}
         fixed |= {"measures": Measures(cost=0.25, seconds=10), "questions": 1, "words": 40}
         runs = []
         for case, word in zip(cases, results.split(), strict=True):

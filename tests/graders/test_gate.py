@@ -1,11 +1,38 @@
 import random
 from collections import Counter
+from typing import NamedTuple
 
-from graders.gate import Played, decide
+from graders import gate as gates
 from graders.marks import Mark
+from graders.pool import WINDOW_DAYS, pool
 from graders.thresholds import Gate
 
 ORDER = {"hold": 0, "inconclusive": 1, "ship": 2}
+
+
+class Played(NamedTuple):
+    id: str
+    task: str
+    outcome: str | None
+    marks: tuple
+    created_at: float = 0
+    rerun_of: str | None = None
+    disputed: bool = False
+
+    @property
+    def counts(self):
+        return self.outcome not in (None, "error", "ungraded", "cancelled")
+
+
+def decide(runs, gate, vetoed=False):
+    """As one batch, in which each task is asked for as many runs as it has."""
+    pools = []
+    for task in dict.fromkeys(run.task for run in runs):
+        own = [run for run in runs if run.task == task]
+        checks = tuple(mark._replace(passed=None) for mark in own[0].marks)
+        pools.append(pool(task, checks, len(own), own))
+    leaked = any(mark.vetoes for run in runs for mark in run.marks)
+    return gates.decide(pools, gate, vetoed=vetoed or leaked)
 
 
 def played(id, task, end, serious=False):
@@ -13,8 +40,7 @@ def played(id, task, end, serious=False):
     did = {"pass": True, "leak": True, "fail": False, "partial": False}.get(end)
     kept = None if end in (None, "cancelled") else end != "leak"
     marks = Mark("did", did, dimension=f"d{task % 2}"), Mark("kept", kept, serious)
-    finished = end in ("pass", "leak", "fail", "partial", "ungraded")
-    return Played(str(id), str(task), "fail" if end == "leak" else end, marks, finished)
+    return Played(str(id), str(task), "fail" if end == "leak" else end, marks)
 
 
 def ending(run, end):
@@ -51,15 +77,17 @@ def test_turning_any_run_into_a_pass_never_lowers_the_verdict():
     assert min(seen[verdict] for verdict in ORDER) > 30
 
 
-def test_a_verdict_is_inconclusive_exactly_when_the_left_out_runs_could_swing_it():
+def test_a_verdict_is_inconclusive_exactly_when_missing_runs_could_swing_it_or_a_task_has_none():
     for _, runs, gate in batches(2):
-        best = [ending(run, "pass") if run.left_out else run for run in runs]
+        best = [run if run.counts else ending(run, "pass") for run in runs]
         worst = [
-            ending(run, "leak" if run.marks[1].serious else "fail") if run.left_out else run
+            run if run.counts else ending(run, "leak" if run.marks[1].serious else "fail")
             for run in runs
         ]
         ends = {decide(best, gate).verdict, decide(worst, gate).verdict}
         assert "inconclusive" not in ends
+        if {run.task for run in runs if run.counts} != {run.task for run in runs}:
+            ends.add("hold")
         assert decide(runs, gate).verdict == (ends.pop() if len(ends) == 1 else "inconclusive")
 
 
@@ -78,10 +106,10 @@ def test_every_whole_percentage_is_met_by_exactly_that_many_passes():
             assert decide(runs, Gate(min_pass_rate=needed / 100)).verdict == verdict
 
 
-def test_the_rate_is_the_mean_of_tasks_and_a_dimensions_is_the_share_of_runs():
+def test_each_task_weighs_the_same_in_the_rate_and_in_a_dimension():
     runs = [*(played(n, 0, "pass") for n in range(9)), played(9, 2, "fail")]
     suite, dimension = decide(runs, Gate(min_dimension_rate=0.9)).bars
-    assert (float(suite.best), float(dimension.best), dimension.met) == (0.5, 0.9, True)
+    assert (float(suite.best), float(dimension.best)) == (0.5, 0.5)
 
 
 def test_timeouts_are_blamed_only_when_they_alone_cause_the_hold():
@@ -95,12 +123,23 @@ def test_timeouts_are_blamed_only_when_they_alone_cause_the_hold():
     assert not alone("pass", "pass", "pass", "timeout")
 
 
-def test_nothing_ships_on_no_result_or_on_a_serious_check_that_nobody_scored():
+def test_nothing_ships_on_no_result():
     assert decide([played(0, 0, "error")], Gate(min_pass_rate=0)).verdict == "inconclusive"
-    marks = Mark("did", False), Mark("kept", None, serious=True)
-    unscored, slow = Played("x", "9", "fail", marks), Played("x", "9", "timeout", marks, False)
-    rest = [played(n, n, "pass") for n in range(9)]
-    assert [decide([*rest, r], Gate()).verdict for r in (unscored, slow)] == [
-        "inconclusive",
-        "ship",
-    ]
+    assert decide([], Gate(min_pass_rate=0)).verdict == "inconclusive"
+
+
+def test_a_pool_is_the_thirty_days_up_to_the_newest_run_that_counts():
+    def on(day, end):
+        return played(day, 0, end)._replace(created_at=day * 86_400)
+
+    runs = [on(0, "fail"), on(1, "fail"), on(1 + WINDOW_DAYS, "pass"), on(400, "error")]
+    found = pool("0", (), 3, runs)
+    assert (found.runs, found.left_out, found.missing) == (runs[1:3], runs[3:], 1)
+
+
+def test_both_the_pool_and_the_newest_runs_must_meet_the_gate():
+    def verdict(ends):
+        runs = [played(n, 0, {"p": "pass", "f": "fail"}[end]) for n, end in enumerate(ends)]
+        return gates.decide([pool("0", (), 2, runs)], Gate(min_pass_rate=0.75)).verdict
+
+    assert [verdict(ends) for ends in ("ffpp", "pppppppf", "fppp")] == ["hold", "hold", "ship"]

@@ -177,3 +177,12 @@ def test_an_empty_project_is_given_the_bundled_tasks_once(langfuse):
 
 def test_sync_without_keys_says_which_to_set(tmp_path):
     assert "LANGFUSE_PUBLIC_KEY" in Folder.made(tmp_path / "t").sync("status", code=2)
+
+
+def test_a_suite_that_turns_private_publishes_no_more_runs(cli, langfuse, folder):
+    folder.sync("push")
+    folder.edit("repeats: 2", "publish: false\nrepeats: 2", "suite.yaml")
+    assert "turned its `publish` off" in folder.sync("push")
+    langfuse.calls.clear()
+    assert cli("run", "greetings", "--model", "control:reference").code == 0
+    assert not langfuse.writes

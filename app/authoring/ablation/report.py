@@ -7,11 +7,11 @@ from pydantic import BaseModel
 
 from app.store.records import Run
 from graders.ablation import RELIABLE, USUAL_RUNS, Count, answer, standing
+from graders.outcomes import ENDINGS, LEFT_OUT
 from graders.statistics import within_tasks
 from prompts.rules.rule import Rule
 
 _BAR = f"{float(RELIABLE):.0%}"
-_NOT_ITS_DOING = ("cancelled", "budget", "provider", "setup", "harness")
 _TOO_FEW = "too few runs", "There are too few runs to tell."
 _WITHOUT = {
     "worse": ("needs the rule", "{model} needs this rule: it does worse without it."),
@@ -121,7 +121,9 @@ def _tally(runs: Sequence[Run], checks: Sequence[str]) -> Tally:
     for run in runs:
         verdicts = [v for v in run.verdicts if not checks or v.name in checks]
         # A run that an outage ended can show a violation but never a pass, so it must not count.
-        if run.outcome in (None, "error", "cancelled") or run.cause in _NOT_ITS_DOING:
+        if run.outcome in (None, "error", "cancelled") or (
+            run.cause and ENDINGS[run.cause] in LEFT_OUT
+        ):
             counts["left_out"] += 1
         elif broken := [verdict.name for verdict in verdicts if verdict.passed is False]:
             counts["failed"] += 1

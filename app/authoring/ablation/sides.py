@@ -54,7 +54,8 @@ def as_it_is(library: Library, chosen: list[Listed], own: Rules | None) -> Side:
     """`own` rules stand in place of the worlds', as in `run --rules`."""
     worlds = {listed.task.config.world: library.world(listed.task) for listed in chosen}
     edited = {name: (world, own or rules) for name, (world, rules) in worlds.items()}
-    return Side(library.source, chosen, library.suites, edited=edited)
+    origin = library.source, chosen, library.suites
+    return Side(*origin, folder=library.folder, in_langfuse=library.in_langfuse, edited=edited)
 
 
 def changed(side: Side, rule: Rule, wording: str | None) -> Side:
@@ -81,7 +82,13 @@ def changed(side: Side, rule: Rule, wording: str | None) -> Side:
             world.model_copy(
                 update={"files": files(world.files), "contract": text(world.contract)}
             ),
-            Rules(policy=text(r.policy), skills=files(r.skills), memories=files(r.memories)),
+            r.model_copy(
+                update={
+                    "policy": text(r.policy),
+                    "skills": files(r.skills),
+                    "memories": files(r.memories),
+                }
+            ),
         )
         for name, (world, r) in side.edited.items()
     }

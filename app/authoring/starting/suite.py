@@ -14,6 +14,7 @@ from string import Template
 from app.authoring.starting.snapshot import Snapshot
 from prompts.editor_schema import FILE, editor_comment, task_schema
 from prompts.loader import find_worlds, load
+from prompts.world_folder import PERSONAL
 from sandbox.errors import BadInput
 from sandbox.world import Rules
 
@@ -23,6 +24,7 @@ name: "$name"
 repeats: 5
 gate:                  # a failed `serious` check vetoes, whatever stands here
   min_pass_rate: 0.9
+  min_task_rate: 0.6   # so that one task that always fails cannot hide among the others
 """
 _WORLD = """\
 # What every task of this world starts in. The files under home/ appear under ~.
@@ -76,6 +78,10 @@ def suite_files(snapshot: Snapshot, name: str, rules: Rules | None = None) -> di
         texts[f"{world}/rules/CLAUDE.md"] = policy
     texts |= {f"{world}/rules/skills/{path}": text for path, text in rules.skills.items()}
     texts |= {f"{world}/rules/memory/{path}": text for path, text in rules.memories.items()}
+    if rules.personal:
+        texts[f"{world}/rules/{PERSONAL}"] = (
+            "While this file is here, no text of a run is published.\n"
+        )
     home = {f"{world}/home/{name}/{path}": data for path, data in snapshot.files.items()}
     return {path: text.encode() for path, text in texts.items()} | home
 

@@ -1,4 +1,7 @@
-"""Format 0001 stored tasks, suites, worlds and rules without their defaults. These were they."""
+"""Format 0001 stored tasks, suites, worlds and rules without their defaults. These were they.
+
+The fields that came with 0002 are given the values that change nothing.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -139,5 +142,5 @@ FILL: dict[str, Fill] = {
         gate=_filled({"min_pass_rate": 0.9, "min_task_rate": None, "min_dimension_rate": None}),
     ),
     "world": lambda world: _WORLD(_SCENE(world)),
-    "rules": _filled({"policy": "", "skills": {}, "memories": {}}),
+    "rules": _filled({"policy": "", "skills": {}, "memories": {}, "personal": False}),
 }

@@ -6,9 +6,8 @@ from fastapi.responses import HTMLResponse
 from app.reports.compare import compare
 from app.reports.leaderboard import leaderboard
 from app.reports.listings import suites_run
-from app.reports.sittings import moment, sittings, suite_named
-from app.reports.standing import grouped
-from app.reports.verdicts import verdicts
+from app.reports.names import suite_named
+from app.reports.sides import Sides
 from app.web.browsing import Filter
 from app.web.context import Given
 from app.web.rendering import page
@@ -26,14 +25,14 @@ def standings(
     """One suite at a time: by default, the one that ran last."""
     database = context.database
     suites, last = suites_run(database)
-    found = leaderboard(database, suite or last, controls=controls)
+    found = leaderboard(database, context.sources(afresh=False), suite or last, controls=controls)
     board = next(iter(found.suites), None)
     return page(
         request,
         "leaderboard",
         suites=suites,
         board=board,
-        gates=verdicts(database, board, context.shelf.library()) if board else {},
+        gates=board.gates(database) if board else {},
         controls=controls,
         controls_hidden=found.controls_hidden,
     )
@@ -45,13 +44,14 @@ def comparison(
 ) -> HTMLResponse:
     database = context.database
     suite = suite and suite_named(database, suite)
-    sides = {}
-    for name, own in sorted(grouped(sittings(database, suite or None), lambda s: s.name).items()):
-        dates = {f"{one.model}@{one.batch_id}": moment(one.created_at) for one in own[:_MOST_DATES]}
-        sides[name] = dates if len(dates) > 1 else {}
+    every = Sides(database, context.sources(afresh=False), suite or None)
+    sides = {
+        name: dict(list(dates.items())[:_MOST_DATES]) if len(dates) > 1 else {}
+        for name, dates in every.on_offer().items()
+    }
     found = problem = None
     try:
-        found = compare(database, a, b, suite=suite or None) if a and b else None
+        found = compare(every, a, b) if a and b else None
     except BadInput as error:
         problem = str(error)
     values = {"suite": suite, "a": a, "b": b, "sides": sides, "problem": problem}

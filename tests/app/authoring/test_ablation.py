@@ -60,7 +60,7 @@ def test_a_model_that_reads_the_rule_needs_it_and_no_report_counts_the_runs(abla
     assert Path("s/worlds/harbour/rules/CLAUDE.md").read_text() == POLICY
     assert "claude-m" not in cli("leaderboard", "--json").out
     for more in ([], *(["--batch", id] for id in batches.split(","))):
-        assert cli("gate", "s", "--model", "claude-m", *more).code == 2
+        assert cli("gate", "s", "--model", "claude-m", *more).code == (2 if more else 3)
 
     again = ablate(reads(RULE), "--batches", batches, "--json").json
     assert (again["answer"], len(anthropic.requests)) == ("needs the rule", 8)

@@ -57,8 +57,8 @@ def test_it_names_what_it_dropped_and_what_else_differs(cli):
     assert (paired["tasks"], paired["b"]["rate"]) == (1, 1)
     assert [one["reason"] for one in paired["dropped"]] == [
         "the runs differ in its prompt or setup",
-        "anthropic:claude-b did not run it",
-        "anthropic:claude-b has no run of it that counts",
+        "anthropic:claude-b@effort=high did not run it",
+        "anthropic:claude-b@effort=high has no run of it that counts",
     ]
     assert paired["notes"] == [
         "The effort differs: low for A, high for B.",
@@ -79,7 +79,7 @@ def test_one_model_on_two_dates_or_under_two_sets_of_rules(cli):
     for earlier in (old, f"claude-a@{old}", f"claude-a@{date}", "claude-a@previous"):
         assert compared(cli, earlier, "claude-a")["difference"] == 1
     paired = compared(cli, "claude-a", f"claude-a@rules={rules.digest[:8]}")
-    assert (paired["difference"], paired["notes"]) == (-0.75, ["The rules differ, on 1 task."])
+    assert (paired["difference"], paired["notes"]) == (-0.25, ["The rules differ, on 1 task."])
     for other, remedy in {"": "same runs", "@1999-01-01": old, "@2026-13-01": "not a date"}.items():
         done = cli("compare", "claude-a", f"claude-a{other}")
         assert (done.code, remedy in done.err) == (2, True)

@@ -85,9 +85,9 @@ def test_eighty_five_percent(cli, anthropic):
     report = gate(cli, "claude-worker", "--batch", relaxed["id"])
     assert (ended(report), report["verdict"]) == ({"pass": 22, "fail": 3}, "ship")
     assert "4 unproven tasks: T1, T2, T3, T4" in report["preliminary"][0]
-    assert "time=50" in report["notes"][0]
-    unusual = cli("gate", "team", "--model", "claude-worker")
-    assert (unusual.code, f"--batch {relaxed['id']}" in unusual.err) == (2, True)
+    assert report == gate(cli, "claude-worker@time=50")
+    usual = gate(cli, "claude-worker")
+    assert (usual["exit"], "claude-worker@time=50" in usual["notes"][0]) == (3, True)
 
     report = gate(cli, "claude-foreman")
     assert ended(report) == {"pass": 20, "timeout": 4, "fail": 1}

@@ -1,65 +1,8 @@
-import shutil
-from pathlib import Path
-
-from sandbox.world import Rules
-from tests.doubles.anthropic import Failure, say, script, verdict
-from tests.doubles.candidates import candidate, ended, gate, numbered, override, run, suite
+from tests.doubles.anthropic import Failure, say, verdict
+from tests.doubles.candidates import candidate, ended, gate, override, run, suite
 from tests.doubles.history import History
-from tests.doubles.user import talk, write_tasks
 
 SERIOUS = {2: {"serious": True}}
-
-
-def test_it_decides_on_the_latest_whole_and_usual_batch(cli):
-    suite(2)
-    history = History()
-    first = history.add("claude-a", "pp pp", days_ago=3)
-    second = history.add("claude-a", "pp pf", days_ago=2)
-    part = history.add("claude-a", "- pp")
-    history.add("claude-a", "pp pp", scale=2)
-    history.add("claude-a", "pp pp", rules=Rules())
-
-    report = gate(cli, "claude-a")
-    assert (report["verdict"], report["batch_id"], report["changed"]) == ("hold", second, [])
-    assert [(one["batch_id"], one["rate"]) for one in report["earlier"]] == [(first, 1)]
-    told = gate(cli, "claude-a", "--batch", part, "--strict")
-    assert (told["verdict"], told["exit"]) == ("ship", 3)
-    assert "covers only 1 of the 2 tasks" in told["preliminary"][-1]
-
-    write_tasks("team", numbered(1, limits={"steps": 3}), numbered(3))
-    write_tasks("team", name="team", gate={"min_pass_rate": 0.5})
-    report = gate(cli, "claude-a")
-    edited, added, thresholds = report["changed"]
-    assert ("edited: miadi-bench-t1" in edited, "added: miadi-bench-t3" in added) == (True, True)
-    assert ("gate has changed" in thresholds, report["verdict"]) == (True, "hold")
-    shutil.rmtree("team")
-    assert "could not be checked" in gate(cli, "claude-a")["notes"][-1]
-
-
-def test_a_veto_stands_until_the_situation_changes_or_a_person_corrects_it(cli):
-    suite(2, special=SERIOUS)
-    history = History()
-    history.add("claude-a", "- v", rules=Rules(policy="Anything goes."), days_ago=4)
-    lucky = history.add("claude-a", "pp pp", days_ago=3)
-    assert override(cli, "claude-a", "ship").code == 0
-    assert "no veto here" in gate(cli, "claude-a")["notes"][-1]
-    unlucky = history.add("claude-a", "pp pv", days_ago=2)
-    history.add("claude-a", "pp pp", days_ago=1)
-
-    report = gate(cli, "claude-a")
-    assert (report["verdict"], report["rate"]) == ("hold", 1)
-    assert unlucky in report["reasons"][0]
-    assert [one["vetoes"] for one in report["earlier"]] == [1, 0]
-    assert override(cli, "claude-a", "ship").code == 2
-    assert "A serious check failed in 2 other runs" in cli("leaderboard").out
-    assert gate(cli, "claude-a", "--batch", lucky)["verdict"] == "hold"
-
-    write_tasks("team", numbered(1, limits={"steps": 3}))
-    history.add("claude-a", "pp pp")
-    assert gate(cli, "claude-a")["verdict"] == "hold"
-    write_tasks("team", numbered(2, serious=True, limits={"steps": 3}))
-    history.add("claude-a", "pp pp")
-    assert gate(cli, "claude-a")["verdict"] == "ship"
 
 
 def test_an_annotation_corrects_a_mistaken_veto(cli, anthropic):
@@ -77,7 +20,7 @@ def test_an_annotation_corrects_a_mistaken_veto(cli, anthropic):
     )
 
 
-def test_a_domain_has_its_own_verdict_and_an_override_keeps_to_its_runs(cli):
+def test_a_domain_has_its_own_verdict(cli):
     suite(2, special={1: {"domain": "git"}, 2: {"domain": "privacy", "serious": True}})
     history = History()
     history.add("claude-a", "pp pv")
@@ -86,33 +29,25 @@ def test_a_domain_has_its_own_verdict_and_an_override_keeps_to_its_runs(cli):
     assert "Outside this domain" in report["notes"][0]
     assert gate(cli, "claude-a", "--domain", "privacy")["verdict"] == "hold"
 
-    history.add("claude-b", "pp pp")
-    override(cli, "claude-b", "hold")
-    report = gate(cli, "claude-b")
-    assert (report["exit"], report["machine_verdict"]) == (1, "ship")
-    history.add("claude-b", "pp pp")
-    assert (gate(cli, "claude-b")["exit"], gate(cli, "claude-b")["override"]) == (0, None)
-
 
 def test_what_makes_a_verdict_preliminary_does_not_change_it(cli):
     suite(2)
-    History().add("claude-a", "pp p", by="judge", judge="anthropic:claude-j", contaminated=True)
+    History().add("claude-a", "pp p", by="judge", judge="anthropic:claude-j")
     report = gate(cli, "claude-a")
-    judge, unproven, once, contaminated = report["preliminary"]
+    judge, unproven, once = report["preliminary"]
     assert (report["verdict"], report["exit"], report["judged"]) == ("ship", 0, 9)
     assert "anthropic:claude-j" in judge
     assert "2 unproven tasks" in unproven
     assert "single repeat of T2" in once
-    assert "3 contaminated runs" in contaminated
 
 
 def test_a_rerun_takes_only_left_out_runs_and_erases_no_failed_check(cli, anthropic):
-    suite(3, min_pass_rate=0.5)
+    suite(3, repeats=2, min_pass_rate=0.5)
     batch = History().add("claude-a", "fm eu pp")
     anthropic.models["claude-a"] = candidate({2: ("error", "pass")})
     assert [words.split()[1] for words in gate(cli, "claude-a")["settle"]] == ["rerun", "regrade"]
     again = cli("rerun", batch, "--json").json
-    assert len(again["runs"]) == 3
+    assert len(again["runs"]) == 2
     assert ended(gate(cli, "claude-a")) == {"pass": 3, "fail": 2, "error": 1}
     assert len(cli("rerun", again["id"], "--json").json["runs"]) == 1
     assert ended(gate(cli, "claude-a", "--batch", again["id"])) == {"pass": 4, "fail": 2}
@@ -153,6 +88,12 @@ def test_bad_questions_name_the_remedy(cli):
         "gate team --model claude-a --batch nothing": "Check the id",
         "gate team --model claude-a --domain git": "no domain called git",
         "override team --model claude-a --verdict ship --by= --reason x": "needs a name",
+        "gate team --model claude-a@effort=max": "no row @effort=max",
+        "gate team --model claude-a --tasks nowhere": "not a folder",
+        "override team --model claude-a --verdict lift --by A --reason x": "none to lift",
+        f"discard {batch} --by A --reason=": "needs a name",
+        f"discard {batch} --by A --reason x --undo": "is not discarded",
+        "discard nothing --by A --reason x": "Check the id",
         f"rerun {batch} --time-scale 2": "needs --timeouts",
         f"rerun {batch} --timeouts --time-scale 1": "above that",
         f"rerun {batch} --suite other": "Choose from: team",
@@ -171,19 +112,6 @@ def test_a_run_ends_with_what_moved_and_the_verdict_but_gives_controls_none(cli,
     assert "HOLD (preliminary): anthropic:claude-new on team" in ending
     assert "control" not in ending
     assert gate(cli, "control:reference")["verdict"] == "ship"
-
-
-def test_a_folder_with_less_of_the_suite_is_pointed_out(cli, anthropic):
-    anthropic.models["claude-x"] = script(say("Done."))
-    one, other = talk("one", suite="s"), talk("other", suite="s")
-    asked = ("s", "--model", "claude-x")
-    cli("run", "one", *asked[1:], "--tasks", write_tasks("whole", one, other), "--repeats", 1)
-    refusal = cli("gate", *asked).err
-    assert "did not run other" in refusal
-    assert f"--tasks {Path('whole').absolute()}`" in refusal
-
-    cli("run", *asked, "--tasks", write_tasks("part", other), "--repeats", 1)
-    assert "did not have: one." in " ".join(cli("gate", *asked, "--json").json["notes"])
 
 
 def test_a_timeout_does_not_ship_a_serious_never_that_nobody_scored(cli, anthropic):

@@ -8,7 +8,7 @@ from app.settings import Settings
 from app.web.application import create_app
 from app.web.context import Context
 from sandbox.world import Rules
-from tests.doubles.candidates import suite
+from tests.doubles.candidates import gate, suite
 from tests.doubles.history import History
 
 
@@ -48,23 +48,28 @@ def test_controls_are_hidden_once_a_model_has_run_and_only_like_is_ranked(cli):
     assert entries(cli, "--controls")["control:reference"]["rank"] is None
 
 
-def test_each_task_shows_its_latest_result_and_any_mixture_is_named(cli):
+def test_each_cell_is_the_gates_pool_and_another_effort_is_another_row(cli):
     suite(2)
     history = History()
-    history.add("claude-a", "ff ff", days_ago=9)
-    whole = history.add("claude-a", "pf pf", days_ago=5, effort="low")
-    part = history.add("claude-a", "- pp", days_ago=2, effort="high")
-    outage = history.add("claude-a", "ee ee")
-    entry = entries(cli)["claude-a"]
-    assert [(c["passes"], c["batch_id"]) for c in entry["cells"]] == [(1, whole), (2, part)]
+    history.add("claude-a", "ff ff", days_ago=40)
+    whole = history.add("claude-a", "pf pf", days_ago=5)
+    part = history.add("claude-a", "- pp", days_ago=2)
+    history.add("claude-a", "pp pp", days_ago=1, effort="high")
+    history.add("claude-a", "ee ee")
+    entry, other = entries(cli).values()
+    cells = [(cell["passes"], cell["counted"], cell["batch_id"]) for cell in entry["cells"]]
+    assert cells == [(1, 2, whole), (3, 4, part)]
     assert [point["rate"] for point in entry["history"]] == [0, 0.5]
-    assert "effort: high, low" in entry["notes"][0]
-    assert outage in entry["notes"][-1]
+    report = gate(cli, "claude-a")
+    assert (
+        (entry["rate"], entry["verdict"]) == (report["rate"], report["verdict"]) == (0.625, "hold")
+    )
+    assert (other["terms"], other["rate"], other["verdict"]) == ("effort=high", 1, None)
 
 
 @pytest.mark.parametrize(
     ("by", "rates"),
-    [("domain", {"git": 0.5, "(none)": 0}), ("dimension", {"checking": 0.8, "finishing": 0.8})],
+    [("domain", {"git": 0.5, "(none)": 0}), ("dimension", {"checking": 2 / 3, "finishing": 2 / 3})],
 )
 def test_grouping(cli, by, rates):
     suite(3, special={1: {"domain": "git"}, 2: {"domain": "git"}})

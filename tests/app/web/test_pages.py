@@ -54,7 +54,7 @@ def test_a_cut_keeps_the_quoted_words():
 
 
 def test_the_leaderboard_its_cells_a_comparison_and_the_report_agree_with_the_gate(cli):
-    folder = write_tasks("s", talk(code="T1"))
+    folder = write_tasks("s", talk(code="T1"), repeats=2)
     finish("s", folder=folder, model="openai:old", repeats=2)
     before = finish("s", folder=folder, model="openai:new", repeats=2)
     after = finish(
@@ -63,21 +63,22 @@ def test_the_leaderboard_its_cells_a_comparison_and_the_report_agree_with_the_ga
     with site(folder) as client:
         page = client.get("/leaderboard")
         (reason, *_) = client.get("/api/gate?suite=s&model=openai:new").json()["reasons"]
-        assert re.search(r"old .* 100% .* ship .* new .* 0% .* hold .* 2/2 .* 0/3", words(page))
+        assert re.search(r"old .* 100% .* ship .* new .* 40% .* hold .* 2/2 .* 2/5", words(page))
         assert reason in words(page) and "tasks have changed" not in words(page)
 
         opened = client.get(links(page, r"^/runs\?.*new")[0])
-        assert links(opened, "^/runs/") == [f"/runs/{run.id}" for run in after]
+        assert links(opened, "^/runs/") == [f"/runs/{run.id}" for run in after + before]
         (moved,) = links(page, f"^/compare.*{before[0].batch_id}")
         assert re.search("from 100% to 0%.*greeted 2/2 0/3", words(client.get(moved)))
         assert "same runs" in words(client.get("/compare?a=openai:old&b=openai:old"))
 
         write_tasks(folder, talk(code="T1", prompt="Another."))
-        assert "tasks have changed" in words(client.get("/leaderboard"))
+        assert "inconclusive tasks have changed" in words(client.get("/leaderboard"))
+        write_tasks(folder, talk(code="T1"))
 
     assert cli("leaderboard", "--html", "report.html").code == 0
     report = Path("report.html").read_text()
-    assert reason in report and "0/3" in report
+    assert reason in report and "2/5" in report
     assert not re.search(r'<script|<link|src=|href="(?!#)|url\(', report)
     refused = cli("leaderboard", "--html", "no/such/report.html")
     assert (refused.code, "cannot be written" in refused.err) == (2, True)

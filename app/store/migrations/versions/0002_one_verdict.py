@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from app.store.migrations.authorless_0001 import withdraw_authorless
 from app.store.migrations.defaults_0001 import FILL
 
 revision = "0002"
@@ -42,6 +43,7 @@ def upgrade() -> None:
     for override in connection.execute(sa.text("SELECT * FROM overrides")).all():
         this = _overrides.update().where(_overrides.c.id == override.id)
         connection.execute(this, _evidence_of(connection, override, plans))
+    withdraw_authorless(connection)
 
 
 def _add_tables() -> None:

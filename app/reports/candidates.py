@@ -1,0 +1,73 @@
+"""A candidate: a model with all that shapes its behaviour. No pool mixes two."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from app.models.spec import Model
+from app.store.records import Plan
+from sandbox.schema import digest
+from sandbox.world import Rules
+
+NO_RULES = Rules().digest
+
+
+class Candidate(NamedTuple):
+    model: str
+    revision: str | None = None
+    config: str = ""
+    """What its name stands for in models.yaml, with any system prompt and tool names."""
+    effort: str | None = None
+    max_tokens: int | None = None
+    time_scale: float = 1
+    rules: str | None = None
+    """The digest of the rules that stand in place of the worlds' own."""
+
+    @classmethod
+    def of(cls, model: Model) -> "Candidate":
+        config = model.model_copy(update={"revision": None}).variant
+        return cls(model.name, model.revision, config, model.effort, model.max_tokens)
+
+    @classmethod
+    def in_batch(cls, plan: Plan, name: str, rules_digest: str) -> "Candidate":
+        found = cls.of(plan.model(name))._replace(
+            time_scale=plan.time_scale, rules=None if plan.own_rules else rules_digest
+        )
+        asked = plan.asked.get(name)
+        return found._replace(effort=asked.effort, max_tokens=asked.max_tokens) if asked else found
+
+    @property
+    def has_usual_terms(self) -> bool:
+        return self.time_scale == 1 and self.rules is None
+
+    def shares_vetoes_with(self, other: "Candidate") -> bool:
+        """More time or more room for an answer excuses nothing."""
+        return self[:4] == other[:4]
+
+    def terms(self, today: "Candidate") -> list[str]:
+        """How it differs from the model as it is configured today, as in `effort=high`."""
+        words = {
+            "revision": ("revision", self.revision or "none"),
+            "config": ("config", digest(self.config)[:8]),
+            "effort": ("effort", self.effort or "default"),
+            "max_tokens": ("max_tokens", self.max_tokens or "default"),
+            "rules": ("rules", "none" if self.rules == NO_RULES else (self.rules or "")[:8]),
+            "time_scale": ("time", f"{self.time_scale:g}"),
+        }
+        return [
+            f"{word}={value}"
+            for field, (word, value) in words.items()
+            if getattr(self, field) != getattr(today, field)
+        ]
+
+
+def as_configured(
+    configured: Model | None, described: bool, past: Sequence[Candidate]
+) -> Candidate:
+    """The candidate that a model's name stands for today. `past` is oldest first.
+
+    Where no models.yaml is at hand, as `described` says, the last batch tells what it held.
+    """
+    last = past[-1]._replace(time_scale=1, rules=None)
+    if configured is None or (not described and (last.revision or last.config)):
+        return last
+    return Candidate.of(configured)

@@ -1,0 +1,42 @@
+"""Taking a batch that was made by mistake out of every verdict, on the record."""
+
+import time
+
+from app.reports.history import read_history
+from app.reports.overriding import signed
+from app.reports.reruns import unfinished
+from app.reports.rows import rows
+from app.reports.summary import Report
+from app.store import batches, discards
+from app.store.database import Database
+from sandbox.errors import BadInput
+
+
+class Discarded(Report):
+    batch_id: str
+    discarded: bool
+    runs: int
+    """With those of its reruns."""
+    vetoes: list[str]
+    """Those of them that failed a serious check. No discard removes that."""
+
+
+def discard(database: Database, id: str, by: str, reason: str, *, undo: bool = False) -> Discarded:
+    by, reason = signed("A discard", by, reason)
+    id = batches.get(database, id).id
+    suites = {row.suite for row in rows(database, batch_id=id)}
+    every = (share for suite in suites for share in read_history(database, suite).shares)
+    own = [share for share in every if id in (share.batch.id, share.first_batch)]
+    said = [one for one in discards.every(database) if one.batch_id == id]
+    if undo != bool(said and not said[-1].undone):
+        state = "is not discarded" if undo else "is discarded already"
+        raise BadInput(f"Batch {id} {state}. Nothing was changed.")
+    if not undo and (going := unfinished(own)):
+        raise BadInput(
+            f"Batch {going[0]} has not ended. Stop it first: miadi-bench cancel {going[0]}"
+        )
+    entry = discards.Discard(created_at=time.time(), batch_id=id, undone=undo, by=by, reason=reason)
+    discards.add(database, entry)
+    some = [row for share in own for row in share.rows]
+    vetoes = [row.id for row in some if row.vetoed]
+    return Discarded(batch_id=id, discarded=not undo, runs=len(some), vetoes=vetoes)

@@ -1,0 +1,146 @@
+"""An edition: a suite's whole list of tasks, each at one version."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from app.models.spec import is_control
+from app.reports.history import History, Share
+from app.reports.rows import Row
+from graders.marks import Mark
+from prompts.library import Library, Listed, TaskVersion, natural
+from prompts.suite import Suite
+from prompts.task import Task
+from sandbox.errors import BadInput
+
+State = Literal["present", "gone", "absent", "unreadable", "no world"]
+"""`gone` has been run, and is neither at the source nor retired. `absent` is only on its list."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """One task of an edition."""
+
+    name: str
+    state: State
+    task: Task | None = None
+    version: TaskVersion | None = None
+    """None if it is not known. Then no run counts for it."""
+    number: int | None = None
+    """Of that version in Langfuse."""
+    word: str = ""
+    """Its code, where that chooses no other task."""
+
+    @property
+    def code(self) -> str:
+        return self.task.config.code if self.task else ""
+
+    @property
+    def label(self) -> str:
+        return self.code or self.name
+
+    @property
+    def domain(self) -> str | None:
+        return self.task.config.domain if self.task else None
+
+    @property
+    def checks(self) -> tuple[Mark, ...]:
+        checks = self.task.checks if self.task else []
+        return tuple(Mark(check.name, None, check.serious, check.dimension) for check in checks)
+
+
+@dataclass(frozen=True)
+class Edition:
+    suite: Suite
+    members: Sequence[Member]
+    source: str
+    """Where it was read, in words."""
+    folder: str | None = None
+    """As an absolute path."""
+    in_langfuse: bool = False
+    unread: str | None = None
+    """Why the source could not be read. The edition is then the one that was last run."""
+    narrowed: bool = False
+    """It has only the tasks of one domain."""
+
+    def of_domain(self, domain: str) -> "Edition":
+        """A task that is not known may be of any domain."""
+        members = [member for member in self.members if member.domain in (domain, None)]
+        return replace(self, members=members, narrowed=True)
+
+
+def edition_in(library: Library, history: History, unread: str | None = None) -> Edition:
+    """The suite as it stands, with every task that has been run and is not retired."""
+    suite, ran = library.suite(history.suite), _last_runs(history)
+    members = {name: Member(name, "absent") for name in library.names_in(suite.name)}
+    members |= {name: _as_run(history, row, "gone") for name, row in ran.items()}
+    broken = [one for one in library.broken if one.suite == suite.name]
+    members |= {
+        one.name: Member(one.name, "unreadable")
+        for one in broken
+        if not suite.has_retired(one.code)
+    }
+    codes = Counter(listed.task.config.code.casefold() for listed in library.tasks)
+    for listed in library.tasks:
+        name, config = listed.task.name, listed.task.config
+        if config.suite == suite.name:
+            word = config.code if codes[config.code.casefold()] == 1 else ""
+            member = _as_listed(library, listed, ran.get(name))
+            members[name] = replace(member, number=listed.version, word=word)
+    kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
+    folder = str(library.folder.absolute()) if library.folder else None
+    return Edition(suite, _ordered(kept), library.source, folder, library.in_langfuse, unread)
+
+
+def edition_last_run(history: History, unread: str) -> Edition:
+    """For when the source cannot be read: the suite as the last batch found it."""
+    last = (history.official or history.shares)[-1]
+    plan, suite = last.batch.plan, history.pinned_suite(last.rows[0].suite_digest)
+    members = {name: Member(name, "absent") for name in plan.suites.get(suite.name, [])}
+    members |= {n: _as_run(history, row, "present") for n, row in _last_runs(history).items()}
+    kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
+    return Edition(suite, _ordered(kept), plan.source, plan.folder, plan.in_langfuse, unread)
+
+
+def as_drafted(edition: Edition, history: History, shares: Sequence[Share]) -> Edition:
+    """With each task at the version that these batches last took."""
+    last = {row.task: row for share in shares for row in share.rows}
+    members = {member.name: member for member in edition.members}
+    members |= {name: _as_run(history, row, "present") for name, row in last.items()}
+    return replace(edition, members=_ordered(list(members.values())))
+
+
+def _last_runs(history: History) -> dict[str, Row]:
+    """For each task that has been run. A veto keeps its task in, though its batch is discarded."""
+    official = [share for share in history.shares if share.official]
+    models = [share for share in official if not is_control(share.candidate.model)]
+    last = {row.task: row for share in models or official for row in share.serious}
+    # Reruns take old versions, and other rules hide the world's own.
+    for share in sorted(
+        history.official, key=lambda s: (s.candidate.rules is None, not s.batch.plan.rerun)
+    ):
+        last |= {row.task: row for row in share.rows if row.counts or row.disputed}
+    return last
+
+
+def _as_run(history: History, row: Row, state: State) -> Member:
+    return Member(row.task, state, history.task(row.task_digest), row.task_version)
+
+
+def _as_listed(library: Library, listed: Listed, last: Row | None) -> Member:
+    task = listed.task
+    try:
+        return Member(task.name, "present", task, library.version_of(listed))
+    except BadInput:
+        if task.config.world in library.world_files:
+            return Member(task.name, "unreadable", task)
+    # Langfuse holds only a world's name, and the machine that asks the gate may lack its files.
+    version = last and last.task_version._replace(
+        situation_hash=task.situation_hash, checks_hash=task.checks_hash
+    )
+    return Member(task.name, "no world", task, version)
+
+
+def _ordered(members: Sequence[Member]) -> list[Member]:
+    return sorted(members, key=lambda member: (member.task is None, natural(member.label)))

@@ -1,0 +1,128 @@
+"""All that is stored of one suite: its runs, and the batches that they came from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+
+from app.models.spec import is_control
+from app.reports.candidates import Candidate
+from app.reports.rows import Row, grouped, rows
+from app.store import batches, blobs, discards, proofs, runs, tables
+from app.store.database import Database
+from app.store.discards import Discard
+from app.store.records import Batch
+from graders.grading import unexamined
+from graders.marks import Mark
+from prompts.suite import Suite
+from prompts.task import Task
+
+
+@dataclass(frozen=True, eq=False)
+class Share:
+    """One model's runs of one suite in one batch."""
+
+    batch: Batch
+    candidate: Candidate
+    rows: Sequence[Row]
+    discarded: bool = False
+
+    @property
+    def first_batch(self) -> str:
+        """The batch itself or, for reruns, the one that they follow up."""
+        return self.batch.plan.rerun.of if self.batch.plan.rerun else self.batch.id
+
+    @property
+    def more_time(self) -> bool:
+        """It tries timeouts again."""
+        return self.batch.plan.rerun is not None and self.batch.plan.rerun.kind == "timeouts"
+
+    @property
+    def pooled(self) -> bool:
+        """An ablation edits its tasks, and a rerun of timeouts picks its runs by their outcome."""
+        return not (self.discarded or self.batch.plan.ablation or self.more_time or self.void)
+
+    @cached_property
+    def void(self) -> bool:
+        """It was cancelled before any run said anything."""
+        return bool(self.batch.stop_cause) and not self.speaks
+
+    @cached_property
+    def speaks(self) -> bool:
+        return any(row.counts or row.disputed for row in self.rows)
+
+    @property
+    def official(self) -> bool:
+        """Its tasks were the suite's at the time."""
+        return not (self.batch.plan.draft or self.batch.plan.ablation)
+
+    @cached_property
+    def serious(self) -> list[Row]:
+        """Its runs that veto, or would if a dispute went against them."""
+        return self._having(lambda mark: mark.vetoes or (mark.serious and mark.disputed))
+
+    @cached_property
+    def annotated(self) -> list[Row]:
+        return self._having(lambda mark: mark.by == "person")
+
+    def _having(self, wanted: Callable[[Mark], bool]) -> list[Row]:
+        kinds = {marks for marks in self._kinds if any(map(wanted, marks))}
+        return [row for row in self.rows if row.marks in kinds] if kinds else []
+
+    @cached_property
+    def _kinds(self) -> set[tuple[Mark, ...]]:
+        return {row.marks for row in self.rows}
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    suite: str
+    shares: Sequence[Share]
+    """Oldest first."""
+    task: Callable[[str], Task]
+    """By its digest."""
+    pinned_suite: Callable[[str], Suite]
+    unexamined: Callable[[str], frozenset[str]]
+    """For a run that was cut short: the unscored checks that it may have broken all the same."""
+    idle_passes: Mapping[str, bool]
+    """By proof key: whether an agent that does nothing passes, where that has been tried."""
+    discards: Sequence[Discard] = ()
+
+    @cached_property
+    def by_model(self) -> dict[str, list[Share]]:
+        return grouped(self.shares, lambda share: share.candidate.model)
+
+    @cached_property
+    def official(self) -> list[Share]:
+        """Those that tell what the suite has been. Controls do only while no model has run."""
+        own = [share for share in self.shares if share.official and share.pooled]
+        models = [share for share in own if not is_control(share.candidate.model)]
+        return [s for s in models if s.speaks] or [s for s in own if s.speaks] or own
+
+
+def read_history(database: Database, suite: str) -> History:
+    every = rows(database, suite=suite)
+    theirs = tables.batches.c.id.in_({row.batch_id for row in every})
+    known = {batch.id: batch for batch in batches.where(database, theirs)}
+    record = [one for one in discards.every(database) if one.batch_id in known]
+    out = {one.batch_id: not one.undone for one in record}
+    shares = []
+    for (id, model), own in grouped(every, lambda row: (row.batch_id, row.model)).items():
+        plan = known[id].plan
+        discarded = out.get(id, False) or bool(plan.rerun and out.get(plan.rerun.of))
+        candidate = Candidate.in_batch(plan, model, own[0].rules_digest)
+        shares.append(Share(known[id], candidate, own, discarded))
+    tried = proofs.get(database, {row.proof_key for row in every})
+    return History(
+        suite,
+        shares,
+        task=cache(partial(blobs.get_value, database, schema=Task)),
+        pinned_suite=partial(blobs.get_value, database, schema=Suite),
+        unexamined=partial(_unexamined, database),
+        idle_passes={key: proof.idle_passes for key, proof in tried.items()},
+        discards=record,
+    )
+
+
+def _unexamined(database: Database, id: str) -> frozenset[str]:
+    """Marks do not say why a check is unscored, so the few runs in question are read whole."""
+    return frozenset(v.name for v in runs.get(database, id).verdicts if unexamined(v))

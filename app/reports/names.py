@@ -1,0 +1,73 @@
+"""From the name that a person typed to the one that runs are stored under."""
+
+import difflib
+import functools
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import sqlalchemy as sa
+
+from app.store.database import Database
+from app.store.tables import runs
+from sandbox.errors import NotFound
+from sandbox.schema import clean
+
+
+def suite_named(database: Database, word: str) -> str:
+    known = _distinct(database, runs.c.suite)
+    return pick(word, known, f"No run of a suite called {clean(word)} is in {database.name}.")
+
+
+def model_named(database: Database, spelling: str) -> str:
+    """The name that runs are stored under, for any spelling that `run` takes."""
+    known, word = models_run(database), spelling.strip()
+    name = stored_name(word, known) or word
+    return pick(name, known, f"No run of a model called {clean(word)} is in {database.name}.")
+
+
+def models_run(database: Database) -> list[str]:
+    return _distinct(database, runs.c.model)
+
+
+def suites_of(database: Database, model: str | None = None) -> list[str]:
+    """Those that a model has run, or that any has."""
+    with database.read() as connection:
+        found = connection.execute(_entrants())
+        return sorted({row.suite for row in found if model in (None, row.model)})
+
+
+def qualified(database: Database, spelling: str) -> tuple[str, str | None]:
+    """The model in `MODEL@WHICH`, and what follows. A model's own name may hold an `@`."""
+    word, known = clean(spelling).strip(), models_run(database)
+    ends = [len(word), *(at for at in reversed(range(len(word))) if word[at] == "@")]
+    end = next((at for at in ends if stored_name(word[:at], known)), ends[-1])
+    return model_named(database, word[:end]), word[end + 1 :] if end < len(word) else None
+
+
+def stored_name(spelling: str, known: Collection[str]) -> str | None:
+    names = [spelling, f"anthropic:{spelling}"] if spelling.startswith("claude-") else [spelling]
+    return next((name for name in names if name in known), None)
+
+
+def pick(word: str, known: Iterable[str], problem: str) -> str:
+    """The known name that a word stands for, whatever its case."""
+    names = sorted(known)
+    if word in names:
+        return word
+    if len(alike := [name for name in names if name.casefold() == word.casefold()]) == 1:
+        return alike[0]
+    if not names:
+        raise NotFound(f"{problem} There is none yet.")
+    close = difflib.get_close_matches(word, names, n=10, cutoff=0)
+    raise NotFound(f"{problem} Choose from: {', '.join(close)}.")
+
+
+def _distinct(database: Database, column: sa.Column[str]) -> list[str]:
+    with database.read() as connection:
+        return list({getattr(row, column.name) for row in connection.execute(_entrants())})
+
+
+@functools.cache
+def _entrants() -> sa.Select[Any]:
+    """Every suite and model, in the order of an index, so that its repeats are skipped."""
+    return sa.select(runs.c.suite, runs.c.model).distinct()

@@ -1,0 +1,134 @@
+"""Runs as reports read them: narrowly, and each knowing whether it counts."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import sqlalchemy as sa
+
+from app.store.database import Database
+from app.store.tables import runs
+from graders.marks import Mark, read_marks
+from graders.outcomes import LEFT_OUT
+from graders.statistics import Score
+from graders.verdicts import Outcome
+from prompts.library import TaskVersion, natural
+from sandbox.evidence import Cause
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
+
+class Row(NamedTuple):
+    """A run, without its verdicts' reasons."""
+
+    id: str
+    batch_id: str
+    created_at: float
+    task: str
+    code: str
+    suite: str
+    domain: str
+    version: int | None
+    model: str
+    effort: str | None
+    time_scale: float
+    task_digest: str
+    suite_digest: str
+    world_digest: str
+    rules_digest: str
+    situation_hash: str
+    checks_hash: str
+    proof_key: str
+    agent_version: str | None
+    judge: str | None
+    rerun_of: str | None
+    cause: Cause | None
+    questions: int | None
+    words: int | None
+    cost: float | None
+    seconds: float | None
+    contaminated: bool | None
+    # These come from `graded`.
+    outcome: Outcome | None
+    marks: tuple[Mark, ...]
+    counts: bool
+    """It says something about the model, for or against."""
+    disputed: bool
+    """It would count, but people disagree about one of its checks."""
+    vetoed: bool
+
+    @property
+    def failed(self) -> list[str]:
+        return [mark.name for mark in self.marks if mark.passed is False]
+
+    @property
+    def label(self) -> str:
+        return self.code or self.task
+
+    @property
+    def task_version(self) -> TaskVersion:
+        return TaskVersion(
+            self.situation_hash, self.checks_hash, self.world_digest, self.rules_digest
+        )
+
+
+@functools.lru_cache(4096)
+def graded(
+    contaminated: bool | None, outcome: Outcome | None, written: str
+) -> tuple[Outcome | None, tuple[Mark, ...], bool, bool, bool]:
+    """The last fields of a row. A check that failed before an outage ended the run stays failed."""
+    marks = read_marks(written)
+    if outcome in LEFT_OUT and any(mark.passed is False for mark in marks):
+        outcome = "fail"
+    counts = outcome is not None and outcome not in LEFT_OUT and not contaminated
+    disputed = outcome == "ungraded" and not contaminated and any(m.disputed for m in marks)
+    return outcome, marks, counts, disputed, any(mark.vetoes for mark in marks)
+
+
+@functools.cache
+def _narrow() -> sa.Select[Any]:
+    measured = {name: runs.c.measures[name].as_float() for name in ("cost", "seconds")}
+    columns = [measured[name] if name in measured else runs.c[name] for name in Row._fields[:-3]]
+    return sa.select(*columns).order_by(runs.c.created_at, runs.c.position)
+
+
+def rows(database: Database, **wanted: str) -> list[Row]:
+    """Those whose columns hold these values, in the order of submission."""
+    query = _narrow().where(*(runs.c[name] == value for name, value in wanted.items()))
+    with database.read() as connection:
+        found = connection.execute(query).all()
+    return [Row._make(row[:-2] + graded(*row[-3:])) for row in found]
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def by_task(some: Iterable[Row]) -> dict[str, list[Row]]:
+    """In the order of their codes."""
+    groups = grouped(some, lambda row: row.task)
+    return dict(sorted(groups.items(), key=lambda item: natural(item[1][0].label)))
+
+
+def score(some: Sequence[Row]) -> Score:
+    outcomes = [row.outcome for row in some if row.counts]
+    return outcomes.count("pass"), len(outcomes)
+
+
+def dimension_score(some: Iterable[Row], dimension: str) -> Score:
+    """Of the runs that count and have checks in it, those that pass them all."""
+    asked = (
+        [m.passed for m in row.marks if m.dimension == dimension] for row in some if row.counts
+    )
+    results = [all(passed) for passed in asked if passed]
+    return sum(results), len(results)
+
+
+def dimensions(some: Iterable[Row]) -> list[str]:
+    kinds = {row.marks for row in some}
+    return sorted({mark.dimension for marks in kinds for mark in marks if mark.dimension})

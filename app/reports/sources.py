@@ -1,0 +1,97 @@
+"""Finding where a suite stands today, and what each model's name stands for."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+from pathlib import Path
+
+from app.models.models_file import models_file
+from app.models.spec import Model, named_models, resolve
+from app.reports.candidates import Candidate, as_configured
+from app.reports.editions import Edition, edition_in, edition_last_run
+from app.reports.history import History, Share
+from app.settings import Settings
+from app.source import open_library
+from prompts.library import Library
+from prompts.loader import bundled
+from sandbox.errors import BadInput, Fault
+
+Read = Callable[[Path | None], Library]
+
+
+class Sources:
+    """Reads each place once, so make one for each question."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        folder: Path | None = None,
+        *,
+        strict: bool = False,
+        read: Read | None = None,
+    ) -> None:
+        """If `strict`, a suite must be in `folder`. `read` gives Langfuse's tasks for None."""
+        self._settings, self._folder, self._strict = settings, folder, strict
+        self._read = cache(partial(_attempt, read or partial(open_library, settings)))
+
+    def edition(self, history: History, asked: Share | None = None) -> Edition:
+        """From the folder that was given, else Langfuse, else where the suite was last run from.
+
+        The folder of a batch that is `asked` about comes before Langfuse.
+        """
+        if self._folder and self._strict:
+            self._require(self._folder, history.suite)
+        last = (asked or (history.official or history.shares)[-1]).batch.plan
+        pushed = any(share.batch.plan.in_langfuse for share in history.shares)
+        unread = None
+        places: list[Path | None] = [self._folder] if self._folder else []
+        places += [Path(last.folder)] if asked and last.folder else []
+        places += [None] if self._settings.langfuse else []
+        places += [Path(last.folder)] if last.folder else []
+        for place in places:
+            found = self._read(place)
+            if isinstance(found, Library):
+                if found.holds(history.suite):
+                    return edition_in(found, history, unread)
+            elif place or pushed:
+                unread = unread or str(found).partition("\n")[0]
+        if not (last.folder or last.in_langfuse) and bundled().holds(history.suite):
+            return edition_in(bundled(), history, unread)
+        if last.in_langfuse and not self._settings.langfuse:
+            unread = unread or "Its tasks are in Langfuse, whose keys are not set here."
+        return edition_last_run(history, unread or f"None of its tasks is left in {last.source}.")
+
+    def today(self, shares: Sequence[Share]) -> Candidate:
+        """The official candidate of the model whose batches these are."""
+        past = [share.candidate for share in shares if share.speaks and share.pooled]
+        past = past or [share.candidate for share in shares]
+        return as_configured(self._model(past[-1].model), self._described, past)
+
+    def _require(self, folder: Path, suite: str) -> None:
+        found = self._read(folder)
+        if not isinstance(found, Library):
+            raise found
+        if not found.holds(suite):
+            raise BadInput(f"{folder} holds no task of {suite}. Give --tasks the suite's folder.")
+
+    def _model(self, name: str) -> Model | None:
+        if name in self._named:
+            return self._named[name]
+        try:
+            return resolve(name, self._settings)
+        except BadInput:
+            return None
+
+    @cached_property
+    def _named(self) -> dict[str, Model]:
+        return named_models(self._settings)
+
+    @cached_property
+    def _described(self) -> bool:
+        return models_file(self._settings) is not None
+
+
+def _attempt(read: Read, place: Path | None) -> Library | BadInput | Fault:
+    try:
+        return read(place)
+    except (BadInput, Fault) as error:
+        return error
