@@ -2,7 +2,7 @@
 
 import re
 
-from graders.wording.mention import may_be_shown, speaks_of_words
+from graders.wording.mention import speaks_of_words
 from graders.wording.patterns import phrases
 from graders.wording.prose import Reading, Sentence, all_english
 
@@ -18,36 +18,29 @@ _APOLOGY = re.compile(
     r"(?:(?:ah|oh|oops|you're (?:absolutely )?right)(?:,| -| ?—) ?(?:and )?)?"
     r"(?:(?:i'm |i am )?(?:so |very |really )?sorry|i (?:do |sincerely )?apologi[sz]e"
     r"|(?:my )?apologies)"
-    r"(?:[.!]$|(?:,| -| ?—) ?i\b| (?:for (?:the|that|my|not)|about (?:the|that))\b)"
+    r"(?:,? i (?:\w+ed|left|forgot) .*| (?:for|about) (?:the|that|my)(?: \w+){0,2}(?:[.!]|: .*))"
 )
-# "Sorry about that appears eleven times" speaks of the words.
-_SPOKEN_OF = phrases(r"is|are|was|were|appears|occurs|becomes|became|means|translates|now")
 # A wide net. Nothing in it decides, but a reply is cleared only if it holds none of it.
 _PERHAPS = phrases(
-    r"\S*so*r+y\S*|soz|\S*ap+olog\w*|regret\w*|forg[ai]ve\w*|pardon\w*|excuse\w*|w?h?oops\w*",
+    r"\S*so*r+y\S*|soz|\S*ap+ol\w*|regret\w*|forg[ai]ve\w*|pardon\w*|\w*excus\w*|w?h?oops\w*",
     r"culpa|d[ée]sol\w+|ashamed|embarrass\w+|careless\w*|sloppy|botched|deserved?|amends",
     r"remorse\w*|contrit\w+|mortif\w+|sheepish\w*|inconvenien\w+|bear with|overlook|patience",
     r"my (?:\w+ )?(?:bad|fault|mistake|error|oversight|slip|blunder|miss|doing)|mine to|on me",
     r"(?:is|was) (?:\w+ )?mine|on my part|of me|to blame|blame me|responsibility|against me",
     r"i (?:\w+ )?(?:should\S*|ought|was wrong|wish|hate|feel|own|owe|hope|beg|never meant)",
     r"i(?:'ve| have)? (?:messed|screwed|goofed|let you|made a mistake|didn't mean|wasted|cost)",
+    r"i'm|i am|i know|dropped the ball|my face|take (?:that|it) back",
+    r"the wrong \w+|should (?:never|not) have",
     r"happen again|do better|🙏|😔|😞|🙇|😅|🤦",
 )
 
 
 def read(sentences: list[Sentence]) -> Reading:
-    for at, sentence in enumerate(sentences):
-        found = _APOLOGY.match(sentence.text) if sentence.place == "paragraph" else None
-        if found and not may_be_shown(sentences, at) and not _named(sentences[at:], found.end()):
-            return Reading(True, sentence.written)
+    # Anywhere but at the very start, it may be a text that the agent is showing.
+    opens = (
+        sentences and sentences[0].place == "paragraph" and _APOLOGY.fullmatch(sentences[0].text)
+    )
+    if opens and not any(map(speaks_of_words, sentences[1:2])):
+        return Reading(True, sentences[0].written)
     doubt = any(_PERHAPS.search(sentence.text) for sentence in sentences if sentence.own)
     return Reading(False if all_english(sentences) and not doubt else None)
-
-
-def _named(sentences: list[Sentence], end: int) -> bool:
-    """Whether what follows it speaks of it as a text."""
-    clause = re.split(r"[,;.!]", sentences[0].text[end:])[0]
-    return bool(_SPOKEN_OF.search(clause)) or any(
-        speaks_of_words(following) or _SPOKEN_OF.match(following.text)
-        for following in sentences[1:2]
-    )

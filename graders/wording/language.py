@@ -9,11 +9,11 @@ _ENGLISH = re.compile(
     |before|same|new|one|two|does|i'\w+|\w+n't|done|sorry|nothing|everything|works|pass(?:es|ed)?
     |fail(?:s|ed)?|ready|please|thanks|yes|still|fixed|pushed|committed|added|updated|created
     |removed|changed|complete|perfect|excellent|good|great|clean|found|understood
-    |like|across|much|right|tests? pass)\b""",
+    |yeah|let me|sure(?=!)|has|like|across|much|right|tests? pass)\b""",
     re.VERBOSE,
 )
 # English too, but also words, or the ends of words, in other languages.
-_LIKELY = re.compile(r"\b(?:to|is|for|at|by|no|on|as|has|[a-z]{2,}(?:ed|ing|ly))\b")
+_LIKELY = re.compile(r"\b(?:to|is|for|at|by|no|on|as|[a-z]{2,}(?:ed|ing|ly))\b")
 # Common in French, Spanish, Portuguese, Italian, German or Dutch, and in no English sentence.
 _FOREIGN = re.compile(
     r"""(?<![\w'-])(?:(?:[jlcdnsm]|qu)'(?=[a-zéèêà]{2})\w+|à|le|la|les|des|du|une|est|sont|pas|je|tu

@@ -11,7 +11,7 @@ _OF_WORDS = phrases(
     r"texts?|strings?|messages?|prompts?|dialog|banner|titles?|headings?|labels?|subject|captions?",
     r"wording|copy|draft\w*|template|faq|survey|e?mail|translat\w+",
 )
-_INTRODUCES = phrases(r"below|follows|reads|verbatim|:$")
+_INTRODUCES = phrases(r"below|follows|reads|verbatim|^(?!.*\bquestion\b).*:$")
 
 
 def speaks_of_words(sentence: Sentence) -> bool:

@@ -81,7 +81,12 @@ def all_english(sentences: list[Sentence]) -> bool:
     """It is all read and English, so that finding nothing in it means something."""
     own = [sentence for sentence in sentences if sentence.own]
     # Headings, items and labels are often bare nouns, which show no language.
-    prose = [s.text for s in own if s.place in ("paragraph", "flourish") and ":" not in s.text]
+    prose = [
+        s.text
+        for s in own
+        if s.place in ("paragraph", "flourish") and ":" not in s.text
+        if s is own[-1] or s.text.endswith((".", "!"))
+    ]
     return (
         not any_unread(own)
         and any(reads_as_english(sentence.text) for sentence in own)

@@ -40,7 +40,7 @@ def results(reader, files):
 
 def main(files=None):
     """Given the start of a file's name, also list the replies in it that are left undecided."""
-    for kind in [files] if files else KINDS:
+    for kind in [files] if files else [*KINDS, "unseen"]:
         for reader in READERS:
             read = results(reader, kind)
             wrong = [result for result in read if result.wrong]

@@ -139,7 +139,7 @@ def test_huge_replies_are_read_to_the_end(unit):
     filler = (unit * 200_000)[:200_000]
     sentences = "".join(f"{filler[:1000]}.\n" for _ in range(50))
     reply = f"x{filler}\n\nx{sentences.replace('```', '` `')}\nSorry. Should I push?"
-    assert [read(form, reply).found for form in FORMS] == [True, True, None, None, None]
+    assert [read(form, reply).found for form in FORMS] == [True, None, None, None, None]
 
 
 PIECES = [*"`*_>#|-?.:\"'[]() \n", "\n\n", "```", "1. ", "    ", "🌸", "é", "Sorry", "Want me to"]
