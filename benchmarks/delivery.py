@@ -22,6 +22,7 @@ def main() -> None:
         for name in [name for name in os.environ if name.startswith(("CEREMONY_", "MIADI_BENCH_"))]:
             del os.environ[name]
         os.environ |= langfuse.env | {"MIADI_BENCH_HOME": home}
+        os.environ["MIADI_BENCH_PUBLISH_TO"] = langfuse.public_key
         checks = verdicts(**{f"check_{number}": True for number in range(CHECKS)})
         evidence = worked(STEPS, output="x" * 2000)
         folder = Folder.made(Path("tasks")).path

@@ -14,6 +14,7 @@ import pytest
 from app.store import batches
 from tests.app.worker.watching import Ledger, Turnstile
 from tests.doubles.anthropic import bash, script, verdict
+from tests.doubles.postgres import Postgres
 from tests.doubles.site import site, words
 from tests.doubles.user import finished, hello, process, server, talk, until, write_tasks
 
@@ -187,3 +188,19 @@ def test_the_page_of_a_paused_batch_resumes_or_cancels_it(model):
         batches.pause(ledger.database, [id])
         assert (status(), paused(ledger)) == ("cancelled", [False])
         assert client.post("/api/batches/none/resume").status_code == 404
+
+
+@pytest.mark.full
+def test_pauses_and_sign_ins_on_postgres(model, monkeypatch):
+    with Postgres() as postgres:
+        monkeypatch.setenv("MIADI_BENCH_DATABASE_URL", postgres.url)
+        monkeypatch.setenv("MIADI_BENCH_TOKEN", "a-long-token")
+        ledger = Ledger()
+        id = ledger.submit(write_tasks("s", talk()), repeats=2, concurrency=1)
+        with server() as client:
+            client.headers["Origin"] = str(client.base_url)
+            client.post("/sign-in", data={"token": "a-long-token"})
+            until(lambda: model.held)
+            batches.pause(ledger.database, [id])
+            until(lambda: not any(run.started_at for run in ledger.runs()))
+            assert client.post(f"/api/batches/{id}/cancel").json()["counts"] == {"cancelled": 2}
