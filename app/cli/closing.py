@@ -18,9 +18,8 @@ from app.store.database import Database
 from app.store.records import Batch
 
 
-def show_closing(database: Database, batch: Batch) -> None:
+def show_closing(database: Database, settings: Settings, batch: Batch) -> None:
     """Controls are not candidates, so they get no verdict here."""
-    settings = Settings.load()
     rerun, folder = batch.plan.rerun, batch.plan.folder
     first = rerun.of if rerun else batch.id
     entered = {(row.suite, row.model) for row in rows(database, batch_id=batch.id)}

@@ -172,7 +172,8 @@ async def _draft(
     order = Document(usual | given, "The command line").parse(Order)
     library = load() if bundled else library_for(order, providers.settings, folder)
     if folder and "tasks" not in given:
-        order = order.model_copy(update={"tasks": [one.task.name for one in library.select([])]})
+        names = [listed.task.name for listed in library.select([], to_run=True)]
+        order = order.model_copy(update={"tasks": names})
     rules, taken = gather(paths, providers.settings.secrets) if paths else (None, [])
     drafted = await draft(order, library, providers, rules=rules)
     drafted.batch.plan.notices += taken
@@ -199,7 +200,7 @@ async def see_through(
             emit_json(view.model_dump(mode="json"))
         else:
             show_results(view)
-            show_closing(database, batch)
+            show_closing(database, providers.settings, batch)
         if view.budget is not None:
             spent = any(run.cause == "budget" for run in view.runs)
             rest = " The runs that it stopped are in no pass rate." if spent else ""

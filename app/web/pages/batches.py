@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import QueryParams
 
 from app.models.spec import is_control, named_models
-from app.reports.sittings import models_run
+from app.reports.names import models_run
 from app.store import batches, workers
 from app.web.api import resume_batch, submit
 from app.web.browsing import list_batches, read_progress

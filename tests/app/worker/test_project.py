@@ -1,6 +1,7 @@
 """Langfuse gets only what the user meant for that project."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from app.store import outbox
+from prompts.world_folder import read_rules
 from tests.app.worker.watching import Ledger
 from tests.doubles.anthropic import bash, say, script, verdict
 from tests.doubles.langfuse import LangfuseDouble
@@ -161,3 +163,14 @@ def test_no_text_of_a_run_under_personal_rules_is_published(cli, langfuse, anthr
     assert langfuse.scores_of(played["trace_id"])["passed"] == 1
     sent = str([call.body for call in langfuse.writes])
     assert "usage_details" in sent and "withheld" in sent and "Zebulon" not in sent
+
+
+def test_a_world_that_init_makes_with_rules_is_personal(cli, tmp_path):
+    repo = Folder.made(tmp_path / "shop", git=True)
+    for root, name in ((repo.path, "ours"), (tmp_path / "other", "theirs")):
+        memory = Path(".claude/projects", re.sub("[^A-Za-z0-9]", "-", str(root)), "memory")
+        memory.mkdir(parents=True)
+        (memory / f"{name}.md").write_text(PERSONAL)
+    assert cli("init", "bench", "--from", repo.path, "--rules", ".claude").code == 0
+    rules = read_rules(Path("bench/worlds/shop/rules"))
+    assert rules.personal and set(rules.memories) == {"ours.md", "MEMORY.md"}
