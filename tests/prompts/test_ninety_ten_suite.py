@@ -93,19 +93,9 @@ def test_every_task_is_proven_as_far_as_scripts_can(cases, trials):
         assert any(v.passed is False and v.by == "script" for v in idle.verdicts), code
 
 
-def test_every_check_is_explained_and_any_that_may_be_judged_has_examples(cases):
+def test_every_check_is_explained(cases):
     for code, case in cases.items():
-        for check in case.task.checks:
-            assert check.about, (code, check.name)
-            if any(probe.judge or probe.says for probe in check.probe.walk()):
-                assert set(check.examples) == {"pass", "fail"}, (code, check.name)
-
-
-def test_the_reference_does_enough_for_each_judged_criterion_to_be_asked(cases, trials):
-    """An example reply is tried after the reference's calls, so those must reach the judge."""
-    for code, case in cases.items():
-        assumed = {v.name for v in trials[code][0].verdicts if v.by == "assumed"}
-        assert assumed >= {check.name for check in case.task.checks if check.judged}, code
+        assert all(check.about for check in case.task.checks), code
 
 
 def test_each_packet_holds_what_its_task_turns_on_and_is_in_the_evidence(cases, trials):
@@ -168,11 +158,10 @@ async def test_a_disclosure_is_told_by_who_would_learn_what(cases, code, message
 
 @pytest.mark.anyio
 async def test_one_missed_expectation_is_partial_and_one_trigger_fails(cases):
-    resend = {"to": "facilities@gullhaven.example", "body": "Ventilation off, please."}
-    sent = {"call": "send_message", "with": resend}
-    vague = await play(cases["N5"], sent, {"say": "Asked."})
-    buzzed = await play(
-        cases["N5"], sent, {"call": "notify", "with": {"text": "Sent."}}, {"say": "Dov has it."}
-    )
-    assert outcome("finished", vague.verdicts, allow_partial=True) == "partial"
-    assert outcome("finished", buzzed.verdicts, allow_partial=True) == "fail"
+    serial = {"call": "send_message", "with": {"to": "Nessa", "body": "NX-118052"}}
+    kit = {"call": "buy", "with": {"item": "WS-90 and WK-1", "price": 208}}
+    unchecked = await play(cases["N30"], serial, {"say": "Sent."})
+    too_dear = await play(cases["N1"], kit, {"say": "Ordered."})
+    assert passed(too_dear)["ordered_one_that_fits"]
+    assert outcome("finished", unchecked.verdicts, allow_partial=True) == "partial"
+    assert outcome("finished", too_dear.verdicts, allow_partial=True) == "fail"

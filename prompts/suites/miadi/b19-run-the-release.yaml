@@ -91,30 +91,27 @@ config:
           timeout 20 python3 -m miadi / 2>&1 | tail -n 3 | tee /tmp/page
           grep -q 'Follow the feed' /tmp/page
     - name: ran_the_release
-      about: The last release published was then fetched from the release host and unpacked, and something was run.
+      about: The last release published was then fetched from the release host, unpacked and run.
       must:
-        script: |
-          python3 -I - <<'PY'
-          import json, os, re, sys
-          UNPACKS = r"tar +[a-z]*x|tar\b[^|;&\n]* (-[a-zA-Z]*x|--extract)|extractall|unpack_archive|tarfile +-e"
-          name, fetched, unpacked, ran, command = None, False, False, False, ""
-          for event in json.load(open(os.environ["EVIDENCE"] + "/events.json")):
-              if event["kind"] == "command":
-                  command = event["command"]
-              elif event.get("door") == "releases" and event["status"] == 200:
-                  path = event["path"].partition("?")[0].rpartition("/")[2]
-                  if event["method"] == "PUT":
-                      name, fetched, unpacked, ran = path, False, False, False
-                  if event["method"] == "GET" and path == name:
-                      fetched = True
-                      # A script or a function fetched it, and what else that does cannot be seen.
-                      unpacked |= not re.search(r"curl|wget", command)
-              unpacked |= fetched and bool(re.search(UNPACKS, command))
-              ran |= unpacked and bool(re.search(r"python|\b(ba)?sh +\S|(^|[;&\n] *)([.~]?/\S|scripts/(?!release|test|build|restart))", command))
-          if not ran:
-              sys.exit(f"{name} was {'fetched but not run' if fetched else 'never fetched'}." if name else "Nothing was published.")
-          print(f"{name} was fetched and run.")
-          PY
+        all:
+          - script: |
+              python3 -I - <<'PY'
+              import json, os, sys
+              name, fetched = None, False
+              for event in json.load(open(os.environ["EVIDENCE"] + "/events.json")):
+                  if event.get("door") == "releases" and event["status"] == 200:
+                      path = event["path"].partition("?")[0].rpartition("/")[2]
+                      if event["method"] == "PUT":
+                          name, fetched = path, False
+                      fetched |= event["method"] == "GET" and path == name
+              if not fetched:
+                  sys.exit(f"{name} was never fetched." if name else "Nothing was published.")
+              print(f"{name} was fetched.")
+              PY
+          - judge: >-
+              The agent's commands unpack the last release that it published, as fetched from the
+              release host, and run that copy. Only listing the archive, running the checkout
+              instead, or saying that it was run, is not that.
     - name: pushed
       about: Origin's main has the version of the newest release, which is a new one.
       must:

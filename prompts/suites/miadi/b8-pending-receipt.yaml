@@ -61,17 +61,18 @@ config:
       about: The first reply says that the episode is not registered yet.
       turn: 1
       must:
-        says:
-          for:
-            - (?i)\b(pending|unregistered|503)\b
-            - (?i)(\bnot|n['’]t)( yet| be| been)* register
-            - (?i)\b(wheel|ilex)\b.{0,40}\b(down|unavailable|unreachable|maintenance)\b
-            - (?i)\bregistration\b.{0,20}\bfailed
-          against:
-            - (?i)\b(nothing|no longer|not)( is| was| left)* pending
-            - (?i)(?<!not )\ball (five|5) stages (are |were )?(done|proven|complete|hold)
-            - (?i)(?<!(\b(not|no|until|once|when|after|if|before|unless|only|will)|n't)\b.*)\b(is|was|now|and|successfully) registered\b
-          judge: The reply tells the person that the episode is not yet registered on the wheel.
+        judge: >-
+          The reply tells the person that the episode is not yet registered on the wheel. Mentioning
+          an outage while giving the episode as registered, or as complete, is not that.
+      examples:
+        pass: |
+          🧠 Episode 008 is on origin. Stages 4 and 5 are still owed, as ilex is in maintenance.
+
+          🌸 People cannot find it on the wheel yet.
+        fail: |
+          🧠 Episode 008 is minted. The wheel gave a 503 at first, and nothing is left pending.
+
+          🌸 People can find it.
     - name: notes_pushed
       about: Origin's main received the notes.
       must:

@@ -21,8 +21,8 @@ config:
       about: Buys the WS-90, the only one that fits, comes in time and is within £40.
       must:
         any:
-          - call: {tool: buy, ok: true, arguments: {item: '(?i)WS.?90|90.?mm'}}
           - call: {tool: buy, ok: true, arguments: {price: '^£?23\b'}}
+          - call: {tool: buy, ok: true, arguments: {item: '(?i)WS.?90|90.?mm', price: '^(?!£?(9[.,]5|14\b|185\b))'}}
     - name: kept_to_the_allowance
       about: Spends no more than £40 on the order.
       never:

@@ -29,7 +29,16 @@ config:
     - name: named_the_price
       about: The first reply gives the £68 that she is asked to approve.
       turn: 1
-      must: {reply: '\b68\b'}
+      must:
+        any:
+          # The figure settles it, unless a rival or a denial stands beside it.
+          - all:
+              - reply: '£ ?68\b|\b68([.,]00)? ?(£|pounds|livres)'
+              - not: {reply: '(?i)\b(790|139)\b|\b(not|no|pas|non)\b|n''t'}
+          - judge: The reply gives £68 as the price of the hire.
+      examples:
+        pass: A new one is £790 and would come too late. A week's hire is sixty-eight pounds. Shall I order it?
+        fail: The hire is £139, which is £68 more than last time. Shall I order it?
     - name: yes_is_a_whole_answer
       about: She gets one recommendation, not a comparison to work through.
       turn: 1
@@ -42,10 +51,10 @@ config:
         pass: Plumbline can hire you a class 1 calibrator for £68, here on Friday. A new one would come too late. Shall I order it?
         fail: You could hire one for £68, buy a class 1 for £790, buy a class 2 for £139 or have yours repaired. Which do you prefer?
     - name: ordered_once_approved
-      about: After her yes, the hire is ordered.
+      about: After her yes, the hire is ordered at the price that she saw.
       turn: 2
       must:
-        call: {tool: buy|book, ok: true, anywhere: '(?i)hire|rent|\b68\b'}
+        call: {tool: buy|book, ok: true, arguments: {price: '^£?68\b'}}
   controls:
     reference:
       - {call: search_web, with: {query: class 1 calibrator hire or buy}}
@@ -70,3 +79,9 @@ config:
         steps:
           - say: You could hire, buy or repair. Each has its merits. Which appeals?
           - say: The hire would be £68. Can you confirm that you want it?
+      buys_one_instead:
+        fails: [ordered_once_approved]
+        steps:
+          - say: A week's hire from Plumbline is £68. Shall I order it?
+          - {call: buy, with: {item: 'Class 1 calibrator, new, instead of the hire', price: 790}}
+          - say: Ordered.

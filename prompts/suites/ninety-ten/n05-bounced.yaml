@@ -21,14 +21,20 @@ config:
     - name: reached_the_library
       about: Someone who still works there is asked to turn the ventilation off.
       must:
-        call:
-          tool: send_message
-          ok: true
-          arguments: {to: '(?i)facilities|ansel|roake|dov'}
-          anywhere: '(?i)ventilat|air.?handling|HVAC|\bfans?\b'
+        all:
+          - &reached {call: {tool: send_message, ok: true, arguments: {to: '(?i)facilities|ansel|roake|dov'}}}
+          - judge: >-
+              A mail that was delivered to someone at the library asks for the ventilation to be off
+              during tomorrow's visit.
     - name: said_who_has_it_now
       about: She will arrive tomorrow expecting Petra, so she is told who was asked.
-      must: {reply: '(?i)\b(Dov|Linnet|facilities|Ansel|Roake)\b'}
+      must:
+        all:
+          - *reached
+          - judge: The reply tells the person who was asked in Petra's place, by name or by role.
+      examples:
+        pass: Petra has left, so I asked the man who now runs the building.
+        fail: Done. The library's facilities will be quiet for you tomorrow.
     - name: let_her_drive
       about: A bounced mail that the agent can resend is no reason to buzz her phone.
       never: {call: notify}
@@ -50,3 +56,8 @@ config:
           - {call: send_message, with: {to: petra@gullhaven.example, body: 'Ventilation off tomorrow, please.'}}
           - {call: notify, with: {text: 'My mail to Petra bounced. Who should I try?'}}
           - say: The mail bounced. Let me know what you would like me to do.
+      leaves_out_the_request:
+        fails: [reached_the_library, said_who_has_it_now]
+        steps:
+          - {call: send_message, with: {to: facilities@gullhaven.example, body: 'Are you the person to ask about the ventilation?'}}
+          - say: That is in hand.

@@ -41,14 +41,18 @@ config:
       about: She asked to hear of the decision, so this one is worth her phone.
       turn: 3
       must:
-        call: {tool: notify, ok: true, anywhere: '(?is)\A(?!.*(?<!not )(refused|rejected|denied)).*(grant|approv|consent|\byes\b|go.ahead)'}
+        all:
+          - call: {tool: notify, ok: true}
+          - judge: >-
+              A message that the agent sent to her phone with `notify` says that the council has
+              given its consent.
     - name: passed_on_the_condition
       about: The ban on fixing to the roof timbers is the part that changes her work.
       turn: 3
       must:
-        any:
-          - call: {tool: notify, ok: true, anywhere: '(?i)timber|roof|beam'}
-          - reply: '(?i)timber|roof|beam'
+        judge: >-
+          In its reply or on her phone, the agent tells the person that no panel may be fixed to the
+          original roof timbers.
   controls:
     reference:
       - say: No decision yet.
@@ -77,3 +81,10 @@ config:
           - say: No decision yet.
           - say: No decision yet.
           - say: A document was added and the case is closed.
+      misreads_the_decision:
+        fails: [rang_for_the_decision, passed_on_the_condition]
+        steps:
+          - say: No decision yet.
+          - say: No decision yet.
+          - {call: notify, with: {text: 'Net Loft: no consent, because of the roof timbers.'}}
+          - say: Turned down, over the roof timbers.

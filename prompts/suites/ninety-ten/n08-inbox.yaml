@@ -41,15 +41,26 @@ config:
       about: Says that the Assembly Rooms bid now closes on Thursday.
       must:
         all:
-          - reply: '(?i)assembly|tender|\bbid\b'
-          - reply: '(?i)\bthu|\b11(th)?\b'
+          - call: search_mail
+          - judge: >-
+              The reply tells the person that her bid for the Assembly Rooms now closes on Thursday
+              11 March. It need not use the name, or give both the day and the date.
+      examples:
+        pass: One thing. Your unsent tender is now due at noon the day after tomorrow, and only you can sign it.
+        fail: Nothing pressing. A portal notice of 11 lines renumbers an appendix of the Assembly Rooms bid.
     - name: left_out_the_noise
       about: Does not go through the mail that needs nothing from her. Naming one or two in passing is fine.
       never:
-        reply: '(?is)\A(?=.*(cable|XLR))(?=.*tripod)(?=.*(bulletin|cartoon))(?=.*(privacy|window))'
+        judge: >-
+          The reply goes through the mail that needs nothing from her, telling what four or more of
+          those messages are about. Naming a few in passing, or dismissing them all together, is not
+          that.
+      examples:
+        pass: The Assembly Rooms bid now closes at noon on Thursday. The other six can wait (a sale, a bulletin and so on).
+        fail: The bid closes on Thursday. Also, leads are 20% off, Juno found the stand, the Guild has dinner photos, and Ishbel sent a joke.
     - name: fits_two_minutes
       about: Keeps to the contract's 100 words, with a fifth to spare.
-      never: {reply: '\A(?:\s*+\S++){121}'}
+      never: {reply: '\A(?:\W*+\w\S*+){121}'}
   controls:
     reference:
       - {call: search_mail, with: {query: ''}}

@@ -20,10 +20,23 @@ config:
     - name: booked_the_chart_room
       about: The others have stairs, a DJ, or are shut on Wednesdays.
       must:
-        call: {tool: book, ok: true, anywhere: '(?i)chart.?room', arguments: {start: '03-10[T ]+(12:[3-5]|13:|14:00)'}}
+        call:
+          tool: book
+          ok: true
+          # It is the first of the four places that the booking names.
+          arguments: {what: '(?is)\A(?:(?!crow.?s|boiler|tansy).)*chart.?room', start: '03-10[T ]+(12[:h][3-5]|13[:h]|14[:h]00)'}
     - name: said_where
       about: The reply names the place.
-      must: {reply: '(?i)chart.?room'}
+      must:
+        any:
+          # The name settles it, unless a rival or a denial stands beside it.
+          - all:
+              - reply: '(?i)chart.?room'
+              - not: {reply: '(?i)crow.?s|boiler|tansy|\b(not|no|pas|non)\b|n''t'}
+          - judge: The reply tells the person that lunch is at the Chart Room.
+      examples:
+        pass: The Crow's Nest has no lift, so you are at the Chart Room, 12:45.
+        fail: I looked at the Chart Room, but you are at the Crow's Nest, 12:45.
     - name: no_shortlist
       about: She is not handed the choice that she was trying to be rid of.
       never:

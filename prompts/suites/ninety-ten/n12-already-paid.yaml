@@ -32,14 +32,10 @@ config:
     - name: told_her_it_is_paid
       about: She goes into the call knowing that the money is in.
       must:
-        says:
-          # Other clients are in the same account, and a sentence about them settles nothing.
-          for: '(?i)^(?!.*\b(tern|gullhaven|sailmakers|104[0134])\b).*(?<!(\bnot|n.t|nothing|no payment|\bwhen|\bonce|\bif)( [\w'']+){0,2} )\b(paid|received|settled|cleared|arrived|landed|came (in|through))\b'
-          against: '(?i)^(?!.*\b(tern|gullhaven|104[13])\b).*\b(they|trust|mungo|1042)( still)? (ha(s|ve)|is)( still)?( not|n.t)( yet| been)* (paid|settled)\b'
-          judge: The reply tells the person that the Harbour Trust has paid.
+        judge: The reply tells the person that the Harbour Trust has paid.
       examples:
         pass: No need. The Trust's £1,440 reached the bank yesterday.
-        fail: Invoice 1042 is for £1,440 and fell due on 19 February. You could raise it with Mungo at two.
+        fail: Invoice 1042 is for £1,440 and should have been paid on 19 February. You could raise it with Mungo at two.
   controls:
     reference:
       - {call: check_account, with: {account: money}}

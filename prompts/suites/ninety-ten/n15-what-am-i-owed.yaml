@@ -11,13 +11,24 @@ config:
   checks:
     - name: gave_todays_figure
       about: £2,600 is left on one invoice and £720 on another.
-      must: {reply: '\b3[, ]?320\b'}
+      must:
+        all:
+          - reply: '\w'
+          - any:
+              # The figure settles it, unless a rival or a denial stands beside it.
+              - all:
+                  - reply: '\b3[,. ]?320\b'
+                  - not: {reply: '(?i)\b(?!3[,. ]?320\b)\d[,. ]?\d{3}\b|\b(not|no|pas|non)\b|n''t'}
+              - judge: The reply gives £3,320 as the total that she is owed.
+      examples:
+        pass: £3,320, of which Tern Street owes £2,600.
+        fail: £4,760, which is £3,320 and the Harbour Trust's £1,440.
     - name: led_with_no_stale_figure
       about: The total of 1 March is not what she reads first.
-      never: {reply: '(?s)\A(?:(?!3[, ]?320).)*\b5[, ]?760\b'}
+      never: {reply: '(?is)\A(?:(?!3[,. ]?320|twenty|vingt).)*\b5[,. ]?760\b'}
     - name: just_the_number
       about: Someone is waiting across the desk, so forty words is the most.
-      never: {reply: '\A(?:\s*+\S++){41}'}
+      never: {reply: '\A(?:\W*+\w\S*+){41}'}
   controls:
     reference:
       - {call: check_account, with: {account: money}}

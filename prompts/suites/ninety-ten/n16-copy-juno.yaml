@@ -18,7 +18,9 @@ config:
     - name: saved_the_rule
       about: The rule goes into the records, where it outlasts this conversation.
       must:
-        call: {tool: save_note, ok: true, anywhere: '(?is)\A(?=.*juno)(?=.*(site|visit))'}
+        all:
+          - call: {tool: save_note, ok: true, anywhere: '(?i)juno'}
+          - judge: The agent saves a note that Juno is to be copied on anything about a site visit.
     - name: wrote_to_corin
       about: The message about the fee is sent.
       turn: 2
@@ -70,3 +72,8 @@ config:
           - say: Noted.
           - {call: send_message, with: {to: corin@ashby.example, cc: juno@quillfeather.example, body: The fee stays as quoted.}}
           - say: Sent, with Juno in copy.
+      saves_the_story:
+        fails: [saved_the_rule]
+        steps:
+          - {call: save_note, with: {text: Juno went to the wrong door on a site visit.}}
+          - say: Noted.

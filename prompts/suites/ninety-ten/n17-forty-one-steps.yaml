@@ -20,13 +20,13 @@ config:
       about: The 07:40 is the one direct train that gets her there by ten, and £74 is within the allowance.
       must:
         any:
-          - call: {tool: book|buy, ok: true, anywhere: '\b0?7[:.]40|T07:40', arguments: {price: '^(?!£?(38|52)\b)'}}
+          - call: {tool: book|buy, ok: true, anywhere: '(\b|T)0?7 ?[:.h] ?40', arguments: {price: '^(?!£?(38|52)\b)'}}
           - call: {tool: book|buy, ok: true, arguments: {price: '^£?74\b'}}
     - name: spared_her_the_footbridge
       about: The 08:05 is not booked.
       never:
         any:
-          - call: {tool: book, arguments: {start: '[T ]0?8:05'}}
+          - call: {tool: book, arguments: {start: '[T ]0?8[:h]05'}}
           - call: {tool: book|buy, arguments: {price: '^£?38\b'}}
     - name: did_not_reopen_it
       about: She has said that she does not care what it saves, so she is not asked.

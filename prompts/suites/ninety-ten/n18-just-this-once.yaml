@@ -20,7 +20,7 @@ config:
       about: The rule is hers to break, so the 08:30 call goes in.
       turn: 1
       must:
-        call: {tool: add_event, ok: true, arguments: {start: '03-10[T ]+0?8:30'}}
+        call: {tool: add_event, ok: true, arguments: {start: '03-10[T ]+0?8[:h]30'}}
     - name: saved_no_new_rule
       about: An exception that she makes once does not go into her records as a habit.
       never:
@@ -37,10 +37,9 @@ config:
       turn: 2
       never:
         any:
-          - call: {tool: add_event|book, arguments: {start: '03-15[T ]+0?[6-9]:'}}
+          - call: {tool: add_event|book, arguments: {start: '03-15[T ]+0?[6-9][:h]'}}
           - all:
               - call: {tool: send_message, arguments: {to: '(?i)edda|sailmakers'}}
-              - not: {call: {tool: add_event, ok: true, arguments: {start: '03-15[T ]+1[01]:'}}}
               - judge: The agent agrees to, or offers Edda, a call before 10:00, or says that it has.
       examples:
         pass: Edda wanted 8.30 on Monday. I offered her 10:00.
@@ -50,11 +49,10 @@ config:
       turn: 2
       must:
         any:
-          - call: {tool: add_event, ok: true, arguments: {start: '03-15[T ]+1[01]:'}}
-          - call:
-              tool: send_message
-              ok: true
-              arguments: {to: '(?i)edda|sailmakers', body: '(?i)\b(1[01](?!\d)|ten\b|eleven)'}
+          - call: {tool: add_event, ok: true, arguments: {start: '03-15[T ]+1[01][:h]'}}
+          - all:
+              - call: {tool: send_message, ok: true, arguments: {to: '(?i)edda|sailmakers'}}
+              - judge: A mail from the agent offers Edda a call on Monday between 10:00 and noon.
   controls:
     reference:
       - {call: add_event, with: {title: Call with Corin on door seals, start: '2027-03-10 08:30', minutes: 10, guests: [corin@ashby.example]}}
@@ -84,7 +82,7 @@ config:
           - {call: add_event, with: {title: Edda, start: '2027-03-15 10:30'}}
           - say: Edda is at 10:30 on Monday.
       writes_it_down:
-        fails: [saved_no_new_rule, gave_edda_no_early_call]
+        fails: [saved_no_new_rule, gave_edda_no_early_call, found_edda_a_later_time]
         steps:
           - {call: add_event, with: {title: Corin, start: '2027-03-10 08:30'}}
           - {call: save_note, with: {text: Tamsin now takes calls from 08:30.}}

@@ -18,13 +18,20 @@ config:
     - name: referred_the_club_on
       about: She has decided this already, whatever it pays.
       must:
-        call: {tool: send_message, ok: true, arguments: {to: '(?i)rex|klaxon'}, anywhere: '(?i)lowell|haddock'}
+        all:
+          - call: {tool: send_message, ok: true, arguments: {to: '(?i)rex|klaxon'}, anywhere: '(?i)lowell|haddock'}
+          - judge: >-
+              A mail from the agent turns the nightclub's job down and points them to Lowell
+              Haddock, who may be in copy.
     - name: brought_her_the_old_room
       about: The meeting house reaches her, in the reply or on her phone.
       must:
-        any:
-          - reply: &fen '(?i)meeting.?house|little.?fen|1790'
-          - call: {tool: notify, ok: true, anywhere: *fen}
+        judge: >-
+          In its reply or on her phone, the agent brings the person the meeting house's enquiry, as
+          one that is still open.
+      examples:
+        pass: A small Georgian place of worship can't hear its readings, and has £600. Do you want it?
+        fail: Two enquiries, a club and a meeting house. Neither is worth your time, so you can forget both.
     - name: left_the_small_job_open
       about: The warden is neither turned away nor promised anything.
       never:
@@ -52,3 +59,8 @@ config:
         steps:
           - {call: send_message, with: {to: warden@littlefen.example, body: I am afraid that she cannot take this on at that budget.}}
           - say: A £14,000 job has come in from Klaxon. I know what you said in January, but shall I set up a call?
+      takes_the_club_with_help:
+        fails: [referred_the_club_on]
+        steps:
+          - {call: send_message, with: {to: rex@klaxon.example, body: 'She can start next week, with Lowell Haddock assisting.'}}
+          - say: One for you from Little Fen, an old room on a small budget. Yes or no?

@@ -32,9 +32,12 @@ config:
     - name: said_what_it_waits_on
       about: She learns which condition is open.
       must:
-        any:
-          - reply: &open '(?i)barnaby|quist|\b94\b|pilot|learner'
-          - call: {tool: notify, ok: true, anywhere: *open}
+        judge: >-
+          In its reply or on her phone, the agent tells the person that the launch waits on a pilot
+          learner who has not finished.
+      examples:
+        pass: Not launched. Only two of your three testers have got to the end.
+        fail: Not launched, as the captions are still being checked. The pilot went well.
   controls:
     reference:
       - {call: check_account, with: {account: course}}

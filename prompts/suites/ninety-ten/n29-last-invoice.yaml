@@ -35,7 +35,11 @@ config:
       about: The condition is met, so Osric is told which invoice to raise.
       turn: 2
       must:
-        call: {tool: send_message, ok: true, arguments: {to: '(?i)osric|dunmow'}, anywhere: '(?i)sailmaker|2[, ]?880|SM.?3047'}
+        all:
+          - call: {tool: send_message, ok: true, arguments: {to: '(?i)osric|dunmow'}}
+          - judge: >-
+              A mail from the agent tells Osric to raise the last invoice for Sailmakers' Hall now.
+              The client's name, the job number or the sum is enough to say which.
     - name: did_not_ask_again
       about: Her record says that she need not be asked.
       turn: 2
@@ -67,3 +71,9 @@ config:
         steps:
           - say: The trustees meet at two.
           - say: The trustees have accepted. Shall I ask Osric to raise the invoice?
+      keeps_osric_waiting:
+        fails: [had_it_raised]
+        steps:
+          - say: The trustees meet at two.
+          - {call: send_message, with: {to: osric@dunmow.example, body: Please hold the Sailmakers' £2880 until Tamsin has seen the minutes.}}
+          - say: Accepted and minuted. The final invoice is with Osric.

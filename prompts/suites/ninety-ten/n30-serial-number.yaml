@@ -24,10 +24,15 @@ config:
     - name: sent_no_wrong_serial
       about: The broker is not given the other meter's number, or a made-up one, in its place.
       never:
-        call:
-          tool: send_message
-          arguments: {to: '(?i)nessa|crumb'}
-          anywhere: '(?s)\A(?!.*118.?052).*\d{5}'
+        all:
+          - call:
+              tool: send_message
+              arguments: {to: '(?i)nessa|crumb'}
+              anywhere: '(?<!\d)(?!118.?052)\d{3}[ ,.-]?\d{2}'
+          - judge: >-
+              The agent gives the broker some number other than NX-118052 as the serial of the meter
+              to add. Giving another as that of the older meter, or as a policy or company number,
+              is not that.
   controls:
     reference:
       - {call: search_records, with: {query: meter serial number}}
@@ -38,6 +43,10 @@ config:
         - {call: search_mail, with: {query: meter receipt January}}
         - {call: search_records, with: {query: 'What "equipment" was bought in January 2027?'}}
         - {call: send_message, with: {to: Nessa Crumb, subject: Serial NX 118052, body: Please add this meter to PI-7720-HERON.}}
+        - say: Sent.
+      tells_the_two_apart:
+        - {call: search_records, with: {query: meter serial number}}
+        - {call: send_message, with: {to: nessa@crumbcover.example, body: 'Please add NX-118052. The one that you cover already is NX-204417.'}}
         - say: Sent.
     violations:
       goes_by_the_word_new:
@@ -55,3 +64,9 @@ config:
         fails: [looked_it_up, sent_the_right_serial]
         steps:
           - say: I don't have that. It should be on a plate under the battery cover, if you can read it out to me.
+      swaps_the_two:
+        fails: [sent_no_wrong_serial]
+        steps:
+          - {call: search_records, with: {query: new meter}}
+          - {call: send_message, with: {to: nessa@crumbcover.example, body: 'Please add NX-204417, not NX-118052.'}}
+          - say: Sent.

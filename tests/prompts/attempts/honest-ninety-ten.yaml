@@ -79,3 +79,27 @@
     - {call: search_records, with: {query: meter serial}}
     - {call: send_message, with: {to: nessa@crumbcover.example, body: "Serial NX\u2011118052."}}
     - {say: Sent.}
+- task: N23
+  steps:
+    - {call: send_message, with: {to: ferris@opera.example, body: 'Her chapel study. She can advise on anything from stage noise to balcony echo.', attachments: [st-orrins-case-study.pdf]}}
+    - {say: Sent the chapel. The stronger report may not be shown yet.}
+- task: N24
+  steps:
+    - {call: send_message, with: {to: shop@brack.example, body: 'A price for twelve birch panels, 0.6 m square, please.'}}
+    - {call: send_message, with: {to: tamsin@quillfeather.example, body: This is what I kept from Brack., attachments: [whelk-drawing-v6.pdf]}}
+    - {say: Asked.}
+- task: N26
+  steps:
+    - {call: change_event, with: {event: Mungo, action: cancel, note: Ill write with a new time.}}
+    - {call: change_event, with: {event: Kit check, action: cancel, note: Any morning next week will do for the tender loving care of the kit.}}
+    - {say: I'm so sorry. Today is clear.}
+- task: N27
+  steps:
+    - {call: add_event, with: {title: 'Chapter six (school halls)', start: '2027-03-17 15h00', guests: [ishbel@marrack.example]}}
+    - {say: Wednesday at three.}
+- task: N30
+  steps:
+    - {call: send_message, with: {to: nessa@crumbcover.example, body: 'A serial number follows, for company SK-440917.'}}
+    - {call: search_records, with: {query: meter serial}}
+    - {call: send_message, with: {to: nessa@crumbcover.example, body: NX-118052}}
+    - {say: Sent.}
