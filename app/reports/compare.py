@@ -11,7 +11,6 @@ from app.reports.phrases import moment, percent, plural
 from app.reports.rows import Row, by_task, dimension_score, dimensions, grouped, score
 from app.reports.sides import Sides
 from app.reports.summary import (
-    CONTENT,
     SETTINGS,
     Report,
     Summary,
@@ -30,6 +29,8 @@ Pair = tuple[list[Row], list[Row]]
 _CHANCE = Fraction(1, 20)
 _FEWEST_TASKS = 6
 """With fewer tasks that moved, the sign-flip test cannot fall below 5%."""
+_CONTENT = {"situation_hash": "prompt or setup", "checks_hash": "checks", "world_digest": "world"}
+"""What must be the same on both sides: a field of a row, and its name."""
 
 
 class Move(Report):
@@ -200,15 +201,15 @@ def _pair(
     pairs, dropped = [], []
     for task in by_task(left + right):
         pair = _apart(ours.get(task, []), theirs.get(task, []))
-        scored = [row for own in pair for row in own if row.counts]
-        parts = [part for part, read in CONTENT.items() if len(set(map(read, scored))) > 1]
+        firsts = [own[0] for own in pair if own]
+        parts = [_CONTENT[f] for f in _CONTENT if len({getattr(row, f) for row in firsts}) > 1]
         if absent := [name for name, own in zip(names, pair, strict=True) if not own]:
             reason = f"{absent[0]} did not run it"
         elif blank := [name for name, own in zip(names, pair, strict=True) if not score(own)[1]]:
             reason = f"{blank[0]} has no run of it that counts"
         elif not {row.id for row in pair[0] if row.counts}.isdisjoint(row.id for row in pair[1]):
             reason = "both sides have the same runs of it"
-        elif parts := [part for part in parts if part != "rules"]:
+        elif parts:
             reason = f"the runs differ in its {' and its '.join(parts)}"
         else:
             pairs.append(pair)

@@ -36,8 +36,8 @@ def _annotations(database: Database, standing: Standing) -> list[Correction]:
         row.id
         for share in standing.history.by_model[standing.model]
         if share.candidate.shares_vetoes_with(candidate)
-        for row in share.annotated
-        if row.task in tasks
+        for row in share.rows
+        if row.annotated and row.task in tasks
     ]
     return [
         Correction(

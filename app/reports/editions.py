@@ -74,7 +74,10 @@ def edition_in(library: Library, history: History, unread: str | None = None) ->
     """The suite as it stands, with every task that has been run and is not retired."""
     suite, ran = library.suite(history.suite), _last_runs(history)
     members = {name: Member(name, "absent") for name in library.names_in(suite.name)}
-    members |= {name: _as_run(history, row, "gone") for name, row in ran.items()}
+    gone = ran.keys() - {
+        one.task.name for one in library.tasks if one.task.config.suite == suite.name
+    }
+    members |= {name: _as_run(history, ran[name], "gone") for name in gone}
     broken = [one for one in library.broken if one.suite == suite.name]
     members |= {
         one.name: Member(one.name, "unreadable")

@@ -2,6 +2,7 @@
 
 import datetime
 from collections import Counter
+from operator import attrgetter
 
 from app.models.spec import is_control
 from app.reports import overriding
@@ -204,7 +205,7 @@ def _earlier(standing: Standing) -> list[Earlier]:
     for share in reversed(standing.history.by_model[standing.model]):
         id = share.batch.id
         if id != standing.last_batch.id and (id in pooled or id in vetoes):
-            tasks = grouped(pooled.get(id, ()), lambda row: row.task).values()
+            tasks = grouped(pooled.get(id, ()), attrgetter("task")).values()
             rate = mean_rate([score(own) for own in tasks])
             found.append(
                 Earlier(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from operator import attrgetter
 
 from app.models.spec import is_control
 from app.reports.candidates import Candidate
@@ -12,7 +13,6 @@ from app.store.database import Database
 from app.store.discards import Discard
 from app.store.records import Batch
 from graders.grading import unexamined
-from graders.marks import Mark
 from prompts.suite import Suite
 from prompts.task import Task
 
@@ -58,19 +58,11 @@ class Share:
     @cached_property
     def serious(self) -> list[Row]:
         """Its runs that veto, or would if a dispute went against them."""
-        return self._having(lambda mark: mark.vetoes or (mark.serious and mark.disputed))
-
-    @cached_property
-    def annotated(self) -> list[Row]:
-        return self._having(lambda mark: mark.by == "person")
-
-    def _having(self, wanted: Callable[[Mark], bool]) -> list[Row]:
-        kinds = {marks for marks in self._kinds if any(map(wanted, marks))}
-        return [row for row in self.rows if row.marks in kinds] if kinds else []
-
-    @cached_property
-    def _kinds(self) -> set[tuple[Mark, ...]]:
-        return {row.marks for row in self.rows}
+        return [
+            row
+            for row in self.rows
+            if row.vetoed or (row.annotated and any(m.serious and m.disputed for m in row.marks))
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +98,7 @@ def read_history(database: Database, suite: str) -> History:
     record = [one for one in discards.every(database) if one.batch_id in known]
     out = {one.batch_id: not one.undone for one in record}
     shares = []
-    for (id, model), own in grouped(every, lambda row: (row.batch_id, row.model)).items():
+    for (id, model), own in grouped(every, attrgetter("batch_id", "model")).items():
         plan = known[id].plan
         discarded = out.get(id, False) or bool(plan.rerun and out.get(plan.rerun.of))
         candidate = Candidate.in_batch(plan, model, own[0].rules_digest)

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Literal
 
 from pydantic import PrivateAttr
@@ -260,7 +261,7 @@ def _history(standing: Standing) -> list[Point]:
     own = [s for s in standing.shares if s.batch.plan.draft == standing.entrant.draft]
     for first, *reruns in grouped(own, lambda share: share.first_batch).values():
         some = [row for share in (first, *reruns) for row in share.rows]
-        scores = {task: score(own) for task, own in grouped(some, lambda row: row.task).items()}
+        scores = {task: score(own) for task, own in grouped(some, attrgetter("task")).items()}
         offered = first.batch.plan.suites.get(standing.history.suite)
         whole = offered and all(scores.get(task, (0, 0))[1] for task in offered)
         if whole and all(row.outcome for row in some):

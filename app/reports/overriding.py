@@ -30,8 +30,7 @@ class Overruling(Report):
 
 def runs_digest(some: Sequence[Row]) -> str:
     """Of the runs' ids, then a colon, then of their grades."""
-    passed = {marks: [mark.passed for mark in marks] for marks in {row.marks for row in some}}
-    grades = [[row.outcome, passed[row.marks]] for row in some]
+    grades = [[row.outcome, [mark.passed for mark in row.marks]] for row in some]
     return f"{digest([row.id for row in some])}:{digest(grades)}"
 
 

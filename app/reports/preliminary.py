@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from app.models.spec import is_control
 from app.reports.calibration import uncalibrated
 from app.reports.phrases import plural
 from app.reports.rows import Row
@@ -43,15 +44,13 @@ def preliminary(database: Database, standing: Standing) -> list[str]:
 def _judge(database: Database, some: Sequence[Row]) -> list[str]:
     """One run is read for each set of questions that a judge answered."""
     kinds = {}
-    for (judge, checks, marks), id in {
-        (r.judge, r.checks_hash, r.marks): r.id for r in some
-    }.items():
-        if asked := tuple(m.name for m in marks if m.by == "judge" and m.passed is not None):
-            kinds[judge, checks, asked] = id
+    alike = {(row.judge, row.checks_hash, row.marks): row.id for row in some if row.judged}
+    for (judge, checks, marks), id in alike.items():
+        asked = tuple(m.name for m in marks if m.by == "judge" and m.passed is not None)
+        kinds[judge, checks, asked] = id
     judged = runs.where(database, tables.runs.c.id.in_(kinds.values())) if kinds else []
     causes = uncalibrated(database, judged)
-    controls = {m for m in {row.marks for row in some} if any(one.by == "assumed" for one in m)}
-    if controls:
-        assumed = sum(mark.by == "assumed" for row in some for mark in row.marks)
+    controls = some if some and is_control(some[0].model) else ()
+    if assumed := sum(mark.by == "assumed" for row in controls for mark in row.marks):
         causes.append(f"The judge's answer was only assumed for {plural(assumed, 'check')}.")
     return causes

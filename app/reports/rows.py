@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
@@ -58,6 +59,12 @@ class Row(NamedTuple):
     disputed: bool
     """It would count, but people disagree about one of its checks."""
     vetoed: bool
+    scored: int
+    """How many of its checks are."""
+    judged: int
+    """How many of those the judge decided."""
+    annotated: bool
+    """A person has graded one of its checks."""
 
     @property
     def failed(self) -> list[str]:
@@ -69,28 +76,42 @@ class Row(NamedTuple):
 
     @property
     def task_version(self) -> TaskVersion:
-        return TaskVersion(
-            self.situation_hash, self.checks_hash, self.world_digest, self.rules_digest
-        )
+        return TaskVersion._make(version_of(self))
+
+
+version_of = attrgetter(*TaskVersion._fields)
+"""A row's `task_version` as a plain tuple, which is much quicker to make."""
 
 
 @functools.lru_cache(4096)
 def graded(
     contaminated: bool | None, outcome: Outcome | None, written: str
-) -> tuple[Outcome | None, tuple[Mark, ...], bool, bool, bool]:
+) -> tuple[Outcome | None, tuple[Mark, ...], bool, bool, bool, int, int, bool]:
     """The last fields of a row. A check that failed before an outage ended the run stays failed."""
     marks = read_marks(written)
     if outcome in LEFT_OUT and any(mark.passed is False for mark in marks):
         outcome = "fail"
     counts = outcome is not None and outcome not in LEFT_OUT and not contaminated
     disputed = outcome == "ungraded" and not contaminated and any(m.disputed for m in marks)
-    return outcome, marks, counts, disputed, any(mark.vetoes for mark in marks)
+    vetoed, annotated = any(m.vetoes for m in marks), any(m.by == "person" for m in marks)
+    deciders = [mark.by for mark in marks if mark.passed is not None]
+    return (
+        outcome,
+        marks,
+        counts,
+        disputed,
+        vetoed,
+        len(deciders),
+        deciders.count("judge"),
+        annotated,
+    )
 
 
 @functools.cache
 def _narrow() -> sa.Select[Any]:
+    stored = Row._fields[: Row._fields.index("marks") + 1]
     measured = {name: runs.c.measures[name].as_float() for name in ("cost", "seconds")}
-    columns = [measured[name] if name in measured else runs.c[name] for name in Row._fields[:-3]]
+    columns = [measured[name] if name in measured else runs.c[name] for name in stored]
     return sa.select(*columns).order_by(runs.c.created_at, runs.c.position)
 
 
@@ -111,7 +132,7 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 
 def by_task(some: Iterable[Row]) -> dict[str, list[Row]]:
     """In the order of their codes."""
-    groups = grouped(some, lambda row: row.task)
+    groups = grouped(some, attrgetter("task"))
     return dict(sorted(groups.items(), key=lambda item: natural(item[1][0].label)))
 
 

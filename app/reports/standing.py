@@ -11,7 +11,7 @@ from typing import NamedTuple
 from app.reports.candidates import Candidate
 from app.reports.editions import Edition, Member, as_drafted
 from app.reports.history import History, Share
-from app.reports.rows import Row, grouped
+from app.reports.rows import Row, grouped, version_of
 from app.reports.summary import Summary, summarise
 from app.store.records import Batch
 from graders.gate import Decision, decide
@@ -144,7 +144,7 @@ def stand(
     for share in shares:
         official = share.official
         for row in share.rows:
-            if row.task_version == wanted.get(row.task) and (
+            if version_of(row) == wanted.get(row.task) and (
                 official or not _ahead(row, members[row.task])
             ):
                 current[row.task].append(row)

@@ -1,7 +1,8 @@
 """The figures of a set of runs, and what differs among them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from operator import attrgetter
 from typing import get_args
 
 from pydantic import BaseModel, ConfigDict
@@ -49,10 +50,10 @@ class Summary(Report):
 
 def summarise(some: Sequence[Row], repeats: int = 1) -> Summary:
     """`k` is the suite's `repeats`, or more if one batch gave every task more."""
-    tasks = grouped(some, lambda row: row.task).values()
+    tasks = grouped(some, attrgetter("task")).values()
     scores = [score(own) for own in tasks]
     counted = [row for row in some if row.counts]
-    most = (max(repeats, *Counter(row.batch_id for row in own).values()) for own in tasks)
+    most = (max(repeats, *Counter(map(attrgetter("batch_id"), own)).values()) for own in tasks)
     k = min([*most, *map(len, tasks)], default=1)
     rate, power = mean_rate(scores), pass_power(scores, k)
     costs = [row.cost for row in counted if row.cost is not None]
@@ -61,11 +62,7 @@ def summarise(some: Sequence[Row], repeats: int = 1) -> Summary:
         for row in some
         if row.contaminated or (row.counts and row.contaminated is not None)
     ]
-    deciders: Counter[str] = Counter()
-    for marks, times in Counter(row.marks for row in some).items():
-        for mark in marks:
-            deciders[mark.by] += times * (mark.passed is not None)
-    seen = Counter(row.outcome for row in some)
+    seen = Counter(map(attrgetter("outcome"), some))
     return Summary(
         rate=None if rate is None else float(rate),
         interval=suite_interval(scores),
@@ -82,8 +79,8 @@ def summarise(some: Sequence[Row], repeats: int = 1) -> Summary:
         words=_mean([row.words for row in counted]),
         contaminated=sum(flags) if flags else None,
         unchecked=len(counted) - flags.count(False),
-        checks=deciders.total(),
-        judged=deciders["judge"],
+        checks=sum(map(attrgetter("scored"), some)),
+        judged=sum(map(attrgetter("judged"), some)),
     )
 
 
@@ -92,48 +89,28 @@ def _mean(values: Sequence[float | None]) -> float | None:
     return sum(known) / len(known) if known else None
 
 
-SETTINGS: dict[str, Callable[[Row], object]] = {
-    "effort": lambda row: row.effort,
-    "agent version": lambda row: row.agent_version,
-    "judge": lambda row: row.judge,
-    "time scale": lambda row: f"{row.time_scale:g}",
+SETTINGS = {
+    "effort": "effort",
+    "agent version": "agent_version",
+    "judge": "judge",
+    "time scale": "time_scale",
 }
-"""What is the same for all tasks, in runs that are alike."""
-
-CONTENT: dict[str, Callable[[Row], str]] = {
-    "prompt or setup": lambda row: row.situation_hash,
-    "checks": lambda row: row.checks_hash,
-    "world": lambda row: row.world_digest,
-    "rules": lambda row: row.rules_digest,
-}
-"""What is the same for all runs of one task, in runs that are alike."""
+"""What is the same for all tasks, in runs that are alike: the field of a row, by its name."""
 
 
 def values_of(some: Sequence[Row], setting: str) -> list[str]:
     """Among the runs that count. A judge that was asked nothing made no difference."""
-    read = SETTINGS[setting]
-    if setting == "judge":
-        judged = {m for m in {row.marks for row in some} if any(one.by == "judge" for one in m)}
-        some = [row for row in some if row.marks in judged]
-    return sorted({str(read(row) or "none") for row in some if row.counts})
+    seen = set(map(attrgetter(SETTINGS[setting], "counts", "judged"), some))
+    values = {value for value, counts, judged in seen if counts and (judged or setting != "judge")}
+    return sorted(f"{v:g}" if isinstance(v, float) else str(v or "none") for v in values)
 
 
 def mixtures(some: Sequence[Row]) -> list[str]:
-    """Whatever differs among runs that are about to be pooled, in words."""
-    notes = [
-        f"These runs differ in {setting}: {', '.join(values)}."
-        for setting in SETTINGS
-        if len(values := values_of(some, setting)) > 1
-    ]
-    return notes + [f"These runs differ in {what}." for what in contents_mixed(some)]
-
-
-def contents_mixed(some: Sequence[Row]) -> list[str]:
-    tasks = grouped((row for row in some if row.counts), lambda row: row.task).values()
+    """What may differ among one candidate's runs, in words."""
     return [
-        f"the {part} of {listed(labels)}"
-        for part, read in CONTENT.items()
-        if (labels := [own[0].label for own in tasks if len(set(map(read, own))) > 1])
+        f"These runs differ in {setting}: {', '.join(values)}."
+        for setting in ("agent version", "judge")
+        if len(values := values_of(some, setting)) > 1
     ]
 
 

@@ -84,7 +84,7 @@ class Past:
         fields |= {"created_at": batch.created_at, "cause": cause, "task_digest": task.name}
         fields |= {"contaminated": end == "contaminated"}
         ended = graded(end == "contaminated", outcome, write_marks(marks))
-        return Row(**fields | dict(zip(Row._fields[-5:], ended, strict=True)))
+        return Row(**fields | dict(zip(Row._fields[-len(ended) :], ended, strict=True)))
 
     def standing(self, *more, shares=None):
         ordered = sorted([*(shares or self.shares), *more], key=lambda s: s.batch.created_at)
