@@ -174,3 +174,12 @@ def test_a_world_that_init_makes_with_rules_is_personal(cli, tmp_path):
     assert cli("init", "bench", "--from", repo.path, "--rules", ".claude").code == 0
     rules = read_rules(Path("bench/worlds/shop/rules"))
     assert rules.personal and set(rules.memories) == {"ours.md", "MEMORY.md"}
+
+
+@pytest.mark.full
+def test_a_model_gets_its_verdict_on_the_bundled_files_beside_an_empty_project(cli, app, anthropic):
+    anthropic.models["claude-x"] = script(say("Done."))
+    done = cli("run", "B3", "--model", "claude-x", "--repeats", 1, "--bundled-if-empty")
+    asked = cli("gate", "miadi", "--model", "claude-x", "--json")
+    assert done.code == 0 and asked.json["verdict"] in ("hold", "inconclusive")
+    assert asked.json["verdict"] in done.out.lower() and not app.writes
