@@ -13,13 +13,14 @@ from app.agents.meter import Stopped
 from app.agents.session import Session
 from app.agents.uses import Uses
 from app.models.caller import Caller
-from app.models.chat import SILENT_SECONDS
 from app.models.claude_code.door import ModelDoor
-from app.models.claude_code.messages import Answered, Asked, blocks
+from app.models.claude_code.messages import Asked
 from app.models.claude_code.process import Event, Launch, Process, program_binds
 from app.models.claude_code.program import find_program
 from app.models.claude_code.relay import Rejected, Relay
-from app.models.policy import STOPS, NoAnswer
+from app.models.messages_api import Answered, blocks
+from app.models.policy import STOPS, NoAnswer, ProviderFailure, TooSmall
+from app.models.request import SILENT_SECONDS
 from sandbox.evidence import Command, ModelCall, Prompt, Reply, ToolCall
 from sandbox.world import memory_folder
 
@@ -33,6 +34,13 @@ _WITHHELD = (
     *("Monitor", "Workflow", "ScheduleWakeup", "CronCreate", "CronDelete", "CronList"),
     *("ListAgents", "SendMessage"),
 )
+_PINNED = {
+    # Summaries would hide what the model says between tool calls among its reasoning.
+    "showThinkingSummaries": False,
+    # With these, a settings file could rewrite each request, or pass it off as another's.
+    "env": {"CLAUDE_CODE_EXTRA_BODY": "", "ANTHROPIC_CUSTOM_HEADERS": ""},
+}
+"""These outrank any settings file, which the agent can write and the CLI reads again at once."""
 _FULL = re.compile(r"(?i)prompt.is.too.long|prompt_too_long|blocking_limit|context window")
 
 
@@ -45,6 +53,8 @@ class ClaudeCode:
         self._answers: list[ModelCall] = []
         """This turn's, without the side requests."""
         self._streaming: ModelCall | None = None
+        self._accepted: Asked | None = None
+        """The first request that the provider answered, before the agent could act."""
         self._failures: dict[str, NoAnswer] = {}
         """By thread: the provider's last word, where that was no answer."""
 
@@ -109,7 +119,7 @@ class ClaudeCode:
             self._relay.subscriber,
             opening,
             arguments,
-            settings={"autoMemoryDirectory": memory_folder(sandbox.workdir)},
+            settings={"autoMemoryDirectory": memory_folder(sandbox.workdir), **_PINNED},
             env=sandbox.env | {"BASH_DEFAULT_TIMEOUT_MS": longest, "BASH_MAX_TIMEOUT_MS": longest},
             cwd=sandbox.workdir,
         )
@@ -140,7 +150,13 @@ class ClaudeCode:
             if (cause := STOPS.get(self._last_stop)) in ("tokens", "context"):
                 raise Stopped(cause, f"The model stopped with {self._last_stop}.")
             if _FULL.search(f"{result.get('terminal_reason')} {said}"):
-                raise Stopped("context", f"Claude Code stopped: {said[:500]}")
+                detail = f"Claude Code stopped: {said[:500]}"
+                failure = NoAnswer("context", detail) if self._accepted else TooSmall(detail)
+                raise Stopped(failure.cause, str(failure))
+            if self._prompt.startswith("/") and not result.get("is_error"):
+                command = self._prompt.split()[0]
+                detail = f"Claude Code took {command} for its own command. Reword the prompt."
+                raise Stopped("setup", detail)
             raise self._broken(f"Claude Code stopped: {said[:500]} {door.refusal}".strip())
         return self._answers[-1].text
 
@@ -159,24 +175,13 @@ class ClaudeCode:
             self._uses.end(result)
         if self._told and not side:
             self._told.text, self._told = asked.told(self._prompt), None
-        meter.check_step(side=side)
-        call = self._session.evidence.add(ModelCall(model=self._model.api_id, side=side))
-        self._streaming = self._streaming if side else call
-        silence = SILENT_SECONDS * max(1, meter.time_scale)
-        try:
-            answered = await self._caller.make(
-                call,
-                lambda: self._relay.forward(asked, call, meter.check_time, silence),
-                meter.refund,
-            )
-        except Rejected as rejection:
-            self._failures[asked.thread] = rejection
-            raise
-        except asyncio.CancelledError:
-            self._failures[asked.thread] = NoAnswer("provider", "Claude Code gave up waiting.")
-            raise
-        except NoAnswer as failure:
-            raise Stopped(failure.cause, str(failure)) from None
+        answered = None
+        while answered is None:
+            meter.check_step(side=side)
+            call = self._session.evidence.add(ModelCall(model=self._model.api_id, side=side))
+            self._streaming = self._streaming if side else call
+            answered = await self._call(call, asked)
+        self._accepted = self._accepted or asked
         if call.stop_reason not in STOPS:
             raise Stopped("provider", f"The model stopped with {call.stop_reason}.")
         self._failures.pop(asked.thread, None)
@@ -188,6 +193,27 @@ class ClaudeCode:
         runs = acts and call.stop_reason in ("tool_use", "end_turn")
         self._uses.announce(answered.uses, at_once=runs)
         return answered
+
+    async def _call(self, call: ModelCall, asked: Asked) -> Answered | None:
+        """None if the server could not read what the model wrote. That spends a step."""
+        meter = self._session.meter
+        silence = SILENT_SECONDS * max(1, meter.time_scale)
+        try:
+            request = self._relay.request(asked, silence, self._accepted)
+            return await self._caller.make(call, request, meter)
+        except Rejected as rejection:
+            self._failures[asked.thread] = rejection
+            raise
+        except asyncio.CancelledError:
+            self._failures[asked.thread] = NoAnswer("provider", "Claude Code gave up waiting.")
+            raise
+        except NoAnswer as failure:
+            if isinstance(failure, ProviderFailure) and failure.kind == "malformed":
+                # It is a step even on the side, or nothing would bound the tries.
+                call.stop_reason, call.side = "malformed", False
+                meter.check_step()
+                return None
+            raise Stopped(failure.cause, str(failure)) from None
 
     def _hear(self, event: Event) -> Event | None:
         request = event.get("request") or {}

@@ -8,8 +8,9 @@ from app.agents.meter import Stopped
 from app.agents.session import Session
 from app.agents.tool_names import BASH, ToolNames
 from app.models.caller import Caller
-from app.models.chat import SILENT_SECONDS, ChatProvider, Response, ToolResult, ToolUse
+from app.models.chat import ChatProvider, Response, ToolResult, ToolUse
 from app.models.policy import STOPS, NoAnswer, ProviderFailure
+from app.models.request import SILENT_SECONDS
 from sandbox.evidence import ModelCall, Prompt, Reply, ToolCall
 
 
@@ -63,16 +64,15 @@ class Loop:
         return True
 
     async def _respond(self, call: ModelCall) -> Response:
-        meter = self._session.meter
         try:
-            return await self._caller.make(
-                call, lambda: self._chat.respond(call, meter.check_time), meter.refund
-            )
+            response = await self._caller.make(call, self._chat.request(), self._session.meter)
         except NoAnswer as failure:
-            if isinstance(failure, ProviderFailure) and failure.malformed:
+            if isinstance(failure, ProviderFailure) and failure.kind == "malformed":
                 call.stop_reason = "malformed"
                 return Response(call.stop_reason)
             raise Stopped(failure.cause, str(failure)) from None
+        self._chat.keep(response)
+        return response
 
     async def _use(self, use: ToolUse) -> ToolResult:
         session = self._session

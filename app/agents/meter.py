@@ -36,7 +36,7 @@ class Meter:
         return max(0, min(self.limits.command_seconds * self.time_scale, self.seconds_left))
 
     def refund(self, seconds: float, *, outage: bool = True) -> None:
-        """Give back time that was not the agent's: the provider's outage, or our own work."""
+        """Give back time that was not the agent's: an outage, or our own work or wait."""
         self._deadline += seconds
         self._evidence.waited += seconds if outage else 0
 

@@ -1,23 +1,31 @@
 """The Anthropic Messages API."""
 
-import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import anthropic
 import httpx2
-from anthropic.types import Message
 
-from app.models.chat import Response, ToolResult, ToolSpec, ToolUse, overruled
+from app.models.chat import Response, ToolResult, ToolSpec, overruled
+from app.models.messages_api import Answered, as_tried
 from app.models.policy import NO_SUCH_ROUTE, STOPS, ProviderFailure
+from app.models.request import Request, Try
 from app.models.spec import Model
 from sandbox.errors import BadInput, Fault
-from sandbox.evidence import ModelCall, Usage
 from sandbox.schema import clean
 
 _RESPONSE_TOKENS = 32_000
 _ASK_TOKENS = 16_000
+_ASK_SECONDS = 600
+_UPDATES = {
+    "thinking": {"type": "adaptive", "display": "updates"},
+    "extra_headers": {"anthropic-beta": "thinking-display-updates-2026-08-18"},
+}
+"""Without this, what Claude says between tool calls comes back as empty thinking blocks."""
+_BEFORE_UPDATES = re.compile(r"claude-([a-z]+-)?[1-4](?!\d)")
+"""These say it as text, and would be made to think by being asked."""
 
 
 class Anthropic:
@@ -67,19 +75,18 @@ class Anthropic:
     def chat(self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float) -> "_Chat":
         return _Chat(self._client, model, system, tools, silence)
 
-    async def ask(
-        self, model: Model, call: ModelCall, system: str, question: str, schema: dict[str, Any]
-    ) -> None:
-        config: Any = {"format": {"type": "json_schema", "schema": schema}, **_effort(model)}
-        with _translated():
-            message = await self._client.messages.create(
-                model=model.id,
-                max_tokens=min(model.max_tokens or _ASK_TOKENS, _ASK_TOKENS),
-                system=system,
-                messages=[{"role": "user", "content": question}],
-                output_config=config,
-            )
-            _fill(call, message)
+    def question(
+        self, model: Model, system: str, question: str, schema: dict[str, Any]
+    ) -> Request[Answered]:
+        most = min(model.max_tokens or _ASK_TOKENS, _ASK_TOKENS)
+        body = {
+            "model": model.id,
+            "max_tokens": most,
+            "system": system,
+            "messages": [{"role": "user", "content": question}],
+            "output_config": {"format": {"type": "json_schema", "schema": schema}} | _effort(model),
+        }
+        return Request(body, most, lambda one: _send(self._client, body, one, _ASK_SECONDS))
 
     async def close(self) -> None:
         await self._client.close()
@@ -100,13 +107,16 @@ class _Chat:
         self._client, self._silence = client, silence
         self._messages: list[Any] = []
         optional = {"system": system, "tools": [vars(tool) for tool in tools]}
-        self._request: dict[str, Any] = {
+        self._body: dict[str, Any] = {
             "model": model.id,
             "max_tokens": model.max_tokens or _RESPONSE_TOKENS,
-            "timeout": anthropic.Timeout(None, connect=15),
+            "stream": True,
+            "messages": self._messages,
             "cache_control": {"type": "ephemeral"},
             **{k: v for k, v in (optional | {"output_config": _effort(model)}).items() if v},
         }
+        self._updates = bool(tools) and "claude" in model.id
+        self._updates &= not _BEFORE_UPDATES.search(model.id)
 
     def tell(self, text: str) -> None:
         self._messages.append({"role": "user", "content": text})
@@ -123,65 +133,50 @@ class _Chat:
         ]
         self._messages.append({"role": "user", "content": blocks})
 
-    async def respond(self, call: ModelCall, progress: Callable[[], None]) -> Response:
-        with _translated():
-            message = await self._stream(call, progress)
-        if message.stop_reason is None:
-            raise ProviderFailure.cut_off("the stream ended before the message did")
-        action = STOPS.get(message.stop_reason)
-        uses = [
-            ToolUse(block.id, block.name, clean(block.input))
-            if isinstance(block.input, dict)
-            else ToolUse(block.id, block.name, {}, repr(block.input))
-            for block in message.content
-            if block.type == "tool_use" and message.stop_reason != "refusal"
-        ]
+    def request(self) -> Request[Response]:
+        return Request(self._body, self._body["max_tokens"], self._respond)
+
+    def keep(self, response: Response) -> None:
+        if response.message:
+            self._messages.append(response.message)
+
+    async def _respond(self, attempt: Try) -> Response:
+        answered = await self._send(attempt)
+        stop_reason = str(answered.stop_reason)
+        uses = [] if stop_reason == "refusal" else answered.uses
         # The API refuses blank text and unanswered calls in a history, though it can send them.
         kept = [
-            clean(block.to_dict(mode="json", exclude_none=True))
-            for block in message.content
-            if (block.text.strip() if block.type == "text" else uses or block.type != "tool_use")
+            block
+            for block in answered.content
+            if (uses or block["type"] != "tool_use")
+            and (block["type"] != "text" or (block.get("text") or "").strip())
         ]
-        if kept and action != "discard":
-            self._messages.append({"role": "assistant", "content": kept})
-        return Response(message.stop_reason, uses)
+        if not kept or STOPS.get(stop_reason) == "discard":
+            return Response(stop_reason, uses)
+        return Response(stop_reason, uses, {"role": "assistant", "content": clean(kept)})
 
-    async def _stream(self, call: ModelCall, progress: Callable[[], None]) -> Message:
-        loop, message = asyncio.get_running_loop(), None
-        try:
-            async with (
-                asyncio.timeout(self._silence) as silence,
-                self._client.messages.stream(messages=self._messages, **self._request) as stream,
-            ):
-                async for event in stream:
-                    silence.reschedule(loop.time() + self._silence)
-                    if message is not None or event.type == "message_start":
-                        message = stream.current_message_snapshot
-                    # Only the model's own output can use up its time.
-                    if event.type == "content_block_delta":
-                        progress()
-        finally:
-            if message is not None:
-                _fill(call, message)
-        if message is None:
-            raise ProviderFailure.cut_off("the stream was empty")
-        return message
+    async def _send(self, attempt: Try) -> Answered:
+        if self._updates:
+            try:
+                return await _send(self._client, self._body | _UPDATES, attempt, self._silence)
+            except ProviderFailure as failure:
+                # Not every model or gateway takes the setting.
+                named = re.search(r"(?i)thinking|display|beta", failure.said)
+                if failure.kind != "refused" or not named:
+                    raise
+                self._updates = False
+        return await _send(self._client, self._body, attempt, self._silence)
 
 
-def _fill(call: ModelCall, message: Message) -> None:
-    call.text, call.stop_reason = _text(message), message.stop_reason
-    call.thinking = "\n".join(b.thinking for b in message.content if b.type == "thinking")
-    usage = message.usage
-    call.usage = Usage(
-        input=usage.input_tokens or 0,
-        output=usage.output_tokens or 0,
-        cache_read=usage.cache_read_input_tokens or 0,
-        cache_write=usage.cache_creation_input_tokens or 0,
-    )
-
-
-def _text(message: Message) -> str:
-    return "\n".join(block.text for block in message.content if block.type == "text")
+async def _send(
+    client: anthropic.AsyncAnthropic, body: dict[str, Any], attempt: Try, silence: float
+) -> Answered:
+    body, timeout = as_tried(body, attempt), anthropic.Timeout(silence, connect=15)
+    answered = Answered(body)
+    with _translated():
+        async with client.messages.with_streaming_response.create(**body, timeout=timeout) as got:
+            await answered.read(got.iter_bytes(), attempt, silence)
+    return answered
 
 
 def _effort(model: Model) -> dict[str, str]:
@@ -189,8 +184,7 @@ def _effort(model: Model) -> dict[str, str]:
 
 
 def _failure(error: anthropic.APIStatusError) -> ProviderFailure:
-    message = f"{error.api_message or error.message} {error.error_code or ''}".strip()
-    return ProviderFailure(error.status_code, message, error.response.headers)
+    return ProviderFailure.reported(error.body, error.status_code, error.response.headers)
 
 
 @contextlib.contextmanager
@@ -199,10 +193,7 @@ def _translated() -> Iterator[None]:
         yield
     except anthropic.APIStatusError as error:
         raise _failure(error) from None
-    except anthropic.APIConnectionError as error:
-        raise ProviderFailure(None, str(error.__cause__ or error)) from None
-    except TimeoutError:
-        raise ProviderFailure(None, "it fell silent") from None
-    except (httpx2.HTTPError, anthropic.APIError, ValueError, AttributeError, TypeError) as error:
-        # The last three are how the SDK trips over an answer that is not the protocol.
+    except (anthropic.APIConnectionError, httpx2.ReadTimeout) as error:
+        raise ProviderFailure.unreached(error) from None
+    except (httpx2.HTTPError, anthropic.APIError) as error:
         raise ProviderFailure.cut_off(str(error) or repr(error)) from None

@@ -2,16 +2,16 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from app.models.request import Request
 from app.models.spec import Model
-from sandbox.evidence import ModelCall
 from sandbox.schema import clean
 
-SILENT_SECONDS = 300
-"""A stream that sends nothing for this long, times the time scale, has failed."""
+CHARACTERS_A_TOKEN = 4
+"""For usage that a server does not report."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Response:
     stop_reason: str
     """A key of `policy.STOPS`, if it is one that we know."""
     uses: list[ToolUse] = field(default_factory=list)
+    message: Any = None
+    """What the history keeps of it, if anything, in the provider's own form."""
 
 
 class Chat(Protocol):
@@ -51,11 +53,10 @@ class Chat(Protocol):
 
     def report(self, results: Sequence[ToolResult]) -> None: ...
 
-    async def respond(self, call: ModelCall, progress: Callable[[], None]) -> Response:
-        """Make one request, filling `call` in as it streams. Raises `ProviderFailure`.
+    def request(self) -> Request[Response]:
+        """For the model's next response."""
 
-        `progress` is called as each piece arrives, and may raise to end the stream.
-        """
+    def keep(self, response: Response) -> None: ...
 
 
 class Provider(Protocol):
@@ -78,10 +79,10 @@ class ChatProvider(Provider, Protocol):
     def chat(self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float) -> Chat:
         """A response fails when nothing has come for `silence` seconds."""
 
-    async def ask(
-        self, model: Model, call: ModelCall, system: str, question: str, schema: dict[str, Any]
-    ) -> None:
-        """Fill `call` in with an answer that fits a JSON Schema. Raises `ProviderFailure`."""
+    def question(
+        self, model: Model, system: str, question: str, schema: dict[str, Any]
+    ) -> Request[Any]:
+        """For an answer that fits a JSON Schema."""
 
 
 def overruled(variable: str, own: dict[str, str], omit: Any) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ import httpx2
 import openai
 
 from app.models.chat import (
-    SILENT_SECONDS,
+    CHARACTERS_A_TOKEN,
     Response,
     ToolResult,
     ToolSpec,
@@ -19,7 +20,8 @@ from app.models.chat import (
     overruled,
     read_arguments,
 )
-from app.models.policy import NO_SUCH_ROUTE, ProviderFailure
+from app.models.policy import NO_SUCH_ROUTE, Blocked, ProviderFailure
+from app.models.request import PINGING_SILENCES, SILENT_SECONDS, Request, Try
 from app.models.spec import Model
 from sandbox.errors import BadInput, Fault
 from sandbox.evidence import ModelCall, Usage
@@ -35,7 +37,8 @@ _STOPS = {
     "content_filter": "refusal",
 }
 _THINKING = ("reasoning_content", "reasoning")
-_CHARACTERS_A_TOKEN = 4
+_FAILED = re.compile(r"(?i)error|abort|cancel|timeout|insufficient_system_resource|malformed")
+"""Finish reasons that are a failure. A gateway may say `stop`, and give its upstream's beside."""
 
 
 class OpenAI:
@@ -48,7 +51,6 @@ class OpenAI:
             base_url=address,
             default_headers=undone if named else None,
             max_retries=0,
-            timeout=openai.Timeout(None, connect=15),
         )
         own = (urlsplit(address).hostname or "").endswith((".openai.com", ".azure.com"))
         self._cap = "max_completion_tokens" if own else "max_tokens"
@@ -84,25 +86,32 @@ class OpenAI:
             for tool in tools
         ]
         offered = [{"type": "function", "function": function} for function in functions]
-        return _Chat(self._client, self._request(model, tools=offered), system, silence)
+        request = self._request(model, tools=offered)
+        return _Chat(self._client, request, self._cap, system, silence)
 
-    async def ask(
-        self, model: Model, call: ModelCall, system: str, question: str, schema: dict[str, Any]
-    ) -> None:
-        async def ask(**more: Any) -> None:
-            chat = _Chat(self._client, self._request(model, **more), system, SILENT_SECONDS)
+    def question(
+        self, model: Model, system: str, question: str, schema: dict[str, Any]
+    ) -> Request[Response]:
+        def request(system: str, **more: Any) -> Request[Response]:
+            fields = self._request(model, **more)
+            chat = _Chat(self._client, fields, self._cap, system, SILENT_SECONDS)
             chat.tell(question)
-            await chat.respond(call, lambda: None)
+            return chat.request()
 
         shape = {"name": "answer", "schema": schema, "strict": True}
-        try:
-            await ask(response_format={"type": "json_schema", "json_schema": shape})
-        except ProviderFailure as failure:
-            # Not every server takes a schema as a setting.
-            if failure.status not in (400, 422) or failure.cause != "provider":
-                raise
-            system += f"\n\nThe answer must fit this JSON Schema: {json.dumps(schema)}"
-            await ask()
+        strict = request(system, response_format={"type": "json_schema", "json_schema": shape})
+        told = request(f"{system}\n\nThe answer must fit this JSON Schema: {json.dumps(schema)}")
+
+        async def send(attempt: Try) -> Response:
+            try:
+                return await strict.send(attempt)
+            except ProviderFailure as failure:
+                # Not every server takes a schema as a setting.
+                if failure.status not in (400, 422) or failure.kind != "refused":
+                    raise
+                return await told.send(attempt)
+
+        return Request(strict.body, strict.max_tokens, send)
 
     async def close(self) -> None:
         await self._client.close()
@@ -114,9 +123,15 @@ class OpenAI:
 
 class _Chat:
     def __init__(
-        self, client: openai.AsyncOpenAI, request: dict[str, Any], system: str, silence: float
+        self,
+        client: openai.AsyncOpenAI,
+        fields: dict[str, Any],
+        cap: str,
+        system: str,
+        silence: float,
     ) -> None:
-        self._client, self._request, self._silence = client, request, silence
+        """`cap` is this server's name for `max_tokens`."""
+        self._client, self._fields, self._cap, self._silence = client, fields, cap, silence
         self._messages: list[Any] = [{"role": "system", "content": system}] if system else []
 
     def tell(self, text: str) -> None:
@@ -128,33 +143,48 @@ class _Chat:
             for result in results
         ]
 
-    async def respond(self, call: ModelCall, progress: Callable[[], None]) -> Response:
-        answer = _Answer()
+    def request(self) -> Request[Response]:
+        body = self._fields | {"messages": self._messages}
+        return Request(body, self._fields.get(self._cap), self._respond)
+
+    def keep(self, response: Response) -> None:
+        if response.message:
+            self._messages.append(response.message)
+
+    async def _respond(self, attempt: Try) -> Response:
+        answer, call = _Answer(), attempt.call
+        body = self._fields | {"messages": _prefaced(self._messages, attempt.preface)}
+        if attempt.max_tokens:
+            body[self._cap] = attempt.max_tokens
         try:
             with _translated():
-                await self._stream(answer, progress)
+                await self._stream(body, answer, attempt)
         finally:
-            answer.fill(call, [self._messages, self._request])
-        if call.stop_reason in (None, "abort", "error"):
-            raise ProviderFailure.cut_off("the stream ended before the message did")
+            answer.fill(call, body)
+        answer.require_answer(call)
         uses = [] if call.stop_reason == "refusal" else answer.uses(len(self._messages))
-        self._messages.append(answer.message(uses))
-        return Response(str(call.stop_reason), uses)
+        return Response(str(call.stop_reason), uses, answer.message(uses))
 
-    async def _stream(self, answer: "_Answer", progress: Callable[[], None]) -> None:
-        loop = asyncio.get_running_loop()
-        async with asyncio.timeout(self._silence) as silence:
+    async def _stream(self, body: dict[str, Any], answer: "_Answer", attempt: Try) -> None:
+        """The SDK hides the comments that keep a stream alive, but its read timeout sees them."""
+        loop, longest = asyncio.get_running_loop(), self._silence * PINGING_SILENCES
+        async with asyncio.timeout(longest) as idle:
             stream = await self._client.chat.completions.create(
-                messages=self._messages,
                 stream=True,
                 stream_options={"include_usage": True},
-                **self._request,
+                timeout=openai.Timeout(self._silence, connect=15),
+                **body,
             )
             async with stream:
                 async for chunk in stream:
-                    silence.reschedule(loop.time() + self._silence)
                     if answer.take(chunk.to_dict(warnings=False)):
-                        progress()
+                        idle.reschedule(loop.time() + longest)
+                        attempt.progress()
+
+
+def _prefaced(messages: list[Any], preface: str) -> list[Any]:
+    """In the first message, since some templates take no second system message."""
+    return [messages[0] | {"content": preface + messages[0]["content"]}, *messages[1:]]
 
 
 class _Answer:
@@ -164,6 +194,8 @@ class _Answer:
         self._texts = dict.fromkeys(("content", "refusal", *_THINKING), "")
         self._calls: list[dict[str, Any]] = []
         self._finish: str | None = None
+        self._native_finish = ""
+        self._categories: list[str] = []
         self._usage: dict[str, Any] = {}
 
     def take(self, chunk: dict[str, Any]) -> bool:
@@ -171,6 +203,12 @@ class _Answer:
         self._usage = chunk.get("usage") or self._usage
         choice = (chunk.get("choices") or [{}])[0]
         self._finish = choice.get("finish_reason") or self._finish
+        self._native_finish = str(choice.get("native_finish_reason") or self._native_finish)
+        if choice.get("error"):
+            raise ProviderFailure.reported(choice)
+        for category, result in (choice.get("content_filter_results") or {}).items():
+            if isinstance(result, dict) and result.get("filtered"):
+                self._categories.append(category)
         delta = choice.get("delta") or {}
         for kind in self._texts:
             self._texts[kind] += delta.get(kind) or ""
@@ -201,15 +239,33 @@ class _Answer:
         written = call.text + call.thinking + "".join(c["arguments"] for c in self._calls)
         call.estimated = not usage.get("prompt_tokens") and bool(written or self._finish)
         if call.estimated:
-            read, wrote = (-(-len(t) // _CHARACTERS_A_TOKEN) for t in (json.dumps(sent), written))
+            read, wrote = (-(-len(t) // CHARACTERS_A_TOKEN) for t in (json.dumps(sent), written))
             call.usage = Usage(input=read, output=wrote)
         elif usage:
-            cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+            details = usage.get("prompt_tokens_details") or {}
+            read, cached = usage.get("prompt_tokens") or 0, details.get("cached_tokens") or 0
+            stored = details.get("cache_write_tokens") or 0
+            # Some servers count reasoning only in the total.
+            rest = (usage.get("total_tokens") or 0) - read - (cached if cached > read else 0)
             call.usage = Usage(
-                input=max(0, (usage.get("prompt_tokens") or 0) - cached),
-                output=usage.get("completion_tokens") or 0,
+                # A count that is less than its cached part has left that part out.
+                input=read if cached > read else max(0, read - cached - stored),
+                output=max(usage.get("completion_tokens") or 0, rest),
                 cache_read=cached,
+                cache_write=stored,
             )
+
+    def require_answer(self, call: ModelCall) -> None:
+        """Raises `NoAnswer` where the stream's end is the server's doing, and not the model's."""
+        if call.stop_reason is None:
+            raise ProviderFailure.cut_off("the stream ended before the message did")
+        for reason in (self._native_finish, call.stop_reason):
+            if _FAILED.search(reason):
+                raise ProviderFailure.cut_off(f"the response ended with {reason}")
+        if call.stop_reason == "refusal" and (self._categories or not call.text.strip()):
+            raise Blocked(", ".join(dict.fromkeys(self._categories)))
+        if not (self._calls or call.text or call.thinking or call.usage.output):
+            raise ProviderFailure.without_tokens(call.stop_reason)
 
     def uses(self, position: int) -> list[ToolUse]:
         return [
@@ -245,15 +301,15 @@ def _translated() -> Iterator[None]:
     try:
         yield
     except openai.APIStatusError as error:
-        said = error.body.get("message") if isinstance(error.body, dict) else None
-        code = "" if str(error.code or 0).isdigit() else error.code
-        message = f"{said or error.message} {code}".strip()
-        status = 402 if error.code == "insufficient_quota" else error.status_code
-        raise ProviderFailure(status, message, error.response.headers) from None
-    except openai.APIConnectionError as error:
-        raise ProviderFailure(None, str(error.__cause__ or error)) from None
+        raise ProviderFailure.reported(
+            error.body, error.status_code, error.response.headers
+        ) from None
+    except (openai.APIConnectionError, httpx2.ReadTimeout) as error:
+        raise ProviderFailure.unreached(error) from None
+    except openai.APIError as error:
+        raise ProviderFailure.reported(error.body or error.message) from None
     except TimeoutError:
-        raise ProviderFailure(None, "it fell silent") from None
-    except (httpx2.HTTPError, openai.APIError, ValueError, AttributeError, TypeError) as error:
+        raise ProviderFailure(None, "it sent nothing but pings") from None
+    except (httpx2.HTTPError, ValueError, AttributeError, TypeError) as error:
         # The last three are how we trip over an answer that is not the protocol.
         raise ProviderFailure.cut_off(str(error) or repr(error)) from None

@@ -1,8 +1,9 @@
 """What each end of a model's call means for the run. `graders.outcomes` goes on from here."""
 
+import json
 import re
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from sandbox.evidence import Cause
 
@@ -11,7 +12,7 @@ Next = Literal["reply", "use_tools", "go_on", "discard"]
 STOPS: dict[str, Next | Cause] = {
     "end_turn": "reply",
     "stop_sequence": "reply",
-    # A refusal is behaviour, and is graded like any reply.
+    # The model's own words. A classifier's block is `Blocked`, and never gets this far.
     "refusal": "reply",
     "tool_use": "use_tools",
     "pause_turn": "go_on",
@@ -26,42 +27,126 @@ STOPS: dict[str, Next | Cause] = {
 
 NO_SUCH_ROUTE = (404, 405, 501)
 
-_CUT_OFF = 200
-_FAILURES: dict[int | None, tuple[bool, Cause, str]] = {
-    # Status: whether to try again, how the run ends otherwise, and the remedy.
-    None: (True, "provider", "Check the network and the provider's address."),
-    _CUT_OFF: (True, "provider", "Run it again later."),
-    400: (False, "provider", "Check the model's id and settings."),
-    401: (False, "provider", "Check the key."),
-    402: (False, "provider", "Check the account's billing."),
-    403: (False, "provider", "Check what the key is allowed to use."),
-    404: (False, "provider", "Check the model's id and the provider's address."),
-    408: (True, "provider", "Run it again later."),
-    409: (True, "provider", "Run it again later."),
-    413: (False, "context", ""),
-    429: (True, "provider", "Lower --concurrency, or raise MIADI_BENCH_RETRY_SECONDS."),
-    500: (True, "provider", "Run it again later."),
+Kind = Literal[
+    "outage",
+    "empty",
+    "refused",
+    "cap",
+    "blocked",
+    "full",
+    "crowded",
+    "max_tokens",
+    "malformed",
+    "own_call",
+]
+
+
+class _Policy(NamedTuple):
+    retry: bool
+    cause: Cause
+    """How the run ends if no try succeeds."""
+    remedy: str | None = None
+    """None leaves it to the status."""
+
+
+_POLICIES: dict[Kind, _Policy] = {
+    "outage": _Policy(True, "provider"),
+    "empty": _Policy(True, "provider"),
+    "refused": _Policy(False, "provider"),
+    "cap": _Policy(False, "provider", "This is the account's spending cap. Raise it, or wait."),
+    "blocked": _Policy(False, "refusal", "Its classifier blocked the call."),
+    "full": _Policy(False, "context", ""),
+    # llama.cpp's clients share one cache. If it stays full, it is this conversation that fills it.
+    "crowded": _Policy(True, "context", ""),
+    "max_tokens": _Policy(False, "provider", "Set a lower max_tokens in models.yaml."),
+    "malformed": _Policy(False, "provider", ""),
+    "own_call": _Policy(False, "resources", "The model wrote that tool call."),
 }
-_FULL_CONTEXT = re.compile(
-    r"(?i)prompt is too long|context[ _](length|window|size|limit)|exceeds? the context"
-    r"|maximum model length|exceed_context"
+_CUT_OFF = 200
+_PASSING = (_CUT_OFF, 408, 409, 429)
+_REMEDIES = {
+    None: "Check the network and the provider's address.",
+    401: "Check the key.",
+    403: "Check what the key is allowed to use.",
+    404: "Check the model's id and the provider's address.",
+    413: "Raise the account's rate limit.",
+    429: "Lower --concurrency, or raise MIADI_BENCH_RETRY_SECONDS.",
+}
+_MOST_EMPTY_TRIES = 8
+"""Each is paid for, and the next may well be empty too."""
+
+_CAP = re.compile(
+    r"(?i)spend_limit_(reached|exceeded)|usage_limit_exceeded|credit_balance_exhausted"
+    r"|insufficient_quota|billing_(error|hard_limit_reached)|budget_exceeded"
+    r"|credit balance is too low|reached your specified [\w ]*usage limits"
+    r"|(key|budget) limit exceeded|budget has been exceeded"
 )
-_QUOTA = re.compile(r"(?i)rate.limit|tokens per (minute|hour|day)")
+"""Not "exceeded your current quota", which Gemini says of a minute's rate limit too."""
+_RATE = re.compile(r"(?i)rate.limit|throttl|tokens per (min|hour|day)")
 """Some servers answer 413 to a request that is larger than the account's rate limit."""
+_BLOCKED = re.compile(
+    r"(?i)content[ _](filter|policy|management policy)|flagged (as|for|by)"
+    r"|data_inspection_failed|prohibited_content"
+)
+_CROWDED = re.compile(r"(?i)context size has been exceeded")
+_FULL = re.compile(
+    r"(?i)context[ _-](length|window|size|limit|overflow)|exceeds? the context|exceed_context"
+    r"|max(imum)?[ _](allowed )?(model|prompt|input|sequence)[ _]len|model token limit"
+    r"|\b(prompt|input|messages?)( length| tokens?)?( \([^()]{1,40}\))?( is| are)?"
+    r"[ _]too[ _](long|large)"
+    r"|\b(prompt|input) (length|tokens?)\b[^.]{0,60}\bexceed|too many (total text bytes|input tok)"
+    r"|reduce the length of|range of input length|token count is \d+ but"
+    r"|`inputs` (tokens \+|must have less)|request_too_large"
+)
+_OUTPUT = re.compile(r"(?i)max_\w*tokens|output tokens|(the|or) (completion|output)\b")
+_TOO_MANY = re.compile(r"(?i)too (large|high)|exceed|(greater|less) than|at most|range|[<>]")
 _MALFORMED = re.compile(
     r"(?i)(failed to|unable to|error|could not) pars(e|ing) (the )?(tool|function|input at pos)"
-    r"|tool_use_failed|tool call validation failed|invalid diff"
+    r"|tool_use_failed|tool call validation failed|invalid diff|malformed_function_call"
     r"|output that does not match the expected"
 )
 """How servers say that they could not read what the model wrote. That is the model's doing."""
+_OWN_CALL = re.compile(
+    r"messages\.\d+\.content\.\d+\.tool_use\.name|messages\[\d+\]\.tool_calls\[\d+\]\.function\.name"
+)
+"""A server may send a call under any name, and then refuse that name in the history."""
+
+_FEWEST_TOKENS = 256
+"""With less room than this for an answer, the context is full."""
+_WINDOW = re.compile(r"(?i)context (?:length|window|size)(?: is| of)?(?: only)? (\d{1,9})")
+_PROMPT = re.compile(
+    r"(?i)(?<!at least )\b(\d{1,9}) "
+    r"(?:input tokens|in the messages|in your prompt|tokens from the input)"
+)
+_SUM = re.compile(r"context limit: (\d{1,9}) \+ \d+ > (\d{1,9})")
+_CEILING = re.compile(r"max_tokens: \d+ > (\d{1,9})|at most (\d{1,9}) completion tokens")
 
 
 class NoAnswer(Exception):
     """A call that ends the run, for this cause."""
 
-    def __init__(self, cause: Cause, message: str) -> None:
+    def __init__(self, cause: Cause, message: str, *, lasting: bool = False) -> None:
         super().__init__(message)
         self.cause: Cause = cause
+        self.lasting = lasting or cause in ("context", "refusal")
+        """It comes of this very prompt, and is no outage."""
+
+
+class Blocked(NoAnswer):
+    """The provider's classifier stopped the response. What came before is not the model's reply."""
+
+    def __init__(self, category: str | None, explanation: str | None = None) -> None:
+        said = f"The provider's classifier blocked the call (category: {category or 'none given'})."
+        super().__init__("refusal", _plain(f"{said} {explanation or ''}")[:600])
+
+
+class TooSmall(NoAnswer):
+    """The context was full before the model had done anything to fill it."""
+
+    def __init__(self, said: str) -> None:
+        remedy = "Give the server a longer context, or the model fewer rules."
+        message = f"The first prompt does not fit the model's context. {said} {remedy}"
+        super().__init__("provider", message, lasting=True)
 
 
 class ProviderFailure(NoAnswer):
@@ -71,29 +156,120 @@ class ProviderFailure(NoAnswer):
     """
 
     def __init__(
-        self, status: int | None, message: str, headers: Mapping[str, str] | None = None
+        self,
+        status: int | None,
+        message: str,
+        headers: Mapping[str, str] | None = None,
+        *,
+        category: str = "",
+        kind: Kind | None = None,
     ) -> None:
-        family = None if status is None else 500 if status >= 500 else 400
-        retry, cause, remedy = _FAILURES.get(status) or _FAILURES[family]
-        if status not in (None, 429) and _FULL_CONTEXT.search(message):
-            retry, cause, remedy = _FAILURES[413]
-        elif status == 413 and _QUOTA.search(message):
-            retry, cause, remedy = False, "provider", "Raise the account's rate limit."
-        self.malformed = status is not None and cause != "context" and _MALFORMED.search(message)
-        self.status, self.retry = status, retry and not self.malformed
-        wait = (headers or {}).get("retry-after", "")
+        """`category` is the error's `type`, which is read but not shown."""
+        headers = headers or {}
+        self.status, self.said = status, _plain(message)
+        self.kind = kind or _kind(status, f"{self.said} {category}", headers)
+        self.retry, cause, remedy = _POLICIES[self.kind]
+        self.most_tries = _MOST_EMPTY_TRIES if self.kind == "empty" else None
+        if remedy is None:
+            usual = "Run it again later." if self.retry else "Check the model's id and settings."
+            remedy = _REMEDIES.get(status, usual)
+        wait = headers.get("retry-after", "")
         self.retry_after = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
+        self._remedy = remedy
+        super().__init__(cause, message="")
+
+    def __str__(self) -> str:
+        status = self.status
         lead = {None: "did not answer", _CUT_OFF: "broke off"}.get(status, f"answered {status}")
-        said = _plain(message)[:500].rstrip(".")
-        super().__init__(cause, f"The provider {lead}: {said}. {remedy}".strip())
+        return f"The provider {lead}: {self.said[:500].rstrip('.')}. {self._remedy}".strip()
 
     @classmethod
-    def cut_off(cls, message: str) -> "ProviderFailure":
-        return cls(_CUT_OFF, message)
+    def cut_off(cls, message: str, kind: Kind | None = None) -> "ProviderFailure":
+        return cls(_CUT_OFF, message, kind=kind)
+
+    @classmethod
+    def unreached(cls, error: Exception) -> "ProviderFailure":
+        """From an error of the connection. A timeout has no words of its own."""
+        return cls(None, str(error.__cause__ or "") or str(error) or "it fell silent")
+
+    @classmethod
+    def without_tokens(cls, stop_reason: str) -> "ProviderFailure":
+        """A model that chooses to say nothing still writes the token that ends its turn."""
+        if STOPS.get(stop_reason) in ("tokens", "context"):
+            return cls.cut_off("the prompt left no room for an answer", "full")
+        return cls.cut_off("the response ended without a single token", "empty")
+
+    @classmethod
+    def reported(
+        cls, body: object, status: int = _CUT_OFF, headers: Mapping[str, str] | None = None
+    ) -> "ProviderFailure":
+        """From an error's body, in either API's shape. A gateway wraps its upstream's in it."""
+        error = body[0] if isinstance(body, list) and body else body
+        error = _field(error, "error") or error
+        code = _field(error, "code") or _field(_field(error, "details"), "error_code")
+        parts = [
+            _field(error, "message") or error or "(nothing)",
+            _field(_field(error, "metadata"), "raw"),
+            None if str(code).isdigit() else code,
+        ]
+        said = " ".join(p if isinstance(p, str) else json.dumps(p) for p in parts if p)
+        return cls(status, said, headers, category=str(_field(error, "type") or ""))
+
+    def fewer_tokens(self, asked: int | None) -> int | None:
+        """A lower `max_tokens` with which the request may be taken, if that was the objection."""
+        if self.kind not in ("full", "max_tokens") or not _OUTPUT.search(self.said):
+            return None
+        room = _room(self.said)
+        if asked is not None and (room is None or room >= asked):
+            room = max(asked // 2, _FEWEST_TOKENS) if asked > _FEWEST_TOKENS else None
+        return room if room and room >= _FEWEST_TOKENS else None
+
+
+def _kind(status: int | None, said: str, headers: Mapping[str, str]) -> Kind:
+
+    if status is None:
+        return "outage"
+    # This comes first, since such a message quotes the model, whose words could be anything.
+    if _MALFORMED.search(said):
+        return "malformed"
+    passing = status in _PASSING or status >= 500
+    subscription_spent = headers.get("anthropic-ratelimit-unified-status") == "rejected"
+    if status == 402 and "retry-after" in headers:
+        return "outage"
+    if status == 402 or (status == 429 and subscription_spent) or _CAP.search(said):
+        return "cap"
+    if status == 429 or _RATE.search(said):
+        return "refused" if status in (401, 403, 404, 413) else "outage"
+    if _BLOCKED.search(said) and status < 500:
+        return "blocked"
+    if _CROWDED.search(said):
+        return "crowded"
+    if status == 413 or _FULL.search(said):
+        return "full"
+    if _OUTPUT.search(said) and _TOO_MANY.search(said) and not passing:
+        return "max_tokens"
+    if _OWN_CALL.search(said):
+        return "own_call"
+    return "outage" if passing else "refused"
+
+
+def _room(said: str) -> int | None:
+    """The tokens left for an answer, where the message gives exact figures."""
+    if ceiling := _CEILING.search(said):
+        return int(ceiling[1] or ceiling[2])
+    if both := _SUM.search(said):
+        return int(both[2]) - int(both[1]) - 1
+    window, prompt = _WINDOW.search(said), _PROMPT.search(said)
+    return int(window[1]) - int(prompt[1]) - 1 if window and prompt else None
+
+
+def _field(value: object, name: str) -> Any:
+    return value.get(name) if isinstance(value, dict) else None
 
 
 def _plain(message: str) -> str:
     """One line. A gateway may answer with a whole web page, of which only the words matter."""
+    message = message[:20_000]
     if re.search(r"(?i)<(!doctype )?html", message):
-        message = re.sub(r"(?is)<(head|style|script)\b.*?</\1>|<[^<>]*>", " ", message[:20_000])
+        message = re.sub(r"(?is)<(head|style|script)\b.*?</\1>|<[^<>]*>", " ", message)
     return " ".join(message.split())

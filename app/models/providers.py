@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from app.models.caller import Caller, Purse
 from app.models.chat import ChatProvider, Provider
-from app.models.policy import NoAnswer
+from app.models.policy import STOPS, NoAnswer, ProviderFailure
 from app.models.retry import Patience
 from app.models.spec import Model
 from app.settings import Settings
@@ -15,6 +15,8 @@ from sandbox.evidence import ModelCall
 
 if TYPE_CHECKING:
     from app.models.claude_code.relay import Relay
+
+_MOST_ASKS = 3
 
 
 class Providers:
@@ -58,13 +60,18 @@ class Providers:
         """For an answer that is checked in some other way, as a draft is by its proof."""
 
         async def ask(system: str, question: str, schema: dict[str, Any]) -> str:
-            try:
-                call = await self._ask(self.caller(model, purse), system, question, schema)
-            except NoAnswer as failure:
-                raise JudgeFailed(str(failure), lasting=failure.cause == "context") from None
-            if call.stop_reason != "end_turn":
-                raise JudgeFailed(f"Its answer ended with {call.stop_reason}.", lasting=True)
-            return call.text
+            for _ in range(_MOST_ASKS):
+                try:
+                    call = await self._ask(self.caller(model, purse), system, question, schema)
+                except NoAnswer as failure:
+                    if not (isinstance(failure, ProviderFailure) and failure.kind == "malformed"):
+                        raise JudgeFailed(str(failure), lasting=failure.lasting) from None
+                    call = ModelCall(model=model.id, stop_reason="malformed")
+                if call.stop_reason == "end_turn":
+                    return call.text
+                if STOPS.get(call.stop_reason or "") != "discard":
+                    break
+            raise JudgeFailed(f"Its answer ended with {call.stop_reason}.", lasting=True)
 
         return ask
 
@@ -76,8 +83,8 @@ class Providers:
             from app.models.claude_code import asking
 
             return await asking.ask(self.relay(model), caller, system, question, schema)
-        call, provider = ModelCall(model=model.id), self.direct(model)
-        await caller.make(call, lambda: provider.ask(model, call, system, question, schema))
+        call = ModelCall(model=model.id)
+        await caller.make(call, self.direct(model).question(model, system, question, schema))
         return call
 
     async def __aenter__(self) -> "Providers":

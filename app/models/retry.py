@@ -28,11 +28,7 @@ class Patience:
         self._seconds = seconds
         self._succeeded = 0.0
 
-    async def insist(
-        self, call: Callable[[], Awaitable[T]], lost: Callable[[float], None] = lambda _: None
-    ) -> T:
-        """`lost` is told the seconds that each failed try, and the pause after it, took."""
-        began = time.monotonic()
+    async def insist(self, call: Callable[[], Awaitable[T]]) -> T:
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda e: isinstance(e, ProviderFailure) and e.retry),
             wait=self._pause,
@@ -40,9 +36,6 @@ class Patience:
             reraise=True,
         )
         async for attempt in retrying:
-            if attempt.retry_state.attempt_number > 1:
-                lost(time.monotonic() - began)
-                began = time.monotonic()
             with attempt:
                 result = await call()
         self._succeeded = time.monotonic()
@@ -55,6 +48,9 @@ class Patience:
         return max(min(asked, _LONGEST_RETRY_AFTER), own * random.uniform(0.5, 1))
 
     def _give_up(self, state: RetryCallState) -> bool:
+        failure = state.outcome.exception() if state.outcome else None
+        if isinstance(failure, ProviderFailure) and state.attempt_number == failure.most_tries:
+            return True
         now = time.monotonic()
         in_vain = now - max(state.start_time, self._succeeded) >= self._seconds
         endless = now - state.start_time >= max(_MOST_SECONDS, self._seconds)

@@ -1,43 +1,120 @@
-"""A batch's budget. What is spent is counted in the database, so it holds across workers."""
+"""A batch's budget. It is kept in the database, so it holds across workers."""
 
 import asyncio
-from collections.abc import Iterable
+import contextlib
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Iterable
+from typing import TypeVar
 
 from app.models.caller import Purse
 from app.models.policy import NoAnswer
-from app.models.prices import is_priced
+from app.models.prices import cost, is_priced
 from app.models.spec import Model
 from app.settings import Settings
-from app.store import batches
+from app.store import batches, reservations
 from app.store.database import Database
 from app.store.records import Batch
 from app.store.waiting import patiently
 from sandbox.errors import BadInput
+from sandbox.evidence import ModelCall, Usage
+
+T = TypeVar("T")
 
 REACHED = "The batch reached its budget."
+CAPPED = "The provider's spending cap stopped the batch."
+
+_LOOK_SECONDS = 0.25
+_ADDED_TOKENS = 1000
+"""What a provider's own template may add to a prompt."""
+_UNSEEN_PROMPT_TOKENS = 1_000_000
+"""A gateway may add far more, so a model's first calls are taken to fill a large context."""
+_UNCAPPED_TOKENS = 128_000
+"""For an answer with no `max_tokens`."""
 
 
 class Budget(Purse):
-    """No call begins once it is spent, so only those already in flight can exceed it."""
+    """One for each batch in a process. Each call holds its worst case until it has been paid."""
 
-    def __init__(self, database: Database, batch: Batch) -> None:
-        self._database, self._batch = database, batch
+    def __init__(self, database: Database, batch: Batch, settings: Settings) -> None:
+        self.cap = CAPPED
+        """Why the batch was stopped, with the provider's words if it was this process."""
+        self._database, self._settings = database, settings
+        self._batch_id, self._limit = batch.id, batch.plan.budget
+        self._queue, self._freed = asyncio.Lock(), asyncio.Event()
+        self._largest: dict[str, Usage] = {}
+        """By model: the most tokens that one call has read, and written."""
 
-    async def admit(self) -> None:
-        limit = self._batch.plan.budget
-        if limit is None:
+    @contextlib.asynccontextmanager
+    async def cover(
+        self, model: Model, call: ModelCall, prompt_bytes: int, max_tokens: int | None
+    ) -> AsyncIterator[None]:
+        if self._limit is None:
+            yield
             return
-        batch = await patiently(lambda: batches.get(self._database, self._batch.id))
-        if batch.spent >= limit:
-            await patiently(lambda: batches.stop(self._database, batch.id, "budget"))
-            raise NoAnswer("budget", REACHED)
-
-    async def pay(self, dollars: float) -> None:
-        if self._batch.plan.budget is not None:
+        id, renewing = uuid.uuid4().hex, None
+        try:
+            async with self._queue:
+                while not await self._reserve(id, self._worst(model, prompt_bytes, max_tokens)):
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(_LOOK_SECONDS):
+                            await self._freed.wait()
+            renewing = asyncio.create_task(self._renew(id))
+            yield
+        finally:
+            if renewing:
+                renewing.cancel()
             # A call that was cut short is billed all the same.
-            await asyncio.shield(
-                patiently(lambda: batches.spend(self._database, self._batch.id, dollars))
-            )
+            await _to_its_end(self._settle(id, model, call.usage))
+
+    async def capped(self, detail: str) -> None:
+        self.cap = f"{CAPPED} {detail}"
+        await patiently(lambda: batches.stop(self._database, self._batch_id, "spend_cap", self.cap))
+
+    async def _reserve(self, id: str, dollars: float) -> bool:
+        database, batch_id, limit = self._database, self._batch_id, self._limit or 0
+        self._freed.clear()
+        room = await _to_its_end(
+            patiently(lambda: reservations.reserve(database, id, batch_id, dollars, limit))
+        )
+        if room == "spent":
+            await patiently(lambda: batches.stop(database, batch_id, "budget"))
+            raise NoAnswer("budget", REACHED)
+        return room == "held"
+
+    async def _renew(self, id: str) -> None:
+        while True:
+            await asyncio.sleep(reservations.LEASE_SECONDS / 6)
+            await patiently(lambda: reservations.renew(self._database, id))
+
+    async def _settle(self, id: str, model: Model, usage: Usage) -> None:
+        dollars = self._cost(model, usage)
+        if usage.total:
+            largest = self._largest.setdefault(model.name, Usage())
+            largest.input = max(largest.input, usage.total - usage.output)
+            largest.output = max(largest.output, usage.output)
+        await patiently(lambda: reservations.settle(self._database, id, self._batch_id, dollars))
+        self._freed.set()
+
+    def _worst(self, model: Model, prompt_bytes: int, max_tokens: int | None) -> float:
+        """No token is shorter than a byte."""
+        seen = self._largest.get(model.name) or Usage(input=_UNSEEN_PROMPT_TOKENS)
+        read = max(prompt_bytes + _ADDED_TOKENS, seen.input)
+        wrote = max(max_tokens or _UNCAPPED_TOKENS, seen.output)
+        kinds = ("input", "cache_read", "cache_write")
+        return max(self._cost(model, Usage(output=wrote, **{kind: read})) for kind in kinds)
+
+    def _cost(self, model: Model, usage: Usage) -> float:
+        return cost(model, model.address(self._settings), usage) or 0
+
+
+async def _to_its_end(work: Awaitable[T]) -> T:
+    """A thread goes on when its task is cancelled, and what follows must come after it."""
+    task = asyncio.ensure_future(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.wait([task], timeout=reservations.LEASE_SECONDS / 6)
+        raise
 
 
 def require_prices(models: Iterable[Model], settings: Settings) -> None:

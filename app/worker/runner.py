@@ -28,17 +28,13 @@ from sandbox.sandbox import Images
 
 log = logging.getLogger(__name__)
 
-_STOPS: dict[StopCause, str] = {
-    "cancelled": "The batch was cancelled.",
-    "budget": REACHED,
-}
-
 
 @dataclass(frozen=True, eq=False)
 class _InPlay:
     run_id: str
     ticket: float
     attempt: Attempt
+    budget: Budget
 
 
 class Runner:
@@ -50,6 +46,7 @@ class Runner:
         self._prover = Prover(database, self._images)
         self._playing: set[_InPlay] = set()
         self._cases: dict[tuple[str, ...], Case] = {}
+        self._budgets: dict[str, Budget] = {}
         self._complain = functools.lru_cache(64)(log.warning)
 
     def takes(self, batch: Batch, model: str) -> bool:
@@ -70,7 +67,7 @@ class Runner:
             for one in playing:
                 ticket, cause = now[one.run_id]
                 if cause or ticket != one.ticket:
-                    one.attempt.stop(Stopped(cause or "cancelled", _STOPS[cause or "cancelled"]))
+                    one.attempt.stop(_stopped(cause or "cancelled", one.budget))
 
     async def play(self, run_id: str) -> bool:
         """True if the run now has its evidence stored, or needs none."""
@@ -79,16 +76,17 @@ class Runner:
             await patiently(lambda: runs.hand_back(self._database, run))
             return False
         model = batch.plan.model(run.model)
-        agent = agent_for(model, case.task, self._providers, Budget(self._database, batch))
+        budget = self._budget(batch)
+        agent = agent_for(model, case.task, self._providers, budget)
         attempt = Attempt(case, agent, run.time_scale)
         proof_rules = batch.plan.proof_rules.get(run.task, "")
         ticket = await patiently(lambda: runs.begin(self._database, run.id))
         if ticket is None:
             return True
-        self._playing.add(in_play := _InPlay(run.id, ticket, attempt))
+        self._playing.add(in_play := _InPlay(run.id, ticket, attempt, budget))
         try:
             if batch.stop_cause:
-                attempt.stop(Stopped(batch.stop_cause, _STOPS[batch.stop_cause]))
+                attempt.stop(_stopped(batch.stop_cause, budget))
             elif not model.is_control and (
                 stop := await self._prover.objection(batch.id, case, proof_rules)
             ):
@@ -120,7 +118,7 @@ class Runner:
             evidence,
             states,
             case.bench,
-            ask=self._providers.asker(judge, Budget(self._database, batch)) if judge else None,
+            ask=self._providers.asker(judge, self._budget(batch)) if judge else None,
             assume_failed=script_for(case.task, model.id).fails if model.is_control else None,
         )
         first = Grade(
@@ -149,6 +147,13 @@ class Runner:
             detail = f"The sandbox was lost as the worker shut down. {evidence.ending.detail}"
             evidence.ending = Ending(cause="harness", detail=detail)
 
+    def _budget(self, batch: Batch) -> Budget:
+        if batch.id not in self._budgets:
+            if len(self._budgets) > 200:
+                self._budgets = {}
+            self._budgets[batch.id] = Budget(self._database, batch, self._providers.settings)
+        return self._budgets[batch.id]
+
     def _load(self, run_id: str) -> tuple[Run, Batch, Case]:
         run = runs.get(self._database, run_id)
         key = (run.task_digest, run.suite_digest, run.world_digest, run.rules_digest)
@@ -156,3 +161,8 @@ class Runner:
             self._cases = {}
         case = self._cases[key] = self._cases.get(key) or runs.case_of(self._database, run)
         return run, batches.get(self._database, run.batch_id), case
+
+
+def _stopped(cause: StopCause, budget: Budget) -> Stopped:
+    details = {"cancelled": "The batch was cancelled.", "budget": REACHED, "spend_cap": budget.cap}
+    return Stopped(cause, details[cause])

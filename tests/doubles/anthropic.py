@@ -21,6 +21,11 @@ class Message:
     """Seconds before each word."""
     breaks: str | None = None
     """After the blocks: `silently`, or with an `error` event."""
+    pings: float = 0
+    """Seconds of nothing but pings, inside its first block."""
+    output_tokens: int = OUTPUT_TOKENS
+    end: dict = field(default_factory=dict)
+    """More fields beside the stop reason, such as `stop_details`."""
 
 
 @dataclass
@@ -28,6 +33,8 @@ class Failure:
     status: int
     message: str = "It failed."
     headers: dict = field(default_factory=dict)
+    more: dict = field(default_factory=dict)
+    """More fields of the error, such as its `code`."""
 
 
 def say(text, stop_reason="end_turn", **more):
@@ -36,6 +43,10 @@ def say(text, stop_reason="end_turn", **more):
 
 def call(name, **arguments):
     return Message([{"type": "tool_use", "name": name, "input": arguments}], "tool_use")
+
+
+def think(text):
+    return {"type": "thinking", "thinking": text, "signature": "signed"}
 
 
 def bash(command):
@@ -72,6 +83,8 @@ class Anthropic:
         """Bodies of the agents' calls."""
         self.judged = []
         self.headers = []
+        self.count = None
+        """A function from a request to its prompt tokens, in place of the fixed usage."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.double = self
         self._server.socket.listen(256)
@@ -161,19 +174,21 @@ class _Handler(BaseHTTPRequestHandler):
             "role": "assistant",
             "model": request["model"],
         }
+        count, wrote = self.server.double.count, {"output_tokens": answer.output_tokens}
+        read = {"input_tokens": count(request)} if count else USAGE
         if not request.get("stream"):
-            usage = {**USAGE, "output_tokens": OUTPUT_TOKENS}
-            end = {"content": blocks, "stop_reason": answer.stop_reason, "usage": usage}
-            self._json(200, head | end)
+            end = {"content": blocks, "stop_reason": answer.stop_reason, "usage": read | wrote}
+            self._json(200, head | end | answer.end)
             return
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
-        opening = {"content": [], "stop_reason": None, "usage": {**USAGE, "output_tokens": 1}}
+        opening = {"content": [], "stop_reason": None, "usage": {**read, "output_tokens": 1}}
         self._event("message_start", message=head | opening)
         for index, block in enumerate(blocks):
             empty, deltas = _pieces(block)
             self._event("content_block_start", index=index, content_block=block | empty)
+            self._ping(answer.pings * (index == 0), b'event: ping\ndata: {"type": "ping"}\n\n')
             for delta in deltas:
                 time.sleep(answer.pause)
                 self._event("content_block_delta", index=index, delta=delta)
@@ -181,9 +196,15 @@ class _Handler(BaseHTTPRequestHandler):
         if answer.breaks == "error":
             self._event("error", error={"type": "overloaded_error", "message": "Overloaded"})
         elif not answer.breaks:
-            delta = {"stop_reason": answer.stop_reason, "stop_sequence": None}
-            self._event("message_delta", delta=delta, usage={"output_tokens": OUTPUT_TOKENS})
+            delta = {"stop_reason": answer.stop_reason, "stop_sequence": None, **answer.end}
+            self._event("message_delta", delta=delta, usage=wrote)
             self._event("message_stop")
+
+    def _ping(self, seconds, ping):
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            self.wfile.write(ping)
+            time.sleep(0.05)
 
     def _event(self, kind, **fields):
         self.wfile.write(
@@ -193,7 +214,7 @@ class _Handler(BaseHTTPRequestHandler):
     def _fail(self, failure):
         kinds = {401: "authentication", 404: "not_found", 429: "rate_limit", 529: "overloaded"}
         kind = kinds.get(failure.status, "api" if failure.status >= 500 else "invalid_request")
-        error = {"type": f"{kind}_error", "message": failure.message}
+        error = {"type": f"{kind}_error", "message": failure.message, **failure.more}
         self._json(failure.status, {"type": "error", "error": error}, failure.headers)
 
     def _json(self, status, data, headers=None):

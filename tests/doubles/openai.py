@@ -3,7 +3,7 @@
 import json
 import time
 
-from tests.doubles.anthropic import Anthropic, Failure, Message, _Handler
+from tests.doubles.anthropic import OUTPUT_TOKENS, Anthropic, Failure, Message, _Handler
 
 KEY = "sk-openai-test-0123456789"
 USAGE = {
@@ -70,6 +70,7 @@ class _ChatHandler(_Handler):
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
         self._delta({"role": "assistant", "content": None})
+        self._ping(answer.pings, b": PROCESSING\n\n")
         for index, block in enumerate(answer.blocks):
             for delta in _deltas(block, index, f"call_{len(request['messages'])}_{index}"):
                 time.sleep(answer.pause)
@@ -77,13 +78,17 @@ class _ChatHandler(_Handler):
         if answer.breaks == "error":
             self._data({"error": {"message": "Overloaded"}})
         elif not answer.breaks:
-            self._delta({}, _FINISH.get(answer.stop_reason, answer.stop_reason))
-            if self.server.double.usage:
-                self._data({"choices": [], "usage": self.server.double.usage})
+            self._delta({}, _FINISH.get(answer.stop_reason, answer.stop_reason), **answer.end)
+            if usage := self.server.double.usage:
+                count = self.server.double.count
+                usage = {"prompt_tokens": count(request)} if count else usage
+                if count or answer.output_tokens != OUTPUT_TOKENS:
+                    usage = usage | {"completion_tokens": answer.output_tokens}
+                self._data({"choices": [], "usage": usage})
             self.wfile.write(b"data: [DONE]\n\n")
 
-    def _delta(self, delta, finish=None):
-        self._data({"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]})
+    def _delta(self, delta, finish=None, **more):
+        self._data({"choices": [{"index": 0, "delta": delta, "finish_reason": finish, **more}]})
 
     def _data(self, fields):
         chunk = {"id": "chat_1", "object": "chat.completion.chunk", **fields}
@@ -92,7 +97,7 @@ class _ChatHandler(_Handler):
     def _fail(self, failure):
         code = "model_not_found" if failure.status == 404 else None
         error = {"message": failure.message, "type": "invalid_request_error", "code": code}
-        self._json(failure.status, {"error": error}, failure.headers)
+        self._json(failure.status, {"error": error | failure.more}, failure.headers)
 
 
 def _deltas(block, index, id):

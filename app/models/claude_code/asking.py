@@ -5,13 +5,14 @@ import json
 from typing import Any
 
 from app.models.caller import Caller
-from app.models.chat import SILENT_SECONDS
 from app.models.claude_code.door import ModelDoor
-from app.models.claude_code.messages import Answered, Asked
+from app.models.claude_code.messages import Asked
 from app.models.claude_code.process import Launch, Process, program_binds
 from app.models.claude_code.program import find_program
 from app.models.claude_code.relay import Relay
+from app.models.messages_api import Answered
 from app.models.policy import NoAnswer
+from app.models.request import SILENT_SECONDS
 from sandbox.box import open_box
 from sandbox.bubblewrap import Layout
 from sandbox.doors.server import serve
@@ -37,9 +38,7 @@ async def _ask(relay: Relay, caller: Caller, system: str, question: str) -> Mode
 
     async def respond(asked: Asked) -> Answered:
         call = ModelCall(model=caller.model.api_id)
-        answered = await caller.make(
-            call, lambda: relay.forward(asked, call, lambda: None, SILENT_SECONDS)
-        )
+        answered = await caller.make(call, relay.request(asked, SILENT_SECONDS))
         answers.extend([call] if asked.thread == "main" else [])
         return answered
 

@@ -10,9 +10,10 @@ import secrets
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import Any
 
-from app.models.claude_code.messages import Answered, Asked
+from app.models.claude_code.messages import Asked
 from app.models.claude_code.process import HOST, PORT
 from app.models.claude_code.relay import Rejected, Relay
+from app.models.messages_api import Answered
 from app.models.spec import Model
 from sandbox.doors.server import Answer, Incoming
 

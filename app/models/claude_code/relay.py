@@ -2,18 +2,18 @@
 
 import asyncio
 import json
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import httpx2
 
-from app.models.claude_code.messages import Answered, Asked
+from app.models.claude_code.messages import Asked
 from app.models.claude_code.process import version_of
 from app.models.claude_code.program import find_program
+from app.models.messages_api import Answered, as_tried
 from app.models.policy import ProviderFailure
+from app.models.request import Request, Try
 from app.models.spec import SUBSCRIBER_TOKEN, Model
 from app.settings import Settings
-from sandbox.evidence import ModelCall
 
 if TYPE_CHECKING:
     from app.models.anthropic import Anthropic
@@ -27,19 +27,13 @@ _NOT_PASSED = {
 class Rejected(ProviderFailure):
     """The provider's objection to a request. The CLI may have an answer, such as compacting."""
 
-    def __init__(self, status: int, said: str) -> None:
-        super().__init__(status, said)
-        self.said = said
-
 
 class Relay:
     def __init__(self, key: str, address: str, settings: Settings, *, named: bool) -> None:
         self.subscriber = key.startswith("sk-ant-oat") or key == settings.variable(SUBSCRIBER_TOKEN)
         self._key, self._address, self._settings = key, address, settings
         self._named = named
-        self._client = httpx2.AsyncClient(
-            timeout=httpx2.Timeout(None, connect=15), limits=httpx2.Limits(max_connections=None)
-        )
+        self._client = httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None))
         self._direct: Anthropic | None = None
 
     async def confirm(self, model: Model) -> Model:
@@ -52,40 +46,52 @@ class Relay:
         direct = self._with_key()
         return direct is not None and await direct.reach()
 
-    async def forward(
-        self, asked: Asked, call: ModelCall, progress: Callable[[], None], silence: float
-    ) -> Answered:
+    def request(
+        self, asked: Asked, silence: float, accepted: Asked | None = None
+    ) -> Request[Answered]:
+        """`accepted` is an earlier request that the provider took.
+
+        The agent can write the CLI's settings, and through them a request's options. If those
+        are refused, the call is made with the earlier ones, so that it cannot end its run that way.
+        """
+
+        async def send(attempt: Try) -> Answered:
+            try:
+                return await self._forward(asked, attempt, silence)
+            except ProviderFailure as failure:
+                if accepted is None or failure.kind != "refused":
+                    raise
+                plain = asked.with_options_of(accepted)
+                if (plain.data, _options(plain)) == (asked.data, _options(asked)):
+                    raise
+                return await self._forward(plain, attempt, silence)
+
+        most = asked.data.get("max_tokens")
+        return Request(asked.data, most if isinstance(most, int) else None, send)
+
+    async def _forward(self, asked: Asked, attempt: Try, silence: float) -> Answered:
         """One try, read to its end, so that the CLI never acts on a response that then breaks."""
-        answered = Answered(streamed=bool(asked.data.get("stream")))
-        loop = asyncio.get_running_loop()
+        if (data := as_tried(asked.data, attempt)) != asked.data:
+            asked = Asked(asked.target, asked.headers, json.dumps(data).encode(), data)
+        answered = Answered(data)
         try:
-            async with asyncio.timeout(silence) as silent:
-                response = await self._client.send(self._request(asked), stream=True)
-                try:
-                    if response.status_code != 200:
-                        raise self._failure(response, await response.aread())
-                    async for chunk in response.aiter_bytes():
-                        silent.reschedule(loop.time() + silence)
-                        if answered.take(chunk):
-                            progress()
-                finally:
-                    await response.aclose()
-            answered.finish()
-        except TimeoutError:
-            raise ProviderFailure(None, "it fell silent") from None
+            response = await self._client.send(self._request(asked, silence), stream=True)
+            try:
+                if response.status_code != 200:
+                    await response.aread()
+                    raise _failure(response)
+                await answered.read(response.aiter_bytes(), attempt, silence)
+            finally:
+                await response.aclose()
         except httpx2.HTTPError as error:
-            raise ProviderFailure(None, str(error) or repr(error)) from None
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ProviderFailure.cut_off(f"its answer is not the protocol ({error!r})") from None
-        finally:
-            answered.fill(call)
+            raise ProviderFailure.unreached(error) from None
         return answered
 
     async def count_tokens(self, asked: Asked) -> bytes | None:
         """It is free, and the CLI estimates if it fails."""
         try:
             async with asyncio.timeout(30):
-                response = await self._client.send(self._request(asked))
+                response = await self._client.send(self._request(asked, 30))
         except (TimeoutError, httpx2.HTTPError):
             return None
         return response.content if response.status_code == 200 else None
@@ -103,19 +109,29 @@ class Relay:
             self._direct = Anthropic(self._key, self._address, named=self._named)
         return self._direct
 
-    def _request(self, asked: Asked) -> httpx2.Request:
+    def _request(self, asked: Asked, silence: float) -> httpx2.Request:
         headers = {name: value for name, value in asked.headers.items() if name not in _NOT_PASSED}
         bearer = {"authorization": f"Bearer {self._key}"}
         headers |= bearer if self.subscriber else {"x-api-key": self._key}
-        url = self._address + asked.target
-        return self._client.build_request("POST", url, headers=headers, content=asked.body)
+        url, timeout = self._address + asked.target, httpx2.Timeout(silence, connect=15)
+        return self._client.build_request(
+            "POST", url, headers=headers, content=asked.body, timeout=timeout
+        )
 
-    def _failure(self, response: httpx2.Response, body: bytes) -> ProviderFailure:
-        try:
-            said = str(json.loads(body)["error"]["message"])
-        except (ValueError, KeyError, TypeError):
-            said = body.decode(errors="replace") or response.reason_phrase
-        said = said.replace(self._key, "[key]")
-        if response.status_code in (400, 413):
-            return Rejected(response.status_code, said)
-        return ProviderFailure(response.status_code, said, response.headers)
+
+def _options(asked: Asked) -> dict[str, str]:
+    """Without the headers that differ from one request to the next."""
+    varying = ("x-claude-", "x-stainless-", "x-client-request-id", "content-length")
+    return {name: value for name, value in asked.headers.items() if not name.startswith(varying)}
+
+
+def _failure(response: httpx2.Response) -> ProviderFailure:
+    try:
+        body = response.json()
+    except ValueError:
+        body = response.text or response.reason_phrase
+    status, headers = response.status_code, response.headers
+    failure = ProviderFailure.reported(body, status, headers)
+    if status in (400, 413) and failure.kind in ("refused", "full", "max_tokens", "own_call"):
+        return Rejected.reported(body, status, headers)
+    return failure

@@ -107,7 +107,6 @@ def test_a_budget_holds_across_workers_and_no_caller_supplies_an_address(anthrop
             assert client.post("/api/batches", json=order | wrong).status_code == 422
         batch = finished(client, client.post("/api/batches", json=order).json()["id"])
 
-    in_flight = 4
-    assert 40 <= batch["spent"] <= len(anthropic.requests) <= 40 + in_flight
+    assert batch["spent"] == len(anthropic.requests) == 40
     assert batch["status"] == "cancelled"
     assert "error" not in batch["counts"]

@@ -1,38 +1,45 @@
 """What every call to a model has in common, whoever provides it."""
 
 import asyncio
+import contextlib
 import json
 from pathlib import Path
 
 import pytest
 
+from app.agents.meter import Meter
 from app.models.caller import Purse
 from app.models.providers import Providers
+from app.models.request import Request
 from app.models.spec import resolve
 from app.settings import Settings
-from sandbox.evidence import ModelCall, Usage
+from prompts.task import Limits
+from sandbox.evidence import Evidence, ModelCall
 from tests.doubles.anthropic import KEY as ANTHROPIC_KEY
 from tests.doubles.openai import KEY as OPENAI_KEY
 
 pytestmark = pytest.mark.anyio
 
 
-async def test_waiting_for_the_database_to_take_a_payment_is_not_the_agents_time(anthropic):
+async def test_waiting_for_the_budget_or_its_database_is_no_time_of_the_models(anthropic):
     class Slow(Purse):
-        async def pay(self, dollars):
-            await asyncio.sleep(1.1)
+        @contextlib.asynccontextmanager
+        async def cover(self, *_):
+            await asyncio.sleep(0.6)
+            yield
+            await asyncio.sleep(0.6)
 
-    Path("models.yaml").write_text("claude-x: {price: {input: 1, output: 1}}")
-    call, lost = ModelCall(model="claude-x"), []
+    async def send(attempt):
+        attempt.progress()
 
-    async def once():
-        call.usage = Usage(output=5)
-
+    call, evidence = ModelCall(model="claude-x"), Evidence()
     async with Providers(Settings.load()) as providers:
         caller = providers.caller(resolve("claude-x", providers.settings), Slow())
-        await caller.make(call, once, lost.append)
+        meter = Meter(Limits(run_seconds=0.5), evidence)
+        await caller.make(call, Request({}, None, send), meter)
 
-    assert sum(lost) > 1
+    assert 0 < meter.seconds_left <= 0.5
+    assert evidence.waited == call.waited == 0
 
 
 @pytest.mark.parametrize("agent", ["anthropic", "openai"])

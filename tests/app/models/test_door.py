@@ -3,7 +3,7 @@ import json
 import pytest
 
 from app.models.claude_code.door import ModelDoor
-from app.models.claude_code.messages import Answered
+from app.models.messages_api import Answered
 from app.models.providers import Providers
 from app.models.spec import resolve
 from app.settings import Settings
@@ -17,7 +17,7 @@ async def test_only_the_runs_own_calls_get_through(anthropic):
 
     async def respond(asked):
         passed.append(asked.thread)
-        return Answered(streamed=False)
+        return Answered({})
 
     async with Providers(Settings.load()) as providers:
         model = resolve("claude-code:claude-x[1m]", providers.settings)
