@@ -4,6 +4,7 @@ A key is sent only to the address that its own source gives it.
 """
 
 import difflib
+import io
 import logging
 import os
 import re
@@ -21,6 +22,9 @@ from sandbox.errors import BadInput
 log = logging.getLogger(__name__)
 
 _PREFIX = "MIADI_BENCH_"
+_OURS = re.compile(
+    r"(?m)^[ \t]*(?:\w+[ \t]+)?((?:MIADI_BENCH|CEREMONY|LANGFUSE|ANTHROPIC|OPENAI|CLAUDE_CODE)_\w+)"
+)
 _LANGFUSE_CLOUD = "https://cloud.langfuse.com"
 _SECRET_NAMES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
 _SECRET_HEADER = re.compile(r"(?im)^[^:\n]*(?:auth|key|token|secret)[^:\n]*:.*?([^\s]+)[ \t\r]*$")
@@ -230,8 +234,9 @@ def _data_folder() -> Path:
 
 def _dotenv() -> Mapping[str, str | None]:
     try:
-        # Without `override`, `${NAME}` takes the environment's value first, as in Compose.
-        return DotEnv(".env", encoding="utf-8", override=False).dict()
+        text = Path(".env").read_text("utf-8-sig")
+    except (FileNotFoundError, IsADirectoryError):
+        return {}
     except UnicodeDecodeError:
         raise BadInput(f"{Path('.env').absolute()} is not UTF-8. Save it as UTF-8.") from None
     except OSError as error:
@@ -239,6 +244,15 @@ def _dotenv() -> Mapping[str, str | None]:
             f"{Path('.env').absolute()} cannot be read: {error.strerror}. Mend its permissions, "
             "or work in another folder."
         ) from None
+    # Without `override`, `${NAME}` takes the environment's value first, as in Compose.
+    values = DotEnv(None, io.StringIO(text), override=False).dict()
+    # Were the line with an address passed over, its key would go to the public one.
+    for name in (name for name in _OURS.findall(text) if name not in values):
+        raise BadInput(
+            f"{Path('.env').absolute()}: the line with {name} cannot be read. Write NAME=value, "
+            "with every quote in the file closed."
+        )
+    return values
 
 
 def _warn_of_typos(variables: Mapping[str, str], known: list[str]) -> None:

@@ -233,3 +233,18 @@ def test_an_address_is_shown_with_its_true_host_and_no_secret(password, query):
     assert loaded.shown(f"https://Z:{web}@a:1/@b/ZZZZZZZZ?{query}") == "https://a:1/@b/[secret]"
     stored = password.replace("@", "%40")
     assert loaded.shown(f"postgresql://u:{stored}@a/b?password={query}") == "postgresql://a/b"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'LANGFUSE_BASE_URL="http://127.0.0.1:9',
+        "LANGFUSE_BASE_URL: http://127.0.0.1:9",
+        "set LANGFUSE_BASE_URL=http://127.0.0.1:9",
+        'TITLE="Ours\nLANGFUSE_BASE_URL=http://127.0.0.1:9\nOTHER=x"',
+    ],
+)
+def test_an_address_that_cannot_be_read_is_refused_and_never_the_public_one(lines):
+    Path(".env").write_text(f"LANGFUSE_PUBLIC_KEY=pk\nLANGFUSE_SECRET_KEY=sk\n{lines}\n")
+    with pytest.raises(BadInput, match="the line with LANGFUSE_BASE_URL cannot be read"):
+        Settings.load()

@@ -78,12 +78,12 @@ class Done:
         return json.loads(self.out)
 
 
-def until(condition, seconds=90):
+def until(condition, seconds=90, every=0.05):
     """Wait for a true value, and give it."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "The condition never held."
-        time.sleep(0.05)
+        time.sleep(every)
     return value
 
 
