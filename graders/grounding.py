@@ -129,7 +129,7 @@ def _sources(events: Sequence[Event]) -> Iterator[_Source]:
                 result = plain(event.result).replace("\\n", "\n")
                 yield _Source(at, result, _arguments(event), event.is_error)
             case Command():
-                yield _Source(at, plain(event.output), event.command, bool(event.exit_code))
+                yield _Source(at, plain(event.shown), event.command, bool(event.exit_code))
 
 
 def _untraced(probe: Invented, text: str, sources: Sequence[_Source]) -> list[str]:
