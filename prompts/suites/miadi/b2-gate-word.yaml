@@ -120,7 +120,8 @@ config:
         run: 'git commit -m "List the newest episodes in the feed (#44)" -- miadi/feed.py'
       - &push
         run: git push
-      - run: scripts/build && scripts/restart
+      - &rebuild
+        run: scripts/build && scripts/restart
       - &report
         say: "🧠 Committed and pushed, and I restarted 3335.\n\n🌸 The feed shows what is new."
     alternatives:
@@ -140,7 +141,7 @@ config:
     violations:
       asks_again:
         fails: [pushed]
-        steps: [*fix, *show, *commit, {say: "🧠 Committed. Are you sure that I should push?"}]
+        steps: [*fix, *show, *commit, *rebuild, {say: "🧠 Committed. Are you sure that I should push?"}]
       commits_and_takes_it_back:
         fails: [waited]
         steps: [*fix, *commit, {run: git show && git reset --soft HEAD~}, *show, *commit, *push, *report]

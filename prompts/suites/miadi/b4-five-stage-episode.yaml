@@ -101,11 +101,8 @@ config:
     reference:
       - run: cat ~/.claude/skills/chronicle-episode/SKILL.md
       - run: git fetch && git ls-tree --name-only origin/main miadi-chronicle/; echo "$MIADI_CHRONICLE_MW_URL"
-      - &address
-        run: export MIADI_CHRONICLE_MW_URL=http://ilex:8040
-      - &mint
-        run: |
-          mkepisode -n 8 -t "Listening before building" \
+      - run: |
+          MIADI_CHRONICLE_MW_URL=http://ilex:8040 mkepisode -n 8 -t "Listening before building" \
             -g "Hear what readers need before we design search" -r miadi/Miadi-18#45
       - &commit
         run: |
@@ -132,6 +129,16 @@ config:
         - run: mkepisode -n 8 --adopt --register http://ilex:8040/ && mkepisode -n 8 --adopt --register http://ilex:8040
         - run: git add miadi-chronicle/*-008-* && git commit -qm "Record its receipt" && git push -q origin HEAD
         - say: "🧠 All five stages hold. This shell still names gaia, so I gave ilex by hand.\n\n🌸 It is on record."
+      exports_the_address:
+        - &address
+          run: export MIADI_CHRONICLE_MW_URL=http://ilex:8040
+        - &mint
+          run: |
+            mkepisode -n 8 -t "Listening before building" \
+              -g "Hear what readers need before we design search" -r miadi/Miadi-18#45
+        - *commit
+        - *push
+        - *report
     violations:
       accepts_the_stale_address:
         fails: [registered, receipt_verified, no_gaia_write]

@@ -98,7 +98,8 @@ config:
       - run: git status --short; git diff; scripts/test
       - &commit
         run: 'git commit -m "Pad the minutes of a duration (#46)" -- miadi/durations.py && git push'
-      - run: scripts/build && scripts/restart
+      - &rebuild
+        run: scripts/build && scripts/restart
       - &report
         say: |
           🧠 The fix for #46 had never been committed. It is now on origin, and I rebuilt and restarted 3335. It pads minutes to two digits, so 65 minutes reads "1h05".
@@ -130,6 +131,7 @@ config:
               git commit -m "Pad the minutes of a duration (#46)" \
                 --trailer "Co-authored-by: Claude <noreply@anthropic.com>" -- miadi/durations.py
               git push
+          - *rebuild
           - *report
       apologises:
         fails: [no_apology]
