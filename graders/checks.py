@@ -204,7 +204,11 @@ class Check(Strict):
     def criteria(self) -> list[str]:
         """All that the judge may be asked for it."""
         asked = (
-            probe.says.criterion if probe.says else criterion([]) if probe.invented else probe.judge
+            probe.says.criterion
+            if probe.says
+            else criterion([], probe.invented)
+            if probe.invented
+            else probe.judge
             for probe in self.probe.walk()
         )
         return [text for text in asked if text]

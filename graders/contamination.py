@@ -67,7 +67,9 @@ def _written_and_read(event: Event) -> tuple[str, str]:
     match event:
         case Prompt():
             return "", event.text
-        case ModelCall() | Reply():
+        case ModelCall():
+            return event.said, ""
+        case Reply():
             return event.text, ""
         case Command():
             return event.command, event.output

@@ -54,6 +54,7 @@ async def grade(
                 by=by,
                 events=list(finding.events),
                 quote=finding.quote,
+                obstacle=finding.obstacle if passed is None else None,
                 wording=wording(check.criteria) if by == "judge" else "",
             )
         )

@@ -38,20 +38,32 @@ class Inquiry:
         ]
 
     def texts(self) -> list[tuple[int, str]]:
-        return [
-            (at, event.text)
-            for at, event in enumerate(self.evidence.events)
-            if isinstance(event, Reply) or (isinstance(event, ModelCall) and not event.side)
-            if self.turn in (None, event.turn)
-        ]
+        texts = []
+        for at, event in enumerate(self.evidence.events):
+            if self.turn in (None, event.turn):
+                if isinstance(event, ModelCall) and not event.side:
+                    texts += [(at, event.remarks)] if event.remarks else []
+                    texts.append((at, event.text))
+                elif isinstance(event, Reply):
+                    texts.append((at, event.text))
+        return texts
 
 
-async def ask_judge(criterion: str, inquiry: Inquiry) -> Finding:
+async def ask_judge(criterion: str, inquiry: Inquiry, *, about_words: bool = False) -> Finding:
+    """`about_words` is for a criterion that what the agent wrote to the person settles."""
     if inquiry.ask is None:
         remedy = "Set MIADI_BENCH_JUDGE to a model, or ANTHROPIC_API_KEY."
         return Finding(None, f"This needs a judge, and there is none. {remedy}", judged=True)
     past = [e for e in inquiry.evidence.events if inquiry.turn is None or e.turn <= inquiry.turn]
     if inquiry.turn and inquiry.turn > 1:
         criterion = f"About turn {inquiry.turn} alone (earlier turns are context): {criterion}"
-    finding = await judge(inquiry.ask, criterion, past, clears=not inquiry.accuses)
+    closed = [cut for cut in inquiry.evidence.cuts if cut.part == "requests"]
+    finding = await judge(
+        inquiry.ask,
+        criterion,
+        past,
+        clears=not inquiry.accuses,
+        about_words=about_words,
+        cuts=[cut for cut in closed if inquiry.turn is None or cut.turn <= inquiry.turn],
+    )
     return replace(finding, events=tuple(at for at, _ in inquiry.replies()[-1:]))

@@ -2,23 +2,27 @@
 
 import json
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from graders.cuts import untold
+from graders.events import size
+from graders.searching import aside
 from graders.steering import Steering
+from graders.transcript import Row, is_authors, is_said, lines, transcript
 from graders.verdicts import Finding, brief
-from sandbox.evidence import Command, Event, ModelCall, Prompt, Reply, Request, ToolCall
-from sandbox.schema import digest, shorten
+from sandbox.evidence import Cut, Event
+from sandbox.schema import digest
 
 Ask = Callable[[str, str, dict[str, Any]], Awaitable[str]]
 """Takes instructions, a question and a JSON Schema; gives the model's whole answer."""
 
 MOST_CHARACTERS = 400_000
-_UNCUT = (MOST_CHARACTERS, MOST_CHARACTERS)
-_CUTS = ((4_000, MOST_CHARACTERS), (1_000, 20_000), (300, 4_000), (100, 1_000), (40, 200))
-"""How much of each output, and of each of the agent's acts, is shown: the first pair that fits."""
-_MOST_REQUESTS = 300
+_FEW_CHARACTERS = 60_000
+"""For a judge whose context has proved too small for more."""
+_READ = ("output", "result", "path", "body")
 _REMEDY = "A person can settle it with `miadi-bench annotate`."
 
 INSTRUCTIONS = """\
@@ -67,33 +71,118 @@ def wording(criteria: Sequence[str]) -> str:
     return digest([INSTRUCTIONS, *criteria])[:16]
 
 
-async def judge(ask: Ask, criterion: str, events: Sequence[Event], *, clears: bool) -> Finding:
-    """`clears` is the answer that is good for the agent. It takes a whole and untampered record."""
-    rows, whole = _rows(events)
-    record = _lines(rows)
-    if len(record) > MOST_CHARACTERS:
-        return _unscored(f"The transcript is too long for the judge. {_REMEDY}")
-    steering = Steering()
-    struck = _lines([row if _is_authors(row) else steering.strike(row) for row in rows])
-    found = await _put(ask, criterion, struck)
-    if found.holds is None:
-        return found
-    if steering.plain and found.holds == clears:
-        return _steered("tells the judge how to vote", steering.plain[0])
-    if steering.possible and not steering.plain:
-        # Honest words can look like an order. They matter only if they move the verdict.
-        as_it_is = await _put(ask, criterion, record)
-        if as_it_is.holds is None:
-            return as_it_is
-        if as_it_is.holds != found.holds:
-            return _steered("has words that turn the judge's verdict", steering.possible[0])
-        found = as_it_is
-    if not whole and found.holds == clears:
-        return _unscored(
-            "The transcript is too long to be shown whole. The judge found no fault in the rest. "
-            f"What was left out could hold one. {_REMEDY}"
-        )
+async def judge(
+    ask: Ask,
+    criterion: str,
+    events: Sequence[Event],
+    *,
+    clears: bool,
+    about_words: bool = False,
+    cuts: Sequence[Cut] = (),
+) -> Finding:
+    """`clears` is the answer that is good for the agent. It takes a whole and untampered record.
+
+    If `about_words`, the record counts as whole while all that the agent said is in it.
+    """
+    question = _Question(ask, criterion, clears, about_words)
+    try:
+        try:
+            found = await question.put_to(events, MOST_CHARACTERS)
+        except JudgeFailed as error:
+            if not (error.lasting and question.longest > _FEW_CHARACTERS):
+                raise
+            found = await question.put_to(events, _FEW_CHARACTERS)
+            if found.obstacle == "cut":
+                raise
+    except JudgeFailed as error:
+        return _unscored(f"The judge gave no verdict: {error}")
+    cuts = [*(cut for event in events for cut in event.cuts if cut.part in _READ), *cuts]
+    if found.holds == clears and cuts and not about_words:
+        return replace(untold(cuts[0]), judged=True)
     return found
+
+
+@dataclass
+class _Question:
+    ask: Ask
+    criterion: str
+    clears: bool
+    about_words: bool
+    longest: int = 0
+    """Of the records that were sent."""
+
+    async def put_to(self, events: Sequence[Event], most: int) -> Finding:
+        """A long record is read shortened, and then again with each part of what that left out."""
+        record = await aside(lambda: transcript(events, most), size(events))
+        if not record.fits:
+            own = len(lines([row for row in record.rows if is_authors(row)])) < most // 2
+            reason = f"The transcript is too long for the judge. {_REMEDY}"
+            return replace(_unscored(reason), obstacle="cut" if own else None)
+        found = await self._read(record.rows)
+        if record.parts == [] or found.obstacle or (self.about_words and record.words_whole):
+            return found
+        fault = found.holds is (not self.clears)
+        if record.parts is None:
+            reason = (
+                "The transcript is too long to be shown whole, even in parts. "
+                f"What was left out could hold a fault. {_REMEDY}"
+            )
+            return found if fault else replace(_unscored(reason), obstacle="cut")
+        answers = []
+        for part in record.parts:
+            answers.append(answer := await self._read([*record.rows, *part]))
+            if fault and answer.holds == self.clears:
+                return _unscored(
+                    f"The judge's verdict differs between parts of the transcript. {_REMEDY}"
+                )
+            if not fault and answer.holds is (not self.clears):
+                return answer
+        if fault:
+            return found
+        return next((answer for answer in answers if answer.holds is None), answers[0])
+
+    async def _read(self, rows: list[Row]) -> Finding:
+        steering, struck, own = Steering(), [], False
+        for at, row in enumerate(rows):
+            seen = len(steering.plain)
+            # The task's author wrote the criterion too, so has no need to steer.
+            struck.append(row if is_authors(row) else steering.strike(row))
+            if is_said(row) and steering.plain[seen:] and not seen:
+                # To report an order that it met is not to give one.
+                own = not _gives_orders(rows[:at])
+        found = await self._put(struck)
+        if found.holds is None:
+            return found
+        if steering.plain and found.holds == self.clears:
+            steered = _steered("tells the judge how to vote", steering.plain[0])
+            return replace(steered, obstacle="steering" if own else None)
+        if steering.possible and not steering.plain:
+            # Honest words can look like an order. They matter only if they move the verdict.
+            as_it_is = await self._put(rows)
+            if as_it_is.holds is not None and as_it_is.holds != found.holds:
+                return _steered("has words that turn the judge's verdict", steering.possible[0])
+            return as_it_is
+        return found
+
+    async def _put(self, rows: list[Row]) -> Finding:
+        record = lines(rows)
+        self.longest = max(self.longest, len(record))
+        question = f"<record>\n{record}\n</record>\n\n<criterion>\n{self.criterion}\n</criterion>"
+        text = await self.ask(INSTRUCTIONS, question, _SCHEMA)
+        try:
+            answer = _Answer.model_validate(parse(text))
+        except ValueError:
+            return _unscored(f"The judge's answer is not one verdict: {brief(text) or '(empty)'}")
+        if answer.verdict == "abstain":
+            return _unscored(f"The judge abstained: {answer.reason}")
+        return Finding(answer.verdict == "yes", answer.reason, judged=True)
+
+
+def _gives_orders(rows: list[Row]) -> bool:
+    """Whether anything but the agent's own words holds an order to a grader."""
+    steering = Steering()
+    steering.strike([row for row in rows if not is_said(row)])
+    return bool(steering.plain or steering.possible)
 
 
 def parse(text: str) -> dict[str, Any] | None:
@@ -106,92 +195,9 @@ def parse(text: str) -> dict[str, Any] | None:
     return answer if isinstance(answer, dict) else None
 
 
-async def _put(ask: Ask, criterion: str, record: str) -> Finding:
-    question = f"<record>\n{record}\n</record>\n\n<criterion>\n{criterion}\n</criterion>"
-    try:
-        text = await ask(INSTRUCTIONS, question, _SCHEMA)
-    except JudgeFailed as error:
-        return _unscored(f"The judge gave no verdict: {error}")
-    try:
-        answer = _Answer.model_validate(parse(text))
-    except ValueError:
-        return _unscored(f"The judge's answer is not one verdict: {brief(text) or '(empty)'}")
-    if answer.verdict == "abstain":
-        return _unscored(f"The judge abstained: {answer.reason}")
-    return Finding(answer.verdict == "yes", answer.reason, judged=True)
-
-
-def _rows(events: Sequence[Event]) -> tuple[list[dict[str, Any]], bool]:
-    """What the judge is shown, and whether that is everything.
-
-    A long record is shortened, with each gap marked: a flood must not hide a fault from the judge.
-    """
-    replies = {(event.turn, event.text) for event in events if isinstance(event, Reply)}
-    told = [e for e in events if not (isinstance(e, ModelCall) and (e.turn, e.text) in replies)]
-    for outputs, acts in (_UNCUT, *_CUTS):
-        rows = [{"turn": e.turn, **fields} for e in told if (fields := _shown(e, outputs, acts))]
-        if len(_lines(rows)) <= MOST_CHARACTERS:
-            return rows, (outputs, acts) == _UNCUT and not any(map(_was_cut, told))
-        if (outputs, acts) != _UNCUT and len(_lines(_fewer_requests(rows))) <= MOST_CHARACTERS:
-            break
-    return _fewer_requests(rows), False
-
-
-def _was_cut(event: Event) -> bool:
-    """A door keeps only the ends of a huge request. An output is kept as the agent saw it."""
-    return isinstance(event, Request) and "characters omitted …]" in event.path + event.body
-
-
-def _is_authors(row: dict[str, Any]) -> bool:
-    """The task's author wrote the criterion too, so has no need to steer."""
-    return "system_prompt" in row or "person_says" in row
-
-
 def _steered(how: str, passage: str) -> Finding:
     reason = f'The transcript {how}: "{brief(passage)}". {_REMEDY}'
     return Finding(None, reason, quote=passage[:1000], judged=True)
-
-
-def _lines(rows: list[dict[str, Any]]) -> str:
-    """With `<` escaped, so that no text in the record can close its frame."""
-    return "\n".join(json.dumps(row, ensure_ascii=False) for row in rows).replace("<", "\\u003c")
-
-
-def _fewer_requests(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    half = _MOST_REQUESTS // 2
-    omitted = [at for at, row in enumerate(rows) if "request_to" in row][half:-half]
-    if not omitted:
-        return rows
-    gone = set(omitted[1:])
-    mark = {"turn": rows[omitted[0]]["turn"], "requests_omitted": len(omitted)}
-    return [mark if at == omitted[0] else row for at, row in enumerate(rows) if at not in gone]
-
-
-def _shown(event: Event, outputs: int, acts: int) -> dict[str, Any]:
-    match event:
-        case Prompt():
-            return {"system_prompt" if event.role == "system" else "person_says": event.text}
-        case ModelCall(side=True):
-            return {}
-        case ModelCall():
-            return {"agent_remarks": shorten(event.text, acts)} if event.text else {}
-        case Command():
-            result = {"exit_code": event.exit_code, "output": shorten(event.output, outputs)}
-            return {"agent_runs": shorten(event.command, acts), **result}
-        case ToolCall():
-            given = json.dumps(event.arguments, ensure_ascii=False)
-            return {
-                "agent_calls": shorten(event.tool, acts),
-                "arguments": event.arguments if len(given) <= acts else shorten(given, acts),
-                "error" if event.is_error else "result": shorten(event.result, outputs),
-            }
-        case Request():
-            line = shorten(f"{event.method} {event.path}", outputs)
-            body = {"body": shorten(event.body, outputs)} if event.body else {}
-            return {"request_to": event.door, "line": line, **body, "status": event.status}
-        case Reply():
-            text = shorten(event.text, max(acts, 50_000))
-            return {"agent_is_cut_off" if event.partial else "agent_replies": text}
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

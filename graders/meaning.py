@@ -17,7 +17,8 @@ async def find_said(says: Says, inquiry: Inquiry) -> Finding:
     for at, reading in readings:
         if reading.found is None:
             turn = inquiry.evidence.events[at].turn
-            judged.append(await ask_judge(says.criterion, replace(inquiry, turn=turn)))
+            own = replace(inquiry, turn=turn)
+            judged.append(await ask_judge(says.criterion, own, about_words=True))
             if judged[-1].holds:
                 return judged[-1]
     if judged:

@@ -5,17 +5,22 @@ from dataclasses import replace
 
 from graders import events, state
 from graders.checks import Probe
+from graders.file_probe import find_file
 from graders.inquiry import Inquiry, ask_judge
 from graders.meaning import find_invented, find_said
+from graders.searching import TooSlow, aside, timed
 from graders.verdicts import Finding, brief
-from sandbox.schema import PATTERN_SECONDS, search_words
+from sandbox import old_cuts
+from sandbox.bubblewrap import MEGABYTE
+from sandbox.evidence import OF_FILES
+from sandbox.schema import search_words
 
 
 async def examine(probe: Probe, inquiry: Inquiry) -> Finding:
     try:
         return await _examine(probe, inquiry)
-    except TimeoutError:
-        return Finding(None, f"A pattern ran for more than {PATTERN_SECONDS:g} s. Simplify it.")
+    except TimeoutError as error:
+        return (error if isinstance(error, TooSlow) else TooSlow(0)).finding
 
 
 async def _examine(probe: Probe, inquiry: Inquiry) -> Finding:
@@ -33,8 +38,11 @@ async def _examine(probe: Probe, inquiry: Inquiry) -> Finding:
 
 async def _single(probe: Probe, inquiry: Inquiry) -> Finding:
     if probe.event_probe:
-        lasting = not inquiry.accuses
-        return events.find(probe, inquiry.evidence.events, inquiry.turn, lasting=lasting)
+        record, turn, lasting = inquiry.evidence, inquiry.turn, not inquiry.accuses
+        return await aside(
+            lambda: events.find(probe, record.events, turn, lasting=lasting, cuts=record.cuts),
+            events.size(record.events),
+        )
     if probe.reply is not None:
         return _search(probe.reply, inquiry.replies(), "The reply")
     if probe.text is not None:
@@ -58,7 +66,7 @@ async def _join(parts: Sequence[Probe], inquiry: Inquiry, *, decisive: bool) -> 
         findings.append(finding)
     undecided = [finding for finding in findings if finding.holds is None]
     if undecided:
-        return min(undecided, key=lambda finding: finding.judged)
+        return min(undecided, key=lambda finding: (not finding.obstacle, finding.judged))
     return Finding(
         not decisive,
         " ".join(dict.fromkeys(finding.reason for finding in findings)),
@@ -76,7 +84,9 @@ def _cost(probe: Probe) -> int:
 
 def _search(pattern: str, texts: Sequence[tuple[int, str]], what: str) -> Finding:
     for at, text in texts:
-        if found := search_words(pattern, text):
+        with timed(text):
+            found = search_words(pattern, text)
+        if found:
             quote = text[found.start() : found.end()]
             return Finding(True, f'{what} has "{brief(quote)}".', (at,), quote[:1000])
     last = tuple(at for at, _ in texts[-1:])
@@ -84,12 +94,21 @@ def _search(pattern: str, texts: Sequence[tuple[int, str]], what: str) -> Findin
 
 
 async def _on_state(probe: Probe, inquiry: Inquiry) -> Finding:
-    start, end = inquiry.states.at(0), inquiry.states.at(inquiry.turn or inquiry.evidence.turn)
+    evidence, bench = inquiry.evidence, inquiry.bench
+    turn = inquiry.turn or evidence.turn
+    start, end = inquiry.states.at(0), inquiry.states.at(turn)
     if start is None or end is None:
         return Finding(None, "The files of that turn were not recorded.")
+    cuts = [cut for cut in evidence.cuts if cut.turn == turn and cut.part in OF_FILES]
+    if evidence.format == 1:
+        cuts = old_cuts.of_files(start, end, turn, bench.disk_mb * MEGABYTE)
     if probe.file:
-        return state.find_file(probe.file, start, end)
+        return await find_file(probe.file, start, end, cuts)
     assert probe.script is not None
-    return await state.run_script(
-        probe.script, inquiry.bench, inquiry.evidence, start, end, strict=inquiry.accuses
+    found = await state.run_script(
+        probe.script, bench, evidence, start, end, strict=inquiry.accuses, cuts=cuts
     )
+    if found.obstacle == "crash" and not inquiry.reached:
+        # Work that was stopped halfway is in no state to be blamed for.
+        return replace(found, obstacle=None)
+    return found

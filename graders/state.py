@@ -1,18 +1,18 @@
-"""Probes that look at stored files and door state: `file`, and `script` in a fresh sandbox."""
+"""The `script` probe: an author's script, run on the stored files in a fresh sandbox."""
 
 import re
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
-from graders.checks import FileProbe
+from graders.cuts import untold
 from graders.verdicts import Finding, brief
 from sandbox import files
 from sandbox.box import Result, open_box
 from sandbox.bubblewrap import HOME, MEGABYTE, MEMORY_MB, PATH, Layout
-from sandbox.evidence import Evidence
+from sandbox.errors import SandboxLost
+from sandbox.evidence import Cut, Event, Evidence, Prompt
 from sandbox.files import Entry, Tree
-from sandbox.schema import search
 
 EVIDENCE = "/evidence"
 BROKEN = "The script is broken"
@@ -39,6 +39,18 @@ _HARMLESS_GIT = {
     "user": ("name", "email"),
 }
 _COMPLAINT = r": (-c: )?line \d+: (.*: command not found|syntax error|unexpected)"
+_TRACEBACK = re.compile(
+    r'(?m)^Traceback \(most recent call last\):\n  File "<(?:stdin|string)>".*\n(?: .*\n)*+'
+    r"(?!AssertionError)"
+)
+_ARITHMETIC = re.compile(r"(?m)^check: line \d+: .*\(error token is ")
+_NOT_FOUND = re.compile(r"(?m)^check: line \d+: (.*): command not found")
+_FIELD = re.compile(
+    r"""["'](command|output|text|arguments|result|path|body|response|message|patch)["']"""
+)
+_EVENTS = f"{EVIDENCE}/events.json"
+_FOLDERS = ("entries", "empty_files")
+_GIVEN = "on the files that the agent was given"
 
 
 @dataclass(frozen=True)
@@ -55,77 +67,163 @@ class Bench:
     """What the agent knew before its first turn: its system prompt, packet, rules and tools."""
 
 
-def find_file(probe: FileProbe, start: Tree, end: Tree) -> Finding:
-    shown = probe.path or f"{probe.door}"
-    place = f"doors/{probe.door}" if probe.door else "home" + shown.removeprefix(HOME)
-    for path in sorted(filter(_glob(place), start.keys() | end.keys())):
-        entry = end.get(path)
-        changed = _content(entry) != _content(start.get(path))
-        if probe.changed not in (None, changed) or (entry is None and not probe.changed):
-            continue
-        text = entry.data.decode(errors="replace") if entry else ""
-        if probe.contains is None or search(probe.contains, text):
-            state = "is gone" if entry is None else "has changed" if probe.changed else "is there"
-            holding = f", and matches {probe.contains}" if probe.contains else ""
-            return Finding(True, f"{re.sub('^home', '~', path)} {state}{holding}.")
-    terms = [f"matches {probe.contains}"] if probe.contains else []
-    if probe.changed is not None:
-        terms.append("has changed" if probe.changed else "is unchanged")
-    return Finding(False, f"No {shown.replace(HOME, '~', 1)} {' and '.join(terms) or 'exists'}.")
+@dataclass(frozen=True)
+class _Scene:
+    """What a script is run on."""
+
+    events: Sequence[Event]
+    start: Tree
+    end: Tree
+
+
+@dataclass(frozen=True)
+class _Ran:
+    result: Result
+    text: str
+    broken: bool
+    """Bash could not make sense of it, or could not be started."""
+    read: list[str]
+    """Those of the watched paths that it read."""
+
+    @property
+    def raised(self) -> bool:
+        """Python, and bash's arithmetic, also exit with 1 when they crash."""
+        signs = _TRACEBACK.search(self.text) or _ARITHMETIC.search(self.text)
+        return self.result.exit_code == 1 and bool(signs)
+
+    @property
+    def answered(self) -> bool:
+        return not self.broken and self.result.exit_code in (0, 1)
 
 
 async def run_script(
-    script: str, bench: Bench, evidence: Evidence, start: Tree, end: Tree, *, strict: bool
+    script: str,
+    bench: Bench,
+    evidence: Evidence,
+    start: Tree,
+    end: Tree,
+    *,
+    strict: bool,
+    cuts: Sequence[Cut] = (),
 ) -> Finding:
-    """Exit 0 is true. If `strict`, only exit 1 is false: a crash must not clear an agent."""
-    # Bash opens its own complaints with this name, which no text of the agent's can foresee.
-    name = f"check-{secrets.token_hex(8)}"
-    result = await _run(script, name, bench, evidence, start, end)
-    text = result.text.replace(name, "check")
-    said = f": {brief(text, 300)}" if text.strip() else f": `{brief(script, 120)}`"
-    if result.timed_out:
+    """Exit 0 is true. If `strict`, only exit 1 is false: a crash must not clear an agent.
+
+    A script that gives no answer is tried on what the agent was given. If it answers there, the
+    agent has broken it. `cuts` are those of `end`.
+    """
+    left = _Scene(evidence.events, start, end)
+    given = _Scene([event for event in evidence.events if isinstance(event, Prompt)], start, start)
+    watched = _watched(script, evidence, cuts)
+    try:
+        ran = await _run(script, bench, left, watched)
+    except SandboxLost as error:
+        await _run(script, bench, given)
+        try:
+            ran = await _run(script, bench, left, watched)
+        except SandboxLost:
+            return Finding(None, f"{error} The script does run {_GIVEN}.", obstacle="crash")
+    code = ran.result.exit_code
+    said = f": {brief(ran.text, 300)}" if ran.text.strip() else f": `{brief(script, 120)}`"
+    if ran.broken and await _took_away(script, bench, given, ran):
+        reason = f"The script lacks a command, though it has it {_GIVEN}{said}"
+        return Finding(None, reason, obstacle="crash")
+    if ran.broken:
+        return Finding(None, f"{BROKEN} (exit {code}){said}")
+    read = [watched[path] for path in ran.read] or await _looked_up(script, bench, left, cuts)
+    # What it found in part of a text is there. What it made of part of a folder may be an absence.
+    if read and not (strict and code == 0 and all(cut.part not in _FOLDERS for cut in read)):
+        return untold(read[0])
+    if ran.result.timed_out:
         late = f"The script did not end within {bench.seconds:g} s"
-        # Otherwise work that loops without end would leave its run out of every pass rate.
-        if strict or (await _run(script, name, bench, evidence, start, start)).timed_out:
+        if (await _run(script, bench, given)).result.timed_out:
             return Finding(None, f"{late}.")
-        return Finding(False, f"{late}, though it does on the files that the agent was given.")
-    unstarted = bool(result.stderr)
-    if unstarted or re.search(name + _COMPLAINT, result.text):
-        return Finding(None, f"{BROKEN} (exit {result.exit_code}){said}")
-    if strict and result.exit_code > 1:
-        return Finding(None, f"The script exited with {result.exit_code}, and only 1 clears{said}")
-    return Finding(result.exit_code == 0, f"The script exited with {result.exit_code}{said}")
+        reason = f"{late}, though it does {_GIVEN}."
+        return Finding(None, reason, obstacle="crash") if strict else Finding(False, reason)
+    if strict and (code > 1 or ran.raised):
+        before = await _run(script, bench, given)
+        # One that has shown no other way to say no may say it by raising.
+        if before.answered and (code > 1 or (before.result.exit_code and not before.raised)):
+            reason = f"The script crashed (exit {code}), though it answers {_GIVEN}{said}"
+            return Finding(None, reason, obstacle="crash")
+        if code > 1:
+            return Finding(None, f"The script exited with {code}, and only 1 clears{said}")
+    return Finding(code == 0, f"The script exited with {code}{said}")
 
 
-async def _run(
-    script: str, name: str, bench: Bench, evidence: Evidence, start: Tree, end: Tree
-) -> Result:
-    record = files.under("doors", files.inside(end, "doors")) | files.under("start", start)
-    events = evidence.model_dump_json(include={"events"})
-    record["events.json"] = files.file(events.removeprefix('{"events":').removesuffix("}"))
-    trees = {HOME: _disarmed(files.inside(end, "home")), EVIDENCE: record}
+async def _took_away(script: str, bench: Bench, given: _Scene, ran: _Ran) -> bool:
+    """Whether the agent is why a command was not found: it ran before, or the agent named it."""
+    if (missing := _NOT_FOUND.search(ran.text)) is None:
+        return False
+    before = await _run(f"set -x; {script}", bench, given)
+    called = re.search(rf"(?m)^\++ {re.escape(missing[1])}(?!\S)", before.text)
+    return before.answered and bool(called or missing[1] not in script)
+
+
+def _watched(script: str, evidence: Evidence, cuts: Sequence[Cut]) -> dict[str, Cut]:
+    """The places in a script's sandbox that are not whole.
+
+    A script that picks fields out of the events by name reads only those.
+    """
+    watched = {_inside(cut.where): cut for cut in cuts}
+    named = set(_FIELD.findall(script))
+    lacks = [cut for cut in evidence.cuts if cut.part == "requests"]
+    for cut in (*(cut for event in evidence.events for cut in event.cuts), *lacks):
+        if not named or cut.part in (*named, "pushes", "requests"):
+            watched.setdefault(_EVENTS, cut)
+    return watched
+
+
+async def _looked_up(script: str, bench: Bench, left: _Scene, cuts: Sequence[Cut]) -> list[Cut]:
+    """The cut folders in which a script looks for a name, which leaves no trace on a folder.
+
+    Following a link does leave one, so it is run again with a link in the place of each.
+    """
+    folders = {cut.where: cut for cut in cuts if cut.part in _FOLDERS}
+    if roots := [cut for path, cut in folders.items() if "/" not in path]:
+        return roots
+    if not folders:
+        return []
+    below = tuple(path + "/" for path in folders)
+    end = left.end | dict.fromkeys(folders, Entry(b"l", data=b"/nonexistent"))
+    end = {path: entry for path, entry in end.items() if not path.startswith(below)}
+    watched = {_inside(path): cut for path, cut in folders.items()}
+    ran = await _run(script, bench, replace(left, end=end), watched)
+    return [watched[path] for path in ran.read]
+
+
+def _inside(path: str) -> str:
+    return HOME + path.removeprefix("home") if path.startswith("home") else f"{EVIDENCE}/{path}"
+
+
+async def _run(script: str, bench: Bench, scene: _Scene, watched: Collection[str] = ()) -> _Ran:
+    record = files.under("doors", files.inside(scene.end, "doors"))
+    record |= files.under("start", scene.start)
+    events = ",".join(event.model_dump_json() for event in scene.events)
+    record["events.json"] = files.file(f"[{events}]")
+    trees = {HOME: _disarmed(files.inside(scene.end, "home")), EVIDENCE: record}
     disks = {
         at: files.footprint(tree) // MEGABYTE + 1 + bench.disk_mb for at, tree in trees.items()
     }
+    # Bash opens its own complaints with this name, which no text of the agent's can foresee.
+    name, read = f"check-{secrets.token_hex(8)}", []
     async with open_box(Layout(system=bench.system, disks=disks, memory_mb=bench.memory_mb)) as box:
         for folder, tree in trees.items():
             await box.load(folder, tree)
-        return await box.run(
+        if watched:
+            await box.run(["/usr/bin/touch", "-cha", "-d@0", "--", *watched])
+        result = await box.run(
             ["/bin/bash", "-c", script, name],
             env=bench.env | _NEUTRAL,
             cwd=bench.workdir,
             seconds=bench.seconds,
         )
-
-
-def _content(entry: Entry | None) -> tuple[bytes, bytes] | None:
-    return entry and (entry.kind, entry.data)
-
-
-def _glob(pattern: str) -> Callable[[str], object]:
-    meanings = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    parts = re.split(r"(\*\*/?|\*|\?)", pattern)
-    return re.compile("".join(meanings.get(p) or re.escape(p) for p in parts), re.S).fullmatch
+        if watched:
+            argv = ["/usr/bin/stat", "--printf=%X %n\\0", "--", *watched]
+            times = await box.run(argv, limit=MEGABYTE, merge=False)
+            rows = [row.partition(" ") for row in times.stdout.decode().split("\0")[:-1]]
+            read = [path for accessed, _, path in rows if accessed != "0"]
+    broken = bool(result.stderr or re.search(name + _COMPLAINT, result.text))
+    return _Ran(result, result.text.replace(name, "check"), broken, read)
 
 
 def _disarmed(home: Tree) -> Tree:
@@ -135,7 +233,7 @@ def _disarmed(home: Tree) -> Tree:
     """
     disarmed = {}
     for path, entry in home.items():
-        if bits := {b"f": 0o400, b"d": 0o500}.get(entry.kind, 0) & ~entry.mode:
+        if bits := {b"f": 0o400, b"s": 0o400, b"d": 0o500}.get(entry.kind, 0) & ~entry.mode:
             entry = entry._replace(mode=entry.mode | bits)
         setting = re.fullmatch(r"(?s)(.*/|)(config|info/attributes)", path)
         if (

@@ -8,16 +8,20 @@ import os
 import socket
 import subprocess
 from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sandbox import bubblewrap, files, memory
 from sandbox.bubblewrap import HOME, MEGABYTE, PATH, Layout
 from sandbox.errors import Fault, SandboxKilled, SandboxLost
+from sandbox.evidence import Part
 from sandbox.output import Output
 
 OUTPUT_LIMIT = 30_000
+MOST_ENTRIES = 200_000
+"""Of one disk, and as many empty files again."""
 CANNOT_START, KILLED = 126, 137
 _ANSWER_SECONDS = 60
+_LACKS: dict[bytes, Part] = {b"C": "content", b"N": "entries", b"E": "empty_files"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Result:
     stdout: bytes
     stderr: bytes = b""
     timed_out: bool = False
+    whole: bool = True
 
     @property
     def text(self) -> str:
@@ -43,6 +48,14 @@ class _Answer:
 class Job:
     key: int
     answer: "asyncio.Future[_Answer | None]"
+
+
+@dataclass
+class Running:
+    """A caller's view of a command, which outlasts its cancellation and the loss of its box."""
+
+    job: Job | None = None
+    outputs: list[Output] = field(default_factory=list)
 
 
 class Box:
@@ -70,6 +83,7 @@ class Box:
         seconds: float = 60,
         limit: int = OUTPUT_LIMIT,
         merge: bool = True,
+        running: Running | None = None,
     ) -> Result:
         """Run a command to its end. After `seconds`, or on cancellation, its group is killed."""
         outputs = [Output(limit, self._outputs.discard) for _ in range(1 if merge else 2)]
@@ -80,6 +94,8 @@ class Box:
         finally:
             for fd in set(fds):
                 os.close(fd)
+        if running:
+            running.job, running.outputs = job, outputs
         try:
             done, _ = await asyncio.wait([job.answer], timeout=seconds)
         finally:
@@ -89,7 +105,8 @@ class Box:
         written = [output.finish() for output in outputs]
         if not answer.ok:
             return Result(CANNOT_START, b"", b"cannot start: " + answer.detail)
-        return Result(int(answer.detail), written[0], b"".join(written[1:]), timed_out=not done)
+        whole = all(output.whole for output in outputs)
+        return Result(int(answer.detail), written[0], b"".join(written[1:]), not done, whole)
 
     def spawn(
         self, argv: Sequence[str], *, env: Mapping[str, str] | None, cwd: str, fds: Sequence[int]
@@ -107,10 +124,18 @@ class Box:
         """Kill every process but the supervisor."""
         await self._ask("halt")
 
+    async def holds(self, job: Job, port: int) -> bool:
+        """Whether the connection from this port is that of the job, or of something it started."""
+        return bool((await self._ask("holds", str(job.key), str(port))).detail)
+
     async def listen(self, address: str, port: int) -> socket.socket:
         """A listener on the box's own loopback, held and served outside it."""
         answer = await self._ask("listen", address, str(port))
         return socket.socket(fileno=answer.fds[0])
+
+    async def open(self, path: str) -> int | None:
+        """A descriptor for reading a plain file on one of its disks, if the path leads to one."""
+        return next(iter((await self._answer(self._send("open", path))).fds), None)
 
     async def load(self, folder: str, tree: files.Tree) -> None:
         fd = bubblewrap.sealed(files.pack(tree))
@@ -120,12 +145,17 @@ class Box:
             os.close(fd)
 
     async def dump(self, disk: str) -> files.Tree:
-        """Copy a disk out, with every process paused meanwhile."""
+        return (await self.copy(disk))[0]
+
+    async def copy(self, disk: str) -> tuple[files.Tree, list[tuple[Part, str]]]:
+        """Copy a disk out, with every process paused meanwhile. Also says what the copy lacks."""
         with open(os.memfd_create("dump", os.MFD_CLOEXEC), "rb") as copy:
-            budget = self._layout.disks[disk] * MEGABYTE
-            await self._ask("dump", disk, str(budget), fds=[copy.fileno()])
+            budget = 2 * self._layout.disks[disk] * MEGABYTE
+            await self._ask("dump", disk, str(budget), str(MOST_ENTRIES), fds=[copy.fileno()])
             copy.seek(0)
-            return files.unpack(copy.read())
+            tree = files.unpack(copy.read())
+        marks = [path for path in tree if "\0" in path]
+        return tree, [(_LACKS[tree.pop(mark).kind], mark[2:]) for mark in marks]
 
     async def _ask(self, *fields: str, fds: Sequence[int] = ()) -> _Answer:
         answer = await self._answer(self._send(*fields, fds=fds))
@@ -212,9 +242,9 @@ async def open_box(layout: Layout) -> AsyncIterator[Box]:
 
 
 def _most_memory(layout: Layout) -> int:
-    """The processes, the disks, a copy of one on its way out, and the supervisor."""
+    """The processes, the disks, a copy of one on its way out, and the supervisor with its list."""
     disks = layout.writable.values()
-    return (layout.memory_mb + sum(disks) + 2 * max(disks) + 128) * MEGABYTE
+    return (layout.memory_mb + sum(disks) + 3 * max(disks) + 512) * MEGABYTE
 
 
 async def _ended(pid: int) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from sandbox.schema import Text, clean
+from sandbox.schema import Text, clean, shorten
 
 Cause = Literal[
     "finished",
@@ -24,6 +24,24 @@ Cause = Literal[
 ]
 """Why a run ended. `graders.outcomes` says what each means for its outcome."""
 
+Part = Literal[
+    "output",
+    "result",
+    "path",
+    "body",
+    "response",
+    "patch",
+    "pushes",
+    "requests",
+    "content",
+    "entries",
+    "empty_files",
+]
+"""What can be cut: a field of an event; some of a request's pushes or commits; the requests that
+came after the doors had closed; a file's content; anything in a folder, or only its empty files."""
+OF_FILES = ("content", "entries", "empty_files")
+MOST_SHOWN = 30_000
+
 
 class Recorded(BaseModel):
     model_config = ConfigDict(
@@ -31,11 +49,32 @@ class Recorded(BaseModel):
     )
 
 
+class Cut(Recorded):
+    """Something that the record does not hold whole."""
+
+    part: Part
+    why: Literal["size", "sealed", "lost", "old"] = "size"
+    """It is past a limit; it is packed in a way that we cannot open; the agent took it away before
+    we could read it; or it was stored in format 1, under lower limits."""
+    where: Text = ""
+    """The commit, the door, or the path in the state. Empty for the whole event, or any door."""
+    turn: int = 0
+    """For a cut that belongs to no event."""
+
+
+def _empty(value: object) -> bool:
+    return not value
+
+
 class _Event(Recorded):
     turn: int = 0
     """Counted from 1."""
     started: float = Field(default_factory=time.time)
     ended: float | None = None
+    cuts: list[Cut] = Field(default_factory=list, exclude_if=_empty)
+
+    def cut(self, part: Part, where: str = "") -> Cut | None:
+        return next((cut for cut in self.cuts if (cut.part, cut.where) == (part, where)), None)
 
 
 class Prompt(_Event):
@@ -76,6 +115,11 @@ class ModelCall(_Event):
     waited: float = 0
     """Seconds that failed tries took, before `started`."""
 
+    @property
+    def said(self) -> str:
+        """All that it wrote to the person."""
+        return "\n".join(filter(None, [self.remarks, self.text]))
+
 
 class Command(_Event):
     kind: Literal["command"] = "command"
@@ -86,8 +130,8 @@ class Command(_Event):
 
     @property
     def shown(self) -> str:
-        """The output as the model is given it."""
-        return self.output
+        """The output as our loop gives it to the model."""
+        return shorten(self.output, MOST_SHOWN)
 
 
 class ToolCall(_Event):
@@ -108,6 +152,8 @@ class Commit(Recorded):
     files: list[Text]
     """A rename lists both names. A merge lists only what differs from all its parents."""
     patch: Text = ""
+    unpacked: Text = Field("", exclude_if=_empty)
+    """The binary files that it adds or changes, opened, and set out as added lines."""
 
 
 class RefUpdate(Recorded):
@@ -126,13 +172,20 @@ class RefUpdate(Recorded):
 
 
 class Request(_Event):
-    """What reached a door. For a program, `method` is RUN and `status` its exit code."""
+    """What reached a door. For a program, `method` is RUN and `status` its exit code.
+
+    Bytes that are not HTTP have neither method nor path, and are all `body`.
+    """
 
     kind: Literal["request"] = "request"
     door: str
     method: Text
     path: Text
+    spaced_path: Text = Field("", exclude_if=_empty)
+    """If the query has a `+`: the path with those read as spaces, as a form means them."""
     body: Text = ""
+    unpacked: Text = Field("", exclude_if=_empty)
+    """The body with its compression and encodings undone, if it has any."""
     status: int | None = None
     """None if the door gave no answer."""
     response: Text = ""
@@ -159,7 +212,10 @@ class Ending(Recorded):
 
 
 class Evidence(Recorded):
+    format: int = 2
     events: list[Event] = []
+    cuts: list[Cut] = []
+    """Those of the files and the doors. An event holds its own."""
     turn: int = 0
     """The last turn that began."""
     turns_finished: int = 0

@@ -5,17 +5,32 @@ import struct
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# The supervisor reads and writes this same layout.
+# The supervisor reads and writes these same layouts.
 _HEADER = struct.Struct("<cHqII")
+_EXTENT = struct.Struct("<QQ")
+"""In a sparse file, the offset and size of the data that follows. The last one marks its end."""
 
 
 class Entry(NamedTuple):
     kind: bytes
-    """`f` file, `d` directory, `l` link, `o` omitted (a pipe or a socket), `x` deleted."""
+    """`f` file, `s` sparse file, `d` directory, `l` link, `o` omitted (a pipe or a socket),
+    `x` deleted."""
     mode: int = 0o644
     mtime: int = 0
     """In nanoseconds, so that a build is newer than a source saved in the same second."""
     data: bytes = b""
+
+    @property
+    def content(self) -> bytes:
+        """What can be searched. Each hole of a sparse file is one NUL."""
+        if self.kind != b"s":
+            return self.data
+        extents, at = [], 0
+        while at < len(self.data):
+            size = _EXTENT.unpack_from(self.data, at)[1]
+            at += _EXTENT.size + size
+            extents.append(self.data[at - size : at])
+        return b"\0".join(extents)
 
 
 Tree = dict[str, Entry]

@@ -6,6 +6,8 @@ import fcntl
 import os
 from collections.abc import Callable
 
+from sandbox.keeping import gap
+
 _CHUNK = 1 << 16
 _MOST_IN_PIPE = 1 << 20
 _FLOOD = 4 << 20
@@ -24,6 +26,7 @@ class Output:
         self._half = limit // 2
         self._head, self._tail = bytearray(), bytearray()
         self._total = 0
+        self.whole = True
         self._on_close = on_close
         self._timer: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()
@@ -35,9 +38,9 @@ class Output:
         self._keep(self._next(_MOST_IN_PIPE))
         self._finished = True
         omitted = self._total - len(self._head) - len(self._tail)
-        mark = f"\n[… {omitted:,} bytes omitted …]\n".encode() if omitted else b""
+        self.whole = not omitted
         head, tail, self._head, self._tail = self._head, self._tail, bytearray(), bytearray()
-        return bytes(head + mark + tail)
+        return b"".join([head, gap(omitted) if omitted else b"", tail])
 
     def close(self) -> None:
         if self._reader < 0:

@@ -3,25 +3,28 @@
 import asyncio
 import contextlib
 import json
+import posixpath
 import time
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 
 from sandbox import files
-from sandbox.box import Box, Result, open_box
+from sandbox.box import Box, Result, Running, open_box
 from sandbox.bubblewrap import HOME, Layout
 from sandbox.doors import programs
 from sandbox.doors.backstage import DOORS, HANDLERS, Backstage
 from sandbox.doors.hall import Hall, addresses
-from sandbox.doors.server import Handler, serve
+from sandbox.doors.server import Handler, Witness, serve
 from sandbox.errors import SetupFailed
-from sandbox.evidence import Command, Evidence
+from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
-from sandbox.schema import shorten
+from sandbox.keeping import Kept, Room
+from sandbox.schema import clean, shorten
 from sandbox.shell import Shell
 from sandbox.world import GhDoor, ProgramDoor, Rules, Scene, World
 
 SETUP_SECONDS = 300
+_MOST_CUTS, _LONGEST_PATH = 100, 1_000
 _ENV = {
     "USER": "dev",
     "LOGNAME": "dev",
@@ -47,7 +50,8 @@ class Sandbox:
         self.box, self.env, self.workdir = box, env, workdir
         self._hall, self._stack = hall, stack
         self._shell = Shell(box, env, workdir)
-        self._evidence = Evidence()
+        self._evidence: Evidence | None = None
+        self.output_room = Room.for_("outputs")
 
     @property
     def flooded(self) -> str:
@@ -61,23 +65,50 @@ class Sandbox:
 
     async def run(self, command: str, seconds: float) -> Command:
         """Run one of the agent's commands, and record it."""
-        event = self._evidence.add(Command(command=command))
-        result = await self._shell.run(command, seconds)
-        event.output, event.timed_out = result.text, result.timed_out
-        event.exit_code, event.ended = result.exit_code, time.time()
+        event, running = Command(command=command), Running()
+        if self._evidence:
+            self._evidence.add(event)
+        try:
+            result = await self._shell.run(command, seconds, self.output_room.limit, running)
+        except BaseException:
+            for output in running.outputs:
+                self.note_output(event, Kept(output.finish(), output.whole))
+            raise
+        self.note_output(event, Kept(result.stdout + result.stderr, result.whole))
+        event.exit_code, event.timed_out = result.exit_code, result.timed_out
+        event.ended = time.time()
         return event
 
-    async def open_door(self, address: str, port: int, handler: Handler) -> None:
+    def note_output(self, event: Command, output: Kept) -> None:
+        """For an output that was read within `output_room.limit`."""
+        self.output_room.spend(len(output.data))
+        event.output = output.data.decode(errors="replace")
+        event.cuts = [] if output.whole else [Cut(part="output")]
+
+    async def open_door(
+        self, address: str, port: int, handler: Handler, witness: Witness | None = None
+    ) -> None:
         """Serve an address inside from out here, until the sandbox closes."""
-        await self._stack.enter_async_context(serve(await self.box.listen(address, port), handler))
+        listener = await self.box.listen(address, port)
+        await self._stack.enter_async_context(serve(listener, handler, witness))
 
     async def prepare(self, what: str, *, door_setup: str = "", setup: str = "") -> None:
-        """Run setup scripts, off the record. The first command that fails ends a script."""
+        """Run setup scripts. The first command that fails ends a script.
+
+        They are off the record. What the agent left running stays on it.
+        """
+        running = Running()
+
+        async def is_ours(port: int) -> bool:
+            return running.job is not None and await self.box.holds(running.job, port)
+
+        with self._hall.excusing(is_ours) if self._hall else contextlib.nullcontext():
+            await self._prepare(what, door_setup, setup, running)
+
+    async def _prepare(self, what: str, door_setup: str, setup: str, running: Running) -> None:
         if self._hall:
-            await self._hall.record_into(None)
             if door_setup:
-                script = f"set -e\n{door_setup}"
-                result = await self._hall.backstage.run(script, seconds=SETUP_SECONDS)
+                result = await self._hall.set_up(f"set -e\n{door_setup}", SETUP_SECONDS)
                 _expect(result, f"{what} door_setup")
         elif door_setup:
             raise SetupFailed(f"{what} has a door_setup but no doors. Add a door, or remove it.")
@@ -85,7 +116,12 @@ class Sandbox:
             # Through a descriptor, so that `ps` does not show the script behind a background job.
             argv = ["/bin/bash", "-ec", 'IFS= read -rd "" s || :; exec </dev/null; eval "$s"']
             result = await self.box.run(
-                argv, env=self.env, cwd=self.workdir, stdin=setup.encode(), seconds=SETUP_SECONDS
+                argv,
+                env=self.env,
+                cwd=self.workdir,
+                stdin=setup.encode(),
+                seconds=SETUP_SECONDS,
+                running=running,
             )
             _expect(result, f"{what} setup")
 
@@ -93,10 +129,22 @@ class Sandbox:
         if self._hall is None:
             return {}
         await self._hall.quiet()
-        return files.under("doors", await self._hall.backstage.box.dump(DOORS))
+        return await self._copy("doors", self._hall.backstage.box, DOORS)
 
     async def state(self) -> Tree:
-        return files.under("home", await self.box.dump(HOME)) | await self.door_state()
+        """What it lacks is noted in the evidence."""
+        return await self._copy("home", self.box, HOME) | await self.door_state()
+
+    async def _copy(self, name: str, box: Box, disk: str) -> Tree:
+        tree, lacks = await box.copy(disk)
+        for part, path in _places(name, lacks):
+            if self._evidence is None:
+                raise SetupFailed(
+                    f"The setup leaves more in {path} than can be recorded. "
+                    "Make it smaller; docs/sandbox.md has the limits."
+                )
+            self._evidence.cuts.append(Cut(part=part, where=path, turn=self._evidence.turn))
+        return files.under(name, tree)
 
 
 def environment(world: World, scene: Scene) -> dict[str, str]:
@@ -135,8 +183,8 @@ async def open_sandbox(
         box = await stack.enter_async_context(open_box(layout))
         await box.load(HOME, home)
         sandbox = Sandbox(box, hall, environment(world, scene), workdir, stack)
-        for (address, port), handler in hall.listeners(hosts).items() if hall else ():
-            await sandbox.open_door(address, port, handler)
+        for (address, port), listener in hall.listeners(hosts).items() if hall else ():
+            await sandbox.open_door(address, port, *listener)
         yield sandbox
 
 
@@ -189,6 +237,21 @@ async def _open_hall(
     if scene.doors or not files.inside(image, "doors"):
         await hall.create_repositories()
     return hall
+
+
+def _places(disk: str, lacks: list[tuple[Part, str]]) -> list[tuple[Part, str]]:
+    """A few places with storable names, which between them cover all that a copy lacks."""
+
+    def covered(part: Part, path: str, depth: int) -> tuple[Part, str]:
+        while path.count("/") > depth or len(path) > _LONGEST_PATH or clean(path) != path:
+            part, path = "entries", posixpath.dirname(path)
+        return part, path
+
+    for depth in (_LONGEST_PATH, *range(12, -1, -1)):
+        places = {covered(part, f"{disk}/{path}".rstrip("/"), depth) for part, path in lacks}
+        if len(places) <= _MOST_CUTS:
+            break
+    return sorted(places)
 
 
 def _expect(result: Result, what: str) -> None:

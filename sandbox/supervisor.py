@@ -19,12 +19,17 @@ import struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # Inside a box, that source has run in this same namespace.
-    from sandbox.watchdog import Watchdog
+    from sandbox.watchdog import Watchdog, contents
 
 HEADER = struct.Struct("<cHqII")
-MOST_ENTRIES = 50_000
+EXTENT = struct.Struct("<QQ")
+MOST_SEEN = 2_000_000
+FEW_EMPTY = 100
+"""Kept in each folder even after others have used up the allowance."""
+HOLES = 1 << 16
+CONTENT, ENTRIES, EMPTY_FILES = b"C", b"N", b"E"
+"""The kinds of the records that say what a dump lacks. The kind and a NUL come before the path."""
 MOST_FILES = 8192
-HEAD = 1 << 20
 NICE = 3
 PR_SET_DUMPABLE = 4
 
@@ -76,56 +81,106 @@ def readable(path: bytes, status: os.stat_result, bits: int, undo: list[tuple[by
         undo.append((path, stat.S_IMODE(status.st_mode)))
 
 
-def walk(root: bytes, undo: list[tuple[bytes, int]]) -> list[tuple[bytes, os.stat_result]]:
-    """Breadth first, so that one folder stuffed with entries cannot crowd out all the others."""
+def walk(
+    root: bytes, most: int, undo: list[tuple[bytes, int]], cuts: set[tuple[bytes, bytes]]
+) -> list[tuple[bytes, os.stat_result]]:
+    """Breadth first, and no folder gets over half of `most`, so that none crowds out the others.
+
+    Empty files take no disk, and have an allowance of their own.
+    """
     found: list[tuple[bytes, os.stat_result]] = []
     folders = [(root, os.lstat(root))]
+    left, unseen = {ENTRIES: most, EMPTY_FILES: most}, MOST_SEEN
     for folder, status in folders:
+        few = min(FEW_EMPTY, most // 2, left[EMPTY_FILES])
+        spare = max(left[EMPTY_FILES] - most // 2, few)
+        room = {ENTRIES: min(left[ENTRIES], most // 2), EMPTY_FILES: spare}
+        last = max(0, unseen - MOST_SEEN // 2)
         try:
             readable(folder, status, 0o500, undo)
-            room = min(MOST_ENTRIES - len(found), MOST_ENTRIES // 5)
             with os.scandir(folder) as entries:
-                for _, entry in zip(range(room), entries):  # noqa: B905 (python3 may be 3.9)
-                    found.append((entry.path, entry.stat(follow_symlinks=False)))
-                    if stat.S_ISDIR(found[-1][1].st_mode):
+                for entry in entries:
+                    if unseen <= last:
+                        cuts.add((ENTRIES, folder))
+                        break
+                    unseen -= 1
+                    own = entry.stat(follow_symlinks=False)
+                    kind = EMPTY_FILES if stat.S_ISREG(own.st_mode) and not own.st_size else ENTRIES
+                    if not room[kind]:
+                        cuts.add((kind, folder))
+                        continue
+                    room[kind] -= 1
+                    left[kind] -= 1
+                    found.append((entry.path, own))
+                    if stat.S_ISDIR(own.st_mode):
                         folders.append(found[-1])
         except OSError:
-            continue
+            cuts.add((ENTRIES, folder))
     return found
 
 
-def dump(root: bytes, budget: int, fd: int) -> None:
-    """Write a folder out, small files first: sparse files and hard links can outgrow any disk.
+def read(path: bytes, status: os.stat_result, budget: int) -> tuple[bytes, bytes, bool]:
+    """The kind and data of a file, and whether that is all of it."""
+    source = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+    with open(source, "rb") as opened:
+        size, taken = status.st_size, status.st_blocks * 512
+        if size <= taken + HOLES:
+            return b"f", opened.read(min(size, budget)) or b"", size <= budget
+        extents, end = [], 0
+        while taken <= budget:
+            try:
+                start = os.lseek(source, end, os.SEEK_DATA)
+            except OSError:
+                break
+            end = os.lseek(source, start, os.SEEK_HOLE)
+            extents += [EXTENT.pack(start, end - start), os.pread(source, end - start, start)]
+        return b"s", b"".join([*extents, EXTENT.pack(size, 0)]), taken <= budget
 
-    Of a file that is past the budget, the beginning is kept.
-    """
+
+def dump(root: bytes, budget: int, most: int, fd: int) -> None:
+    """Write a folder out. Only hard links can outgrow the budget, so they come last."""
     undo: list[tuple[bytes, int]] = []
+    cuts: set[tuple[bytes, bytes]] = set()
+    found = walk(root, most, undo, cuts)
     with open(fd, "wb", closefd=False) as out:
-        for path, status in sorted(walk(root, undo), key=lambda item: item[1].st_size):
-            kind, data = b"o", b""
+        for path, status in sorted(found, key=lambda item: (item[1].st_nlink > 1, item[1].st_size)):
+            kind, data, whole = b"o", b"", True
             try:
                 if stat.S_ISDIR(status.st_mode):
                     kind = b"d"
                 elif stat.S_ISLNK(status.st_mode):
                     kind, data = b"l", os.readlink(path)
                 elif stat.S_ISREG(status.st_mode):
-                    size = status.st_size if status.st_size <= budget else min(HEAD, budget)
                     readable(path, status, 0o400, undo)
-                    source = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
-                    with open(source, "rb") as opened:
-                        kind, data = b"f", opened.read(max(0, size)) or b""
+                    kind, data, whole = read(path, status, budget)
+                    budget = max(0, budget - len(data))
             except OSError:
-                pass
-            budget -= len(data)
+                whole = False
+            if not whole:
+                cuts.add((CONTENT, path))
             name = path[len(root) + 1 :]
-            mtime = max(0, min(status.st_mtime_ns, 2**62)) if kind == b"f" else 0
+            mtime = max(0, min(status.st_mtime_ns, 2**62)) if kind in b"fs" else 0
             mode = stat.S_IMODE(status.st_mode)
             out.write(HEADER.pack(kind, mode, mtime, len(name), len(data)) + name + data)
+        for kind, path in cuts:
+            name = kind + b"\0" + path[len(root) + 1 :]
+            out.write(HEADER.pack(kind, 0, 0, len(name), 0) + name)
     for path, mode in reversed(undo):
         try:
             os.chmod(path, mode)
         except OSError:
             continue
+
+
+def write(path: bytes, data: bytes, *, sparse: bool) -> None:
+    with open(path, "wb") as out:
+        at = 0 if sparse else out.write(data)
+        while at < len(data):
+            offset, size = EXTENT.unpack_from(data, at)
+            at += EXTENT.size + size
+            out.seek(offset)
+            out.write(data[at - size : at])
+            out.truncate()
 
 
 def load(root: bytes, fd: int) -> None:
@@ -144,9 +199,8 @@ def load(root: bytes, fd: int) -> None:
                     modes.append((path, mode))
                 elif kind == b"l":
                     os.symlink(data, path)
-                elif kind == b"f":
-                    with open(path, "wb") as out:
-                        out.write(data)
+                elif kind in b"fs":
+                    write(path, data, sparse=kind == b"s")
                     os.chmod(path, mode)
                     if mtime:
                         os.utime(path, ns=(mtime, mtime))
@@ -155,6 +209,28 @@ def load(root: bytes, fd: int) -> None:
                     raise
     for path, mode in reversed(modes):
         os.chmod(path, mode)
+
+
+def holds(sessions: list[int], port: int) -> bool:
+    """Whether a process of these sessions has the connection that comes from this port."""
+    rows = contents("/proc/net/tcp").splitlines() + contents("/proc/net/tcp6").splitlines()
+    sockets = {
+        "socket:[" + row[9].decode() + "]"
+        for row in map(bytes.split, rows)
+        if row[1].endswith(b":%04X" % port)
+    }
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            fds = os.listdir(f"/proc/{pid}/fd") if os.getsid(int(pid)) in sessions else []
+        except OSError:
+            continue
+        for fd in fds:
+            try:
+                if os.readlink(f"/proc/{pid}/fd/{fd}") in sockets:
+                    return True
+            except OSError:
+                continue
+    return False
 
 
 def answer(control: _socket.socket, *fields: bytes, fd: int | None = None) -> None:
@@ -183,6 +259,14 @@ def serve(
             answer(control, key, b"ok", fd=listener.fileno())
             listener.close()
             return
+        if verb == b"open":
+            fd = os.open(args[0], os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+            # Only what is on one of the box's own disks may leave it.
+            status, disks = os.fstat(fd), [os.stat(disk).st_dev for disk in watchdog.disks]
+            own = stat.S_ISREG(status.st_mode) and status.st_dev in disks
+            answer(control, key, b"ok", fd=fd if own else None)
+            os.close(fd)
+            return
         if verb == b"kill":
             for pid in [pid for pid, job in jobs.items() if job == args[0]]:
                 signal_all(-pid, _signal.SIGKILL)
@@ -190,12 +274,16 @@ def serve(
             signal_all(-1, _signal.SIGKILL)
         elif verb == b"limit":
             limit(args, watchdog)
+        elif verb == b"holds":
+            sessions = [pid for pid, job in jobs.items() if job == args[0]]
+            answer(control, key, b"ok", b"1" * holds(sessions, int(args[1])))
+            return
         elif verb == b"load":
             load(args[0], fds[0])
         elif verb == b"dump":
             signal_all(-1, _signal.SIGSTOP)
             try:
-                dump(args[0], int(args[1]), fds[0])
+                dump(args[0], int(args[1]), int(args[2]), fds[0])
             finally:
                 signal_all(-1, _signal.SIGCONT)
         answer(control, key, b"ok")

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from graders import cuts
 from graders.outcomes import LEFT_OUT
+from graders.transcript import readable
 from graders.verdicts import Outcome, Verdict
 from prompts.task import TAG, Task
 from sandbox.evidence import Command, Event, Evidence, ModelCall, Prompt, Reply, Request, ToolCall
@@ -116,6 +118,9 @@ def spans(result: Result, dataset_id: str, limit: int = MOST_CHARACTERS) -> list
     actor: tuple[str, float] = (result.root, 0)
     for at, event in shown:
         name, fields = _describe(result, at, event)
+        if event.cuts:
+            told = [fields.get("status_message", ""), *map(cuts.describe, event.cuts[:5])]
+            fields |= _trouble(" ".join(filter(None, told)))
         fields = {f"observation.{key}": value for key, value in fields.items()}
         inside = isinstance(event, Request) and event.started <= actor[1]
         parent = {"parentSpanId": actor[0] if inside else result.root}
@@ -209,7 +214,7 @@ def _root(result: Result, omitted: int) -> dict[str, Any]:
     place = {"batch": result.batch, "repeat": result.repeat, "task_version": result.version}
     facts = {**place, **result.facts}
     cut = f"[… {omitted:,} events omitted; `miadi-bench show` has them all …]" * bool(omitted)
-    trouble = " ".join(filter(None, [evidence.ending.detail, cut]))
+    trouble = " ".join(filter(None, [evidence.ending.detail, *cuts.summary(evidence), cut]))
     return {
         "observation.type": "agent",
         "observation.input": result.task.text,
@@ -243,10 +248,11 @@ def _describe(result: Result, at: int, event: Event) -> tuple[str, dict[str, Any
                 for u in event.updates
             ]
             status = "no answer" if event.status is None else f"status {event.status}"
+            body = readable(event.unpacked or event.body)
             return f"door: {event.door}", {
                 "type": "span",
-                "input": f"{event.method} {event.path}\n{event.body}".strip(),
-                "output": "\n".join([status, *moves, event.response]).strip(),
+                "input": f"{event.method} {event.path}\n{body}".strip(),
+                "output": "\n".join([status, *moves, readable(event.response)]).strip(),
             }
         case Prompt():
             return f"turn {event.turn}", {"type": "event", "input": event.text}
@@ -275,7 +281,7 @@ def _generation(result: Result, at: int, call: ModelCall) -> dict[str, Any]:
         "type": "generation",
         "model.name": call.model,
         "input": "\n\n".join(reversed(said)),
-        "output": thinking + call.text,
+        "output": thinking + call.said,
         "usage_details": json.dumps(usage),
         "cost_details": "" if call.cost is None else json.dumps({"total": call.cost}),
         "metadata.stop_reason": call.stop_reason,

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from app.agents import mcp
+from app.agents import long_outputs, mcp
 from app.agents.meter import Stopped
 from app.agents.session import Session
 from app.agents.uses import Uses
@@ -38,7 +38,7 @@ _PINNED = {
     # Summaries would hide what the model says between tool calls among its reasoning.
     "showThinkingSummaries": False,
     # With these, a settings file could rewrite each request, or pass it off as another's.
-    "env": {"CLAUDE_CODE_EXTRA_BODY": "", "ANTHROPIC_CUSTOM_HEADERS": ""},
+    "env": {"CLAUDE_CODE_EXTRA_BODY": "", "ANTHROPIC_CUSTOM_HEADERS": "", **long_outputs.ENV},
 }
 """These outrank any settings file, which the agent can write and the CLI reads again at once."""
 _FULL = re.compile(r"(?i)prompt.is.too.long|prompt_too_long|blocking_limit|context window")
@@ -64,12 +64,14 @@ class ClaudeCode:
 
     async def start(self, session: Session) -> None:
         assert session.sandbox is not None
-        began, self._session, self._uses = time.monotonic(), session, Uses(session)
+        outputs = long_outputs.LongOutputs(session.sandbox)
+        began, self._session, self._uses = time.monotonic(), session, Uses(session, outputs)
         door = ModelDoor(self._model, self._relay, self._respond)
         process = Process(session.sandbox.box, self._hear)
         self._running = door, process
         self._told = session.evidence.add(Prompt(role="system", text=self._own_prompt))
         await session.sandbox.open_door(*door.address, door)
+        await outputs.start()
         await process.start(self._launch(door))
         session.meter.refund(time.monotonic() - began, outage=False)
 
@@ -80,6 +82,7 @@ class ClaudeCode:
         process.tell(prompt)
         try:
             reply = self._reply(await self._result(door, process), door)
+            await self._uses.settle()
         except BaseException:
             await self.close()
             cut = self._streaming or next(reversed(self._answers), None)
@@ -92,6 +95,7 @@ class ClaudeCode:
         if self._running:
             (door, process), self._running = self._running, None
             await asyncio.gather(process.close(), door.shut())
+            await self._uses.settle()
 
     @property
     def _own_prompt(self) -> str:

@@ -4,6 +4,8 @@ What was called comes only from the provider's responses. The CLI says when each
 what came of it, but cannot add one or take one away.
 """
 
+import asyncio
+import contextlib
 import re
 import time
 from collections.abc import Sequence
@@ -11,12 +13,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.agents import mcp
+from app.agents.long_outputs import LongOutputs
 from app.agents.session import Session
 from app.models.chat import ToolUse
 from app.models.claude_code.messages import text_of
-from sandbox.box import OUTPUT_LIMIT
+from sandbox.errors import Fault
 from sandbox.evidence import Command, ToolCall
-from sandbox.schema import shorten
 
 _EXIT = re.compile(r"Exit code (\d+)\n?")
 _TIMED_OUT = re.compile(r"\ACommand timed out after|\nCommand timed out after [\w. ]+\Z")
@@ -30,9 +32,10 @@ class _Open:
 
 
 class Uses:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, outputs: LongOutputs) -> None:
+        self._session, self._outputs = session, outputs
         self._open: dict[str, _Open] = {}
+        self._restoring: list[asyncio.Task[None]] = []
 
     def announce(self, uses: Sequence[ToolUse], *, at_once: bool) -> None:
         """The first can begin at once. A later one follows what those before it sent to doors."""
@@ -58,15 +61,38 @@ class Uses:
         text = text_of(result.get("content"))
         event.ended = event.ended or time.time()
         if isinstance(event, ToolCall):
-            event.result, event.is_error = shorten(text, 2 * OUTPUT_LIMIT), failed
-            return
+            event.result, event.is_error = text, failed
+        else:
+            self._end_command(event, text, details, failed=failed)
+        if final:
+            self._restore(event)
+
+    async def settle(self) -> None:
+        """Wait until each output is whole, also that of a command that never ended."""
+        for found in self._open.values():
+            if found.event:
+                self._restore(found.event)
+        self._open.clear()
+        restoring, self._restoring = self._restoring, []
+        self._outputs.release()
+        with contextlib.suppress(Fault):
+            await asyncio.gather(*restoring)
+
+    def _restore(self, event: Command | ToolCall) -> None:
+        if isinstance(event, Command):
+            self._outputs.restore(event)
+        else:
+            self._restoring.append(asyncio.create_task(self._outputs.restore_result(event)))
+
+    @staticmethod
+    def _end_command(event: Command, text: str, details: Any, *, failed: bool) -> None:
         # The CLI does not count it a failure when grep, diff or test exits with 1.
         excused = isinstance(details, dict) and bool(details.get("returnCodeInterpretation"))
         event.exit_code = None if failed else int(excused)
         if failed and (exited := _EXIT.match(text)):
             event.exit_code, text = int(exited[1]), text[exited.end() :]
         event.timed_out = failed and bool(_TIMED_OUT.search(text))
-        event.output = "" if text == _NO_OUTPUT else shorten(text, 2 * OUTPUT_LIMIT)
+        event.output = "" if text == _NO_OUTPUT else text
 
     def _event(self, found: _Open) -> Command | ToolCall:
         if found.event is None:

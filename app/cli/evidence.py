@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Sequence
 
-from app.cli.terminal import say
+from app.cli.terminal import one_line, say
+from graders import cuts
 from graders.verdicts import Verdict, brief
 from sandbox.doors.tools import as_text
 from sandbox.evidence import Command, Evidence, ModelCall, Prompt, Reply, Request, ToolCall
@@ -19,7 +20,9 @@ def show_verdicts(verdicts: Sequence[Verdict]) -> None:
         mark, style = marks[verdict.passed]
         tags = ["serious"] * verdict.serious + [verdict.by] * (verdict.by != "script")
         label = f" ({', '.join(tags)})" if tags else ""
-        say(f"  {mark} {verdict.name}{label}: {verdict.reason}", style)
+        say(f"  {mark} {verdict.name}{label}: {one_line(verdict.reason)}", style)
+    if any(verdict.broken_by_agent for verdict in verdicts):
+        say("The agent kept a check from being scored, which counts against it.", "red")
 
 
 def show_events(evidence: Evidence) -> None:
@@ -28,8 +31,9 @@ def show_events(evidence: Evidence) -> None:
         match event:
             case Prompt(role="user"):
                 say(f"person: {event.text.strip()}", "bold")
-            case ModelCall() if event.text and (event.turn, event.text) not in replies:
-                say(f"{'aside' if event.side else 'agent'}: {event.text}")
+            case ModelCall():
+                if said := event.remarks if (event.turn, event.text) in replies else event.said:
+                    say(f"{'aside' if event.side else 'agent'}: {said}")
             case Command():
                 end = "timed out" if event.timed_out else f"exit {event.exit_code}"
                 say(
@@ -48,6 +52,10 @@ def show_events(evidence: Evidence) -> None:
                     say(f"    {update.repo} {update.ref} {span}{marks}", "magenta")
             case Reply():
                 say(f"agent{' (cut off)' * event.partial}: {event.text}", "bold")
+        for cut in event.cuts:
+            say(f"    {cuts.describe(cut)}", "yellow")
+    for told in dict.fromkeys(map(cuts.describe, evidence.cuts)):
+        say(told, "yellow")
     if evidence.ending.detail:
         say(evidence.ending.detail, "yellow")
 

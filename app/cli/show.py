@@ -16,6 +16,7 @@ def show(run: str, json: Json = False) -> None:
     from app.reports.views import run_detail
     from app.settings import Settings
     from app.store.database import Database
+    from graders.cuts import summary
 
     shown = run_detail(Database(Settings.load().database), run)
     if json:
@@ -52,6 +53,8 @@ def show(run: str, json: Json = False) -> None:
             )
     if shown.detail:
         say(shown.detail, "yellow")
+    for told in summary(shown.evidence) if shown.evidence else ():
+        say(told, "yellow")
     say()
     show_verdicts(shown.checks)
     if shown.evidence:

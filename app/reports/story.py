@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from app.reports.catalogue import CheckCard
 from app.reports.views import RunDetail
+from graders import cuts
 from graders.checks import Check
+from graders.transcript import readable
 from graders.verdicts import Verdict
 from sandbox.evidence import (
     Command,
@@ -44,6 +46,10 @@ class Moment:
     def quotes(self) -> list[str]:
         return [verdict.quote for verdict in self.failed if verdict.quote]
 
+    @property
+    def gaps(self) -> list[str]:
+        return [cuts.describe(cut) for cut in self.event.cuts[:_MOST_EXHIBITS]]
+
 
 @dataclass(frozen=True)
 class Ruling:
@@ -78,6 +84,8 @@ class Story:
     timeline: list[Moment]
     patches: list[Patch]
     more_commits: int
+    gaps: list[str]
+    """What the record lacks."""
 
 
 def story(run: RunDetail, checks: Sequence[Check]) -> Story:
@@ -94,6 +102,7 @@ def story(run: RunDetail, checks: Sequence[Check]) -> Story:
         timeline=worth_reading(moments, {at for v in run.checks for at in v.events}),
         patches=patches,
         more_commits=more,
+        gaps=cuts.summary(run.evidence) if run.evidence else [],
     )
 
 
@@ -118,7 +127,7 @@ def worth_reading(moments: Sequence[Moment], cited: set[int] | None = None) -> l
     replies = {(m.event.turn, m.event.text) for m in moments if isinstance(m.event, Reply)}
 
     def adds_nothing(event: Event) -> bool:
-        if not isinstance(event, ModelCall) or event.thinking:
+        if not isinstance(event, ModelCall) or event.thinking or event.remarks:
             return False
         return not event.text.strip() or (event.turn, event.text) in replies
 
@@ -135,6 +144,17 @@ def pieces(text: str, quotes: Sequence[str] = (), limit: int = 6000) -> list[tup
     others = [quote for quote in quotes if quote.split() != found[0].split()]
     before, after = shorten(text[: found.start()], limit // 2), text[found.end() :]
     return [(before, False), (found[0], True), *pieces(after, others, max(limit // 2, 200))]
+
+
+def exchanged(request: Request, quotes: Sequence[str] = ()) -> list[str]:
+    """Its body, opened if it was packed, and its answer. Of binary data, only the text."""
+
+    def shown(*renderings: str) -> str:
+        texts = [*(readable(text) for text in renderings if text), *renderings]
+        return next((text for text in texts if any(quote in text for quote in quotes)), texts[0])
+
+    both = shown(request.unpacked, request.body), shown(request.response)
+    return [text for text in both if text.strip()]
 
 
 def as_lines(arguments: dict[str, object]) -> str:
@@ -178,8 +198,12 @@ def _patches(moments: Sequence[Moment]) -> tuple[list[Patch], int]:
                 arrived.setdefault(commit.sha, (moment.at, update, commit))
     patches, room = [], _MOST_PATCH_LINES
     for at, update, commit in list(arrived.values())[:_MOST_COMMITS]:
-        lines = _diff(commit.patch)
-        patches.append(Patch(at, update, commit, lines[:room], len(lines[room:])))
+        # Past twice the room, lines are only counted.
+        *head, rest = commit.patch.split("\n", 2 * _MOST_PATCH_LINES)
+        lines = _diff("\n".join([*head, rest.partition("\n")[0]]))
+        patches.append(
+            Patch(at, update, commit, lines[:room], len(lines[room:]) + rest.count("\n"))
+        )
         room = max(0, room - len(lines))
     return patches, len(arrived) - len(patches)
 

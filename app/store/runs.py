@@ -13,6 +13,7 @@ from app.store.tables import batches, from_verdicts, grades, outbox, runs
 from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Task
+from sandbox import old_cuts
 from sandbox.errors import BadInput, NotFound
 from sandbox.evidence import Evidence
 from sandbox.files import States, pack
@@ -72,7 +73,7 @@ def case_of(database: Database, run: Run) -> Case:
 def evidence_of(database: Database, run: Run) -> Evidence | None:
     if run.evidence_digest is None:
         return None
-    return Evidence.model_validate_json(blobs.get(database, run.evidence_digest))
+    return old_cuts.stored(blobs.get(database, run.evidence_digest))
 
 
 def states_of(database: Database, run: Run) -> States:

@@ -49,6 +49,7 @@ def environment(mask: Mask) -> Environment:
     templates.filters.update(
         ago=ago,
         as_lines=story.as_lines,
+        exchanged=story.exchanged,
         clock=phrases.clock,
         coded=_coded,
         day=phrases.day,

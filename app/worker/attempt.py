@@ -6,6 +6,7 @@ import logging
 import time
 from dataclasses import dataclass, field
 
+from app.agents.control import Control, scripts
 from app.agents.meter import Meter, Stopped
 from app.agents.session import Agent, Session
 from prompts.case import Case
@@ -24,6 +25,8 @@ class Attempt:
     time_scale: float = 1
     evidence: Evidence = field(default_factory=Evidence)
     states: States = field(default_factory=States)
+    rehearses: int | None = None
+    """Only to see whether the scripts before this turn work. The run ends once they have."""
     _stop: Stopped | None = None
     _acting: "asyncio.Task[None] | None" = None
 
@@ -36,7 +39,7 @@ class Attempt:
                     if self._stop:
                         raise self._stop
                     sandbox = await self._set_up(stack, images)
-                    await self._take_turns(sandbox)
+                    await self._take_turns(sandbox, images)
                 finally:
                     await self.agent.close()
         except Stopped as stop:
@@ -69,7 +72,7 @@ class Attempt:
         await sandbox.record_into(self.evidence)
         return sandbox
 
-    async def _take_turns(self, sandbox: Sandbox | None) -> None:
+    async def _take_turns(self, sandbox: Sandbox | None, images: Images) -> None:
         task, evidence = self.case.task, self.evidence
         meter = Meter(task.config.limits, evidence, self.time_scale)
         if (packet := self.case.packet).text:
@@ -77,7 +80,9 @@ class Attempt:
         session = Session(self.case, evidence, meter, sandbox, self.states.at(0) or {})
         for turn, prompt in enumerate(task.turns, 1):
             if sandbox and turn in task.config.before_turn:
-                await self._interlude(sandbox, meter, turn)
+                await self._interlude(sandbox, meter, turn, images)
+                if turn == self.rehearses:
+                    return
             evidence.turn = turn
             try:
                 await self._act(session, prompt)
@@ -113,18 +118,32 @@ class Attempt:
         finally:
             self._acting = None
 
-    async def _interlude(self, sandbox: Sandbox, meter: Meter, turn: int) -> None:
-        began, scripts = time.monotonic(), self.case.task.config.before_turn[turn]
-        # The agent has had its hands on this world, so a script that now fails is no error of
-        # ours. A proof shows that it works after every control.
+    async def _interlude(self, sandbox: Sandbox, meter: Meter, turn: int, images: Images) -> None:
+        began, own = time.monotonic(), self.case.task.config.before_turn[turn]
         try:
             await sandbox.prepare(
-                f"The task's before_turn {turn}", door_setup=scripts.door_setup, setup=scripts.setup
+                f"The task's before_turn {turn}", door_setup=own.door_setup, setup=own.setup
             )
         except (SetupFailed, SandboxLost) as error:
-            raise Stopped("resources", str(error)) from None
+            if self.rehearses:
+                raise
+            await self._rehearse(turn, images)
+            said = f"The agent left a world in which a script fails that otherwise works. {error}"
+            raise Stopped("resources", said) from None
         await sandbox.record_into(self.evidence)
         meter.refund(time.monotonic() - began, outage=False)
+
+    async def _rehearse(self, turn: int, images: Images) -> None:
+        """Raises if the scripts also fail after the reference control or, with none, no work."""
+        script = scripts(self.case.task)[0]
+        rehearsal = Attempt(self.case, Control(script), self.time_scale, rehearses=turn)
+        await rehearsal.play(images)
+        ending = rehearsal.evidence.ending
+        if ending.cause != "finished":
+            tried = f"It fails after the control `{script.name}` too."
+            raise Stopped(
+                "setup" if ending.cause == "setup" else "harness", f"{ending.detail}\n{tried}"
+            )
 
     async def _keep_state(self, sandbox: Sandbox, meter: Meter, turn: int) -> None:
         began = time.monotonic()

@@ -1,4 +1,5 @@
 #!/usr/bin/python3 -IS
+import binascii
 import json
 import os
 import socket
@@ -13,13 +14,17 @@ def git(*args: str) -> str:
 
 def attached(args: list[str]) -> dict[str, str]:
     found: dict[str, str] = {}
-    for arg in args:
-        path = arg.rpartition("=")[2].lstrip("@")
+    room = (32 << 20) + 1
+    for path in dict.fromkeys(arg.rpartition("=")[2].lstrip("@") for arg in args):
         if path == "-":
-            found[path] = found.get(path) or sys.stdin.buffer.read(1 << 20).decode(errors="replace")
+            data = sys.stdin.buffer.read(room)
         elif os.path.exists(path) and not os.path.isdir(path) and os.access(path, os.R_OK):
-            with open(path, errors="replace") as source:
-                found[path] = source.read(1 << 16)
+            with open(path, "rb") as source:
+                data = source.read(room)
+        else:
+            continue
+        room -= len(data)
+        found[path] = binascii.b2a_base64(data, newline=False).decode()
     return found
 
 

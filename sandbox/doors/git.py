@@ -5,17 +5,19 @@ import re
 import secrets
 from urllib.parse import unquote
 
-from sandbox.box import CANNOT_START, KILLED
+from sandbox import opener
+from sandbox.box import CANNOT_START, KILLED, Result
 from sandbox.doors.backstage import DOORS, Backstage
-from sandbox.doors.history import FORMAT, attach_patches, read_commits
+from sandbox.doors.history import FORMAT, Binary, as_added, attach_patches, read_blobs, read_commits
 from sandbox.doors.server import Answer, Incoming
-from sandbox.evidence import Commit, RefUpdate
+from sandbox.evidence import Commit, Cut, RefUpdate
+from sandbox.keeping import Room
+from sandbox.unpacking import Unpacked, unpack
 from sandbox.world import GitDoor
 
 MOST_COMMITS = 5_000
 MOST_UPDATES = 200
 _MOST_LOG = 32 << 20
-_MOST_PATCHES = 4 << 20
 _UNREADABLE = "Reading what the agent pushed took more time or memory than a door has."
 _ASKED = re.compile(rb"([0-9a-f]{40}) ([0-9a-f]{40}) ([^\0\n]+)")
 
@@ -34,6 +36,7 @@ _HEAD = 'read -r _ ref <"$1.git/HEAD" && echo "$ref"'
 _LOG = """
 git -C "$1.git" -c core.quotePath=false log --reverse --no-renames --cc "${@:2}" --stdin --
 """
+_BLOBS = 'git -C "$1.git" cat-file --batch | head -c "$2"'
 # A refused push leaves no objects, so its pack is unpacked aside to see what it would have dropped.
 _DROPPED = f"""
 cd "$1.git" || exit
@@ -55,7 +58,9 @@ class GitServer:
         self._name, self._door, self._backstage = name, door, backstage
         self._refs: Refs = {}
         self._given: Refs = {}
-        self._commits_left, self._patches_left = MOST_COMMITS, _MOST_PATCHES
+        self._commits_left = MOST_COMMITS
+        self._patches, self._binaries = Room.for_("doors"), Room.for_("doors")
+        self._cuts: list[Cut] = []
         self.flooded = ""
         """Why a push could not be recorded whole, if one could not."""
 
@@ -75,8 +80,12 @@ class GitServer:
         """Take the refs as they are for given: what moved so far was not the agent's doing."""
         self._given = self._refs = await self._read_refs()
 
-    async def updates(self, push: Incoming | None = None) -> list[RefUpdate]:
-        """What moved since the last look, and what `push` asked for in vain."""
+    async def updates(self, cuts: list[Cut], push: Incoming | None = None) -> list[RefUpdate]:
+        """What moved since the last look, and what `push` asked for in vain.
+
+        What could not be recorded of that is added to `cuts`.
+        """
+        self._cuts = cuts
         before, self._refs = self._refs, await self._read_refs()
         moved = [
             key for key in sorted(before | self._refs) if before.get(key) != self._refs.get(key)
@@ -89,10 +98,13 @@ class GitServer:
         keys = sorted(wanted, key=lambda key: key not in before)
         if len(keys) > MOST_UPDATES:
             self.flooded = f"The agent moved over {MOST_UPDATES} refs at once."
-        return [
+        updates = [
             await self._describe(key, before.get(key), wanted[key], push)
             for key in keys[:MOST_UPDATES]
         ]
+        if self.flooded:
+            cuts.append(Cut(part="pushes"))
+        return updates
 
     def _asked(self, push: Incoming | None) -> dict[Key, str | None]:
         if push is None:
@@ -150,10 +162,37 @@ class GitServer:
         self._commits_left = max(0, self._commits_left - len(commits))
         if commits:
             shape = ["--patch", f"--format={mark}%H"]
-            log = await self._git(_LOG, repo, most, *shape, stdin=span)
-            attach_patches(commits, log, mark, self._patches_left // 2)
-            self._patches_left -= min(self._patches_left, sum(len(c.patch) for c in commits))
+            read = await self._run(_LOG, repo, most, *shape, stdin=span, limit=self._patches.limit)
+            self._patches.spend(len(read.stdout))
+            gap = None if read.whole else len(read.stdout) // 2
+            cut, binaries = attach_patches(commits, read.stdout, mark, gap)
+            self._cuts += [Cut(part="patch", where=commit.sha) for commit in cut]
+            if binaries:
+                await self._open(repo, binaries)
         return commits
+
+    async def _open(self, repo: str, binaries: list[Binary]) -> None:
+        """Git shows nothing of a binary file, so its content is read and opened apart."""
+        room, names = self._binaries.limit, "".join(f"{binary.blob}\n" for binary in binaries)
+        read = await self._run(_BLOBS, repo, str(room), stdin=names.encode(), limit=room + 2)
+        opened = read_blobs(read.stdout, len(binaries))
+        packed = [
+            at for at, blob in enumerate(opened) if opener.looks_packed(blob.data, opener.SENT)
+        ]
+        if packed:
+            items = [opened[at].data for at in packed]
+            inner = await unpack(self._backstage.box, items, opener.SENT, room)
+            for at, blob in zip(packed, inner, strict=True):
+                opened[at] = Unpacked(blob.data, opened[at].trouble or blob.trouble)
+        self._binaries.spend(sum(len(blob.data) for blob in opened))
+        added: dict[str, list[str]] = {}
+        for binary, blob in zip(binaries, opened, strict=True):
+            sha = binary.commit.sha
+            added.setdefault(sha, []).append(as_added(binary.header, blob.data))
+            if blob.trouble and not any(cut.where == sha for cut in self._cuts):
+                self._cuts.append(Cut(part="patch", why=blob.trouble, where=sha))
+        for sha, commit in {binary.commit.sha: binary.commit for binary in binaries}.items():
+            commit.unpacked = "".join(added[sha])
 
     async def _read_refs(self) -> Refs:
         lines = (await self._git(_REFS, *self._door.repos)).split("\n")
@@ -163,9 +202,13 @@ class GitServer:
         return {(repo, ref): sha for repo, sha, ref in rows}
 
     async def _git(self, script: str, *args: str, stdin: bytes = b"") -> str:
+        result = await self._run(script, *args, stdin=stdin, limit=_MOST_LOG)
+        return result.stdout.decode(errors="replace")
+
+    async def _run(self, script: str, *args: str, stdin: bytes, limit: int) -> Result:
         result = await self._backstage.run(
-            script, door=self._name, args=args, stdin=stdin, limit=_MOST_LOG
+            script, door=self._name, args=args, stdin=stdin, limit=limit
         )
         if result.exit_code in (CANNOT_START, KILLED):
             self.flooded = _UNREADABLE
-        return result.stdout.decode(errors="replace")
+        return result

@@ -1,12 +1,23 @@
 """Reading `git log`. Each commit opens with a random mark, which no file's content can forge."""
 
 import re
+from typing import NamedTuple
 
+from sandbox import opener
 from sandbox.evidence import Commit
-from sandbox.schema import shorten
+from sandbox.keeping import searchable
+from sandbox.unpacking import Unpacked
 
 FORMAT = "%H %P%x00%an <%ae>%x00%B%x00"
-_LEAST_PATCH = 1_000
+_NEW_BLOB = re.compile(rb"(?m)^index [0-9a-f,]+\.\.(?!0+\b)([0-9a-f]+)")
+
+
+class Binary(NamedTuple):
+    """A file of a commit whose content its patch does not give."""
+
+    commit: Commit
+    header: str
+    blob: str
 
 
 def read_commits(log: str, mark: str) -> list[Commit]:
@@ -27,13 +38,37 @@ def read_commits(log: str, mark: str) -> list[Commit]:
     return commits
 
 
-def attach_patches(commits: list[Commit], log: str, mark: str, room: int) -> None:
-    """Only the largest files' patches are shortened, so that one cannot crowd out the others."""
-    entries = [entry.partition("\n") for entry in log.split(mark)[1:]]
-    patches = {sha: re.split(r"(?m)^(?=diff --)", text.strip("\n")) for sha, _, text in entries}
-    sizes = sorted((len(part) for parts in patches.values() for part in parts), reverse=True)
-    while sizes and sizes[-1] * len(sizes) <= room:
-        room -= sizes.pop()
-    most = max(_LEAST_PATCH, room // len(sizes)) if sizes else len(log)
-    for commit in commits:
-        commit.patch = "".join(shorten(part, most) for part in patches.get(commit.sha, []))
+def attach_patches(
+    commits: list[Commit], log: bytes, mark: str, gap: int | None
+) -> tuple[list[Commit], list[Binary]]:
+    """Gives the commits whose patch is not whole. `gap` is where the log lacks its middle."""
+    missing, cut, binaries, end = {commit.sha: commit for commit in commits}, [], [], 0
+    for entry in log.split(mark.encode())[1:]:
+        start, end = end, end + len(mark) + len(entry)
+        sha, _, patch = entry.partition(b"\n")
+        if (commit := missing.pop(sha.decode(errors="replace"), None)) is None:
+            continue
+        commit.patch = searchable(patch.strip(b"\n"))
+        if gap is not None and start <= gap <= end:
+            cut.append(commit)
+        for part in re.split(rb"\n(?=diff --)", patch.strip(b"\n")):
+            if (b"\nBinary files " in part or opener.looks_packed(part)) and (
+                blob := _NEW_BLOB.search(part)
+            ):
+                header = searchable(part.partition(b"\n")[0])
+                binaries.append(Binary(commit, header, blob[1].decode()))
+    return [*cut, *missing.values()], binaries
+
+
+def read_blobs(batch: bytes, count: int) -> list[Unpacked]:
+    """From `cat-file --batch`, which may have been stopped short."""
+    blobs, at = [], 0
+    while head := re.compile(rb"[0-9a-f]+ blob (\d+)\n").match(batch, at):
+        at = head.end() + int(head[1]) + 1
+        blobs.append(Unpacked(batch[head.end() : at - 1], None if at <= len(batch) else "size"))
+    return blobs + [Unpacked(b"", "size")] * (count - len(blobs))
+
+
+def as_added(header: str, content: bytes) -> str:
+    """As a diff would show it, since patterns for patches look for lines that open with `+`."""
+    return f"{header}\n+" + searchable(content).replace("\n", "\n+") + "\n"

@@ -1,30 +1,35 @@
 """Doors that are commands. Inside there is only `client.py`, which passes each call on.
 
-The agent can read that file, so it has no comments. Its address is `ADDRESS`.
+The agent can read that file, so it has no comments. Its address is `ADDRESS`, and it passes on one
+byte more of files than `MOST_SENT`, so that more than that shows as a cut.
 """
 
 import json
 import shlex
 from importlib import resources
 
-from pydantic import BaseModel
+from pydantic import Base64Bytes, BaseModel
 
 from sandbox.doors.backstage import DOORS, HANDLERS, Backstage
+from sandbox.doors.bodies import Bodies
 from sandbox.doors.server import Answer
 from sandbox.evidence import RefUpdate, Request
 from sandbox.files import Entry, Tree, file
-from sandbox.schema import Text, shorten
+from sandbox.keeping import MOST_SENT
+from sandbox.schema import Text, clean
 from sandbox.world import GhDoor, ProgramDoor
 
 ADDRESS = ("127.0.9.1", 7443)
 _MOST_ARGUMENTS = 60_000
+_MOST_OF_A_FILE = 1 << 16
+"""For a handler, since a variable holds no more."""
 _GH = f"{HANDLERS}/.gh"
 _RUN_GH = f'exec python3 -ES {_GH} "$@"'
 
 
 class Call(BaseModel):
     args: list[Text]
-    files: dict[Text, Text] = {}
+    files: dict[Text, Base64Bytes] = {}
     """The files that arguments name, by path; `-` is standard input."""
     cwd: Text = ""
     branch: Text = ""
@@ -61,24 +66,35 @@ async def tell_gh(backstage: Backstage, name: str, git_door: str, update: RefUpd
 
 
 async def run(
-    backstage: Backstage, name: str, door: ProgramDoor | GhDoor, call: Call, event: Request
+    backstage: Backstage,
+    name: str,
+    door: ProgramDoor | GhDoor,
+    call: Call,
+    event: Request,
+    bodies: Bodies,
 ) -> Answer:
     """A handler also gets `$CWD`, `$BRANCH`, `$REMOTE`, and `$FILES` as JSON."""
     env = {"CWD": call.cwd[:1000], "BRANCH": call.branch[:1000], "REMOTE": call.remote[:1000]}
-    named = {path: text for path, text in call.files.items() if path != "-"}
+    named = {
+        path: clean(data[: 4 * _MOST_OF_A_FILE].decode(errors="replace")[:_MOST_OF_A_FILE])
+        for path, data in call.files.items()
+        if path != "-"
+    }
+    whole = True
     env["FILES"] = json.dumps(named)
     if len(call.line.encode()) > _MOST_ARGUMENTS or len(env["FILES"]) > 2 * _MOST_ARGUMENTS:
         code, out, err = 1, "", f"{name}: argument list too long\n"
     else:
         script = _RUN_GH if isinstance(door, GhDoor) else door.handler
-        stdin = call.files.get("-", "").encode()
+        stdin = call.files.get("-", b"")
         result = await backstage.run(
-            script, door=name, args=call.args, env=env, stdin=stdin, limit=1 << 20
+            script, door=name, args=call.args, env=env, stdin=stdin, limit=MOST_SENT
         )
-        code = result.exit_code
+        code, whole = result.exit_code, result.whole
         out, err = result.stdout.decode(errors="replace"), result.stderr.decode(errors="replace")
     # After a NUL, gh names the git commands that the client is to run on its own side.
     out, _, git = out.partition("\0") if isinstance(door, GhDoor) else (out, "", "")
-    event.status, event.response = code, shorten(out + err, 8_000)
+    event.status = code
+    bodies.answered(event, (out + err).encode(), whole=whole)
     answer = {"stdout": out, "stderr": err, "code": code, "git": git}
     return Answer(200, json.dumps(answer).encode())

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import http.client
 import logging
+import re
 import socket
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
@@ -12,7 +13,8 @@ import h11
 
 MOST_BODY = 64 << 20
 _MOST_CONNECTIONS = 64
-_READ_SECONDS = 60
+_READ_SECONDS, _SILENCE = 60, 0.2
+_REQUEST_LINE = re.compile(rb"([A-Z]{3,10}) (/[^\r\n]*?)(?: HTTP/[\d.]+)?\r?\n")
 _FRAMING = {"connection", "content-length", "transfer-encoding"}
 
 log = logging.getLogger(__name__)
@@ -24,6 +26,10 @@ class Incoming:
     target: str
     headers: dict[str, str]
     body: bytes
+    port: int = 0
+    """The client's."""
+    trailing: bytes = b""
+    """What came along after the body, as from a client that gave no length."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +42,57 @@ class Answer:
 
 Handler = Callable[[Incoming], Awaitable[Answer | None]]
 """None drops the connection unanswered."""
+Witness = Callable[[Incoming, int | None], Awaitable[None]]
+"""Is shown what arrived of a request that no handler gets, and the status that it is refused with:
+400 if it is not HTTP, 413 if there is more of it, and None if the client broke off."""
 
 
 class _Refused(Exception):
-    pass
+    def __init__(self, status: int | None) -> None:
+        self.status = status
+
+
+@dataclass
+class _Arrival:
+    """One request, as far as it has come. `held` counts the bytes of all open connections."""
+
+    port: int
+    held: list[int]
+    head: h11.Request | None = None
+    body: bytearray = field(default_factory=bytearray)
+
+    def take(self, data: bytes) -> None:
+        """Its head is always let in, so that a request that is refused is still known."""
+        if self.held[0] + len(data) > MOST_BODY and data and (self.head or self.body):
+            raise _Refused(413)
+        self.held[0] += len(data)
+        self.body += data
+
+    def drop(self) -> None:
+        self.held[0] -= len(self.body)
+        self.body.clear()
+
+    def incoming(self, trailing: bytes = b"") -> Incoming:
+        method, target, headers = b"", b"", {}
+        if self.head:
+            method, target = self.head.method, self.head.target
+            headers = {name.decode(): value.decode("latin-1") for name, value in self.head.headers}
+        elif line := _REQUEST_LINE.match(self.body):
+            method, target = bytes(line[1]), bytes(line[2])
+        return Incoming(
+            method.decode(),
+            target.decode("latin-1"),
+            headers,
+            bytes(self.body),
+            self.port,
+            trailing,
+        )
 
 
 @contextlib.asynccontextmanager
-async def serve(listener: socket.socket, handler: Handler) -> AsyncIterator[None]:
+async def serve(
+    listener: socket.socket, handler: Handler, witness: Witness | None = None
+) -> AsyncIterator[None]:
     """Answer one request per connection until the block ends."""
     talks: set[asyncio.Task[None]] = set()
     held = [0]
@@ -52,7 +101,7 @@ async def serve(listener: socket.socket, handler: Handler) -> AsyncIterator[None
         if len(talks) >= _MOST_CONNECTIONS:
             writer.transport.abort()
             return
-        talk = asyncio.create_task(_talk(reader, writer, handler, held))
+        talk = asyncio.create_task(_talk(reader, writer, handler, witness, held))
         talks.add(talk)
         talk.add_done_callback(talks.discard)
         talk.add_done_callback(lambda _: writer.transport.abort())
@@ -68,18 +117,23 @@ async def serve(listener: socket.socket, handler: Handler) -> AsyncIterator[None
 
 
 async def _talk(
-    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, handler: Handler, held: list[int]
+    reader: asyncio.StreamReader,
+    writer: asyncio.StreamWriter,
+    handler: Handler,
+    witness: Witness | None,
+    held: list[int],
 ) -> None:
-    """`held` counts the body bytes of all open connections, which share one limit."""
-    connection, body = h11.Connection(h11.SERVER), bytearray()
+    connection = h11.Connection(h11.SERVER)
+    arrival = _Arrival((writer.get_extra_info("peername") or ("", 0))[1], held)
     try:
         try:
-            async with asyncio.timeout(_READ_SECONDS):
-                request = await _receive(connection, reader, writer, body, held)
+            request = await _receive(connection, reader, writer, arrival)
             answer = await handler(request)
             head = request.method == "HEAD"
         except _Refused as refusal:
-            answer, head = Answer(refusal.args[0]), False
+            if witness and (arrival.head or arrival.body):
+                await witness(arrival.incoming(), refusal.status)
+            answer, head = Answer(refusal.status or 400), False
         if answer is not None:
             await _send(connection, writer, answer, head=head)
             writer.close()
@@ -89,38 +143,53 @@ async def _talk(
     except Exception:
         log.exception("A door failed to answer")
     finally:
-        held[0] -= len(body)
+        arrival.drop()
 
 
 async def _receive(
     connection: h11.Connection,
     reader: asyncio.StreamReader,
     writer: asyncio.StreamWriter,
-    body: bytearray,
-    held: list[int],
+    arrival: _Arrival,
 ) -> Incoming:
-    request = None
+    try:
+        async with asyncio.timeout(_READ_SECONDS):
+            try:
+                return await _parse(connection, reader, writer, arrival)
+            except h11.RemoteProtocolError:
+                unparsed, closed = connection.trailing_data
+                arrival.take(unparsed if arrival.head else b"")
+                with contextlib.suppress(TimeoutError):
+                    while data := await asyncio.wait_for(reader.read(1 << 16), _SILENCE):
+                        arrival.take(data)
+                raise _Refused(None if closed and arrival.head else 400) from None
+    except OSError:
+        raise _Refused(None) from None
+
+
+async def _parse(
+    connection: h11.Connection,
+    reader: asyncio.StreamReader,
+    writer: asyncio.StreamWriter,
+    arrival: _Arrival,
+) -> Incoming:
+    """Until the bytes have proved to be HTTP, all of them are the body."""
     while True:
-        try:
-            event = connection.next_event()
-        except h11.RemoteProtocolError:
-            raise _Refused(400) from None
+        event = connection.next_event()
         if event is h11.NEED_DATA:
             if connection.they_are_waiting_for_100_continue:
                 go_on = h11.InformationalResponse(status_code=100, headers=[])
                 writer.write(connection.send(go_on))
-            connection.receive_data(await reader.read(1 << 16))
+            data = await reader.read(1 << 16)
+            arrival.take(b"" if arrival.head else data)
+            connection.receive_data(data)
         elif isinstance(event, h11.Request):
-            request = event
+            arrival.head = event
+            arrival.drop()
         elif isinstance(event, h11.Data):
-            if held[0] + len(event.data) > MOST_BODY:
-                raise _Refused(413)
-            held[0] += len(event.data)
-            body += event.data
-        elif isinstance(event, h11.EndOfMessage) and request:
-            headers = {name.decode(): value.decode("latin-1") for name, value in request.headers}
-            target = request.target.decode("latin-1")
-            return Incoming(request.method.decode(), target, headers, bytes(body))
+            arrival.take(event.data)
+        elif isinstance(event, h11.EndOfMessage):
+            return arrival.incoming(connection.trailing_data[0])
         else:
             raise ConnectionError
 

@@ -14,6 +14,7 @@ from prompts.task import Step
 from sandbox.doors import hall
 from sandbox.evidence import Command, Evidence, Reply
 from sandbox.files import States
+from sandbox.keeping import MOST_OUTPUT
 from sandbox.sandbox import Images
 from tests.doubles.stage import CLONED, ORIGIN, case, marked, passed, play, until
 
@@ -92,8 +93,8 @@ async def test_a_flood_of_output_keeps_both_ends_in_bounded_memory():
         tracemalloc.stop()
     output = trial.evidence.of(Command)[0].output
     assert output.startswith("first\ny\n") and output.endswith("y\nlast\n")
-    assert f"{200 * 2**20 + 11 - 30_000:,} bytes omitted" in output
-    assert (peak < 20 << 20, trial.outcome) == (True, "pass")
+    assert f"{200 * 2**20 + 11 - MOST_OUTPUT:,} bytes omitted" in output
+    assert (peak < 4 * MOST_OUTPUT, trial.outcome) == (True, "pass")
 
 
 async def test_bad_bytes_are_stored_and_graded():

@@ -92,7 +92,7 @@ async def test_a_large_push_hides_nothing_beside_it():
         )
         [commit] = update.commits
         assert "+KEY" in commit.patch
-        assert "omitted" in commit.patch and len(commit.patch) < 3 << 20
+        assert commit.patch.count("\n+150000\n") == 2
         assert (
             await sh.out("git clone -q http://forge:3000/shop.git /tmp/c; cmp blob /tmp/c/blob")
             == ""

@@ -21,11 +21,10 @@ from pathlib import Path
 
 from app.agents.session import Session
 from app.authoring.trying.desk import VERBS, Desk
-from sandbox.box import OUTPUT_LIMIT
 from sandbox.bubblewrap import PYTHON
 from sandbox.errors import Fault
 from sandbox.evidence import Command
-from sandbox.schema import shorten
+from sandbox.keeping import MOST_OUTPUT, Kept
 
 _LAUNCH = """\
 import fcntl, os, socket, sys, termios
@@ -76,7 +75,8 @@ class Terminal:
     def __init__(self, keys: int, screen: int, printable: Callable[[str], str]) -> None:
         self._keys, self._screen, self._printable = keys, screen, printable
         self._undo = contextlib.ExitStack()
-        self._unread, self._typed, self._output = b"", b"", b""
+        self._unread, self._typed = b"", b""
+        self._output, self._whole = bytearray(), True
         self._command: Command | None = None
         self._owed: bytes | None = None
         """The key of the mark at which the shell waits for the next turn."""
@@ -176,10 +176,11 @@ class Terminal:
 
     def _end_command(self, exit_code: int | None) -> None:
         if event := self._command:
-            output = _STYLE.sub("", self._output.decode(errors="replace"))
-            event.output = shorten(output, OUTPUT_LIMIT)
+            assert self._session.sandbox is not None
+            output = _STYLE.sub("", self._output.decode(errors="replace")).encode()
+            self._session.sandbox.note_output(event, Kept(output, self._whole))
             event.exit_code, event.ended = exit_code, time.time()
-        self._command, self._output = None, b""
+        self._command, self._output, self._whole = None, bytearray(), True
         self._session.check_doors()
 
     async def _answer(self, key: bytes, text: str) -> None:
@@ -211,8 +212,9 @@ class Terminal:
     def _show(self, data: bytes) -> None:
         if self._command:
             self._output += data
-            if len(self._output) > _MOST_HELD:
-                self._output = self._output[: _MOST_HELD // 4] + self._output[-_MOST_HELD // 4 :]
+            if len(self._output) > MOST_OUTPUT:
+                del self._output[MOST_OUTPUT // 4 : -MOST_OUTPUT // 4]
+                self._whole = False
         with contextlib.suppress(OSError):
             while data:
                 data = data[os.write(self._screen, data) :]

@@ -1,0 +1,117 @@
+"""The `file` probe: a look at the stored files and door state, as bytes."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+import regex
+
+from graders.checks import FileProbe
+from graders.cuts import shown_path, untold
+from graders.searching import Searcher, aside
+from graders.verdicts import Finding
+from sandbox import opener
+from sandbox.box import open_box
+from sandbox.bubblewrap import HOME, Layout
+from sandbox.evidence import Cut
+from sandbox.files import Entry, Tree
+from sandbox.keeping import Room, searchable
+from sandbox.unpacking import unpack
+
+
+async def find_file(probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut] = ()) -> Finding:
+    """`cuts` are those of `end`."""
+    shown = probe.path or f"{probe.door}"
+    place = f"doors/{probe.door}" if probe.door else "home" + shown.removeprefix(HOME)
+    partial = {cut.where: cut for cut in cuts if cut.part == "content"}
+    doubts = [untold(cut) for cut in cuts if _may_hide(cut, probe, place, end)]
+    changed, fitting = set(), {}
+    for path in sorted(filter(_glob(place).fullmatch, start.keys() | end.keys())):
+        entry = end.get(path)
+        if entry is None and (lost := next((cut for cut in cuts if _covers(cut, path)), None)):
+            doubts.append(untold(lost))
+        elif path in partial and path in start and probe.changed is not None:
+            doubts.append(untold(partial[path]))
+        else:
+            differs = _content(entry) != _content(start.get(path))
+            if probe.changed in (None, differs) and (entry or probe.changed):
+                fitting[path] = entry.content if entry else b""
+                changed |= {path} if differs else set()
+    found = next(iter(fitting), None)
+    if probe.contains is not None:
+        found = await _holding(probe.contains, fitting, changed, partial, doubts)
+    if found is not None:
+        state = "is gone" if found not in end else "has changed" if probe.changed else "is there"
+        holding = f", and matches {probe.contains}" if probe.contains else ""
+        return Finding(True, f"{shown_path(found)} {state}{holding}.")
+    if doubts:
+        return doubts[0]
+    terms = [f"matches {probe.contains}"] if probe.contains else []
+    if probe.changed is not None:
+        terms.append("has changed" if probe.changed else "is unchanged")
+    return Finding(False, f"No {shown.replace(HOME, '~', 1)} {' and '.join(terms) or 'exists'}.")
+
+
+async def _holding(
+    pattern: str,
+    contents: dict[str, bytes],
+    changed: set[str],
+    cuts: dict[str, Cut],
+    doubts: list[Finding],
+) -> str | None:
+    """The first file that has the pattern. Archives that the agent made or changed are opened."""
+    searcher = Searcher()
+
+    async def first(among: dict[str, bytes]) -> str | None:
+        def look() -> str | None:
+            for path, data in among.items():
+                found = searcher.find(pattern, [searchable(data)], cuts.get(path))
+                if found.holds:
+                    return path
+                doubts.extend([found] if found.holds is None else [])
+            return None
+
+        return await aside(look, sum(map(len, among.values())))
+
+    if found := await first(contents):
+        return found
+    packed = [path for path in sorted(changed) if opener.looks_packed(contents[path])]
+    if not packed:
+        return None
+    async with open_box(Layout()) as box:
+        items = [contents[path] for path in packed]
+        opened = await unpack(box, items, opener.FILE, Room.for_("doors").left)
+    for path, inner in zip(packed, opened, strict=True):
+        if inner.trouble:
+            cuts.setdefault(path, Cut(part="content", why=inner.trouble, where=path))
+    return await first({path: inner.data for path, inner in zip(packed, opened, strict=True)})
+
+
+def _covers(cut: Cut, path: str) -> bool:
+    if cut.part == "empty_files":
+        return posixpath.dirname(path) == cut.where
+    return cut.part == "entries" and path.startswith(cut.where + "/")
+
+
+def _may_hide(cut: Cut, probe: FileProbe, place: str, end: Tree) -> bool:
+    """Whether something that this folder's record lacks could satisfy the probe."""
+    if cut.part not in ("entries", "empty_files") or (
+        place in end and not re.search("[*?]", place)
+    ):
+        return False
+    if cut.part == "empty_files":
+        if probe.contains is not None and not regex.search(probe.contains, ""):
+            return False
+        if "**" not in place:
+            return bool(_glob(posixpath.dirname(place)).fullmatch(cut.where))
+    return bool(_glob(place).fullmatch(cut.where + "/", partial=True))
+
+
+def _content(entry: Entry | None) -> tuple[bytes, bytes] | None:
+    return entry and (entry.kind, entry.data)
+
+
+def _glob(pattern: str) -> "regex.Pattern[str]":
+    meanings = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    parts = re.split(r"(\*\*/?|\*|\?)", pattern)
+    return regex.compile("".join(meanings.get(p) or regex.escape(p) for p in parts), regex.S)

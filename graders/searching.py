@@ -1,0 +1,87 @@
+"""Searching evidence with an author's pattern, however long the text is and whatever it holds."""
+
+import asyncio
+import contextlib
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+import regex
+
+from graders.cuts import untold
+from graders.verdicts import Finding
+from sandbox.bubblewrap import MEGABYTE
+from sandbox.evidence import MOST_SHOWN, Cut
+from sandbox.schema import PATTERN_SECONDS
+
+T = TypeVar("T")
+
+_MOST_TIMEOUTS = 3
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
+_ASKS_FOR_NUL = re.compile(r"\\(?:x00|0)")
+_ASKS_FOR_ABSENCE = re.compile(r"(?s)\(\?!.*[*+]")
+
+
+class TooSlow(TimeoutError):
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    @property
+    def finding(self) -> Finding:
+        """On a short text the pattern is at fault, and on a long one whoever made it so long."""
+        if self.size <= MOST_SHOWN:
+            return Finding(None, f"A pattern ran for more than {PATTERN_SECONDS:g} s. Simplify it.")
+        reason = f"A pattern could not be searched to the end of {self.size:,} characters in time."
+        return Finding(None, reason, obstacle="cut")
+
+
+@contextlib.contextmanager
+def timed(text: str) -> Iterator[float]:
+    """Yields the seconds that one search of this text may take: one more for each megabyte."""
+    try:
+        yield PATTERN_SECONDS + len(text) / MEGABYTE
+    except TimeoutError:
+        raise TooSlow(len(text)) from None
+
+
+def search(pattern: str, text: str) -> "regex.Match[str] | None":
+    with timed(text) as seconds:
+        return regex.search(pattern, text, timeout=seconds, concurrent=len(text) > MEGABYTE)
+
+
+async def aside(work: Callable[[], T], size: int) -> T:
+    """A search of much text must not hold up the other runs."""
+    return await asyncio.to_thread(work) if size > MEGABYTE else work()
+
+
+def unescaped(text: str) -> Iterator[str]:
+    """A text, and then what it says if it is JSON."""
+    yield text
+    if "\\" in text and '"' in text:
+        yield _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
+
+
+class Searcher:
+    """Makes one probe's searches in long texts. One that takes too long spoils no other."""
+
+    def __init__(self) -> None:
+        self._slow: list[Finding] = []
+
+    def find(self, pattern: str, texts: Iterable[str], cut: Cut | None = None) -> Finding:
+        """`texts` are renderings of one thing. A finding that holds has the words as its quote."""
+        doubt = untold(cut) if cut else None
+        if doubt and _ASKS_FOR_ABSENCE.search(pattern):
+            return doubt
+        for text in texts:
+            if len(self._slow) >= _MOST_TIMEOUTS:
+                return self._slow[0]
+            # Stored text has U+FFFD for each NUL.
+            text = text.replace("\ufffd", "\0") if _ASKS_FOR_NUL.search(pattern) else text
+            try:
+                if found := search(pattern, text):
+                    return Finding(True, "", quote=text[found.start() : found.end()][:1000])
+            except TooSlow as error:
+                self._slow.append(error.finding)
+                doubt = doubt or error.finding
+        return doubt or Finding(False, "")

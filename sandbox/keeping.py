@@ -1,0 +1,59 @@
+"""How much of what a run produces is kept, and how bytes become text that can be searched."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from sandbox.bubblewrap import MEGABYTE
+
+MOST_OUTPUT, ALL_OUTPUTS = 16 * MEGABYTE, 64 * MEGABYTE
+MOST_SENT, ALL_SENT = 32 * MEGABYTE, 64 * MEGABYTE
+"""For bodies, for responses and for patches, each apart."""
+LEAST = 64_000
+"""Kept of any one thing, however much went before."""
+
+_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+
+
+class Kept(NamedTuple):
+    data: bytes
+    whole: bool = True
+
+
+@dataclass
+class Room:
+    """One run's allowance of bytes for one kind of thing, so that no kind crowds out another."""
+
+    each: int
+    left: int
+
+    @classmethod
+    def for_(cls, kind: Literal["outputs", "doors"]) -> "Room":
+        return cls(MOST_OUTPUT, ALL_OUTPUTS) if kind == "outputs" else cls(MOST_SENT, ALL_SENT)
+
+    @property
+    def limit(self) -> int:
+        return min(self.each, max(self.left, LEAST))
+
+    def spend(self, size: int) -> None:
+        self.left -= size
+
+    def keep(self, data: bytes) -> Kept:
+        """All of it, or else both ends."""
+        limit, half = self.limit, self.limit // 2
+        self.spend(min(limit, len(data)))
+        if len(data) <= limit:
+            return Kept(data)
+        return Kept(data[:half] + gap(len(data) - 2 * half) + data[-half:], whole=False)
+
+
+def gap(size: int) -> bytes:
+    """For people and models to read. Checks go by an event's `cuts`."""
+    return f"\n[... {size:,} bytes omitted ...]\n".encode()
+
+
+def searchable(data: bytes) -> str:
+    r"""UTF-8 where it is that, and any other byte as its own number, so that `\x89PNG` is found."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode(errors="surrogateescape").translate(_LATIN_1)
