@@ -65,6 +65,7 @@ class Caller:
     patience: Patience
     purse: Purse
     _answered: bool = False
+    _counted: Count | None = None
 
     async def make(self, call: ModelCall, request: Request[T], clock: Clock | None = None) -> T:
         """Fills `call` in. Raises `NoAnswer`. Time that was not the model's is refunded."""
@@ -107,8 +108,11 @@ class Caller:
 
     async def _require_whole(self, call: ModelCall, request: Request[T], clock: Clock) -> None:
         """An answer to a prompt that was cut shows nothing of the model, and is not kept."""
-        count = Count(request.body, call.usage.total - call.usage.output)
-        if call.estimated or not count.is_low(self.model.id):
+        if call.estimated:
+            return
+        before = self._counted if self.model.is_local(self.settings) else None
+        count = self._counted = Count(request.body, call.usage.total - call.usage.output, before)
+        if not count.is_low(self.model.id):
             return
         said = call.text, call.remarks, call.thinking
         call.text = call.remarks = call.thinking = ""

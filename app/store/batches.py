@@ -56,12 +56,6 @@ def where(
         return [Batch.model_validate(row) for row in rows]
 
 
-def spend(database: Database, id: str, dollars: float) -> None:
-    more = batches.update().where(batches.c.id == id).values(spent=batches.c.spent + dollars)
-    with database.write() as connection:
-        connection.execute(more)
-
-
 def pause(database: Database, ids: Collection[str]) -> None:
     """Keep servers and workers off them. One that was stopped is left to end."""
     going = sa.exists().where(runs.c.batch_id == batches.c.id, runs.c.outcome.is_(None))

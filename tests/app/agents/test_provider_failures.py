@@ -282,6 +282,51 @@ async def test_a_cut_after_the_agent_filled_the_context_is_a_timeout(bench, coun
     assert 0 < len(evidence.of(Command)) == len(evidence.of(ModelCall)) - 1
 
 
+def keeps_the_newest_that_fit(request):
+    """As Ollama does, with a tokenizer that gives many more tokens than words."""
+    kept = list(request["messages"])
+    first = int(kept[0]["role"] == "system")
+    while length(request | {"messages": kept}) // 2 > 3900 and len(kept) > first + 1:
+        del kept[first]
+    return length(request | {"messages": kept}) // 2
+
+
+@only("anthropic", "openai")
+async def test_a_server_that_drops_the_oldest_messages_is_noticed_at_once(bench):
+    bench.server.count = keeps_the_newest_that_fit
+    rules = Rules(policy=LONG_RULES.policy[:2000])
+    evidence = await bench.play(
+        script(bench.run("yes no | head -300 | xargs")), hello(), rules=rules
+    )
+
+    assert evidence.ending.cause == "context", evidence.ending
+    asked = [r for r in bench.server.requests if r.get("max_tokens") != 16]
+    assert [length(r) // 2 > 3900 for r in asked[-2:]] == [False, True]
+
+
+@only("anthropic", "openai")
+async def test_a_cut_of_a_small_part_is_noticed_by_the_size_of_the_window(bench):
+    bench.server.count = lambda request: min(length(request) // 3, 2048)
+    evidence = await bench.play(script(say("Done.")), rules=Rules(policy=LONG_RULES.policy[:6500]))
+
+    assert "cut the prompt" in evidence.ending.detail
+
+
+@only("anthropic", "openai")
+async def test_a_count_that_falls_as_a_template_drops_old_reasoning_is_no_cut(bench):
+    def count(request):
+        second_turn = "Two." in json.dumps(request["messages"])
+        return (length(request) - 9000 * second_turn) // 4
+
+    bench.server.count = count
+    reasons = Message([think("Hm. " * 2250), *bench.run("true").blocks], "tool_use")
+    turns = [{"role": "user", "content": text} for text in ("One.", "Two.")]
+    rules = Rules(policy=LONG_RULES.policy[:6000])
+    evidence = await bench.play(script(reasons, say("Done.")), hello(prompt=turns), rules=rules)
+
+    assert ended(evidence) == ("finished", ["Done.", "Done."])
+
+
 def counts_only_what_is_not_cached(request):
     """All but the end of the usual prompt is in its cache, which a new beginning misses."""
     opening = blocks(request.get("system") or request["messages"][0]["content"])[0]["text"]
