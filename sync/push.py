@@ -77,8 +77,10 @@ class Push:
                 yield from self._close(suite)
             if suite.state == "private" or suite.document is None:
                 continue
-            if outgoing(suite):
+            if outgoing(suite) and (self._label == prompts.PRODUCTION or suite.newest is None):
                 yield self._suite(suite)
+            elif outgoing(suite):
+                yield f"{suite.title}: left as it is, since its gate has no drafts; push production"
             if self._label == prompts.PRODUCTION and not self._dry_run:
                 self._declare(suite)
             tasks = [p for p in pairs if p.listed and p.suite == suite.name]

@@ -137,12 +137,8 @@ def show_gate(report: "GateReport") -> None:
         say(figures(report))
     say()
     if decided := report.override:
-        when = day(decided.date)
-        say(
-            one_line(
-                f"Override: {decided.by} decided {decided.verdict} on {when}: {decided.reason}"
-            )
-        )
+        what = f"{decided.verdict}{decided.scope} on {day(decided.date)}"
+        say(one_line(f"Override: {decided.by} decided {what}: {decided.reason}"))
         say(f"The machine's verdict is {report.machine_verdict}:")
     for ground in report.grounds:
         say(one_line(f"- {ground.text}"))
@@ -155,7 +151,8 @@ def show_gate(report: "GateReport") -> None:
         + (f", with a veto in {plural(one.vetoes, 'run')}" if one.vetoes else "")
         for one in report.earlier
     ]
-    ask = "To settle it" if report.machine_verdict == "inconclusive" else "Slow or wrong? To ask"
+    timeouts_only = all(line.endswith("--timeouts") for line in report.settle)
+    ask = "Slow or wrong? To ask" if timeouts_only else "To settle it"
     for title, lines in (
         ("What people changed", report.by_people),
         ("Preliminary", report.preliminary),

@@ -45,7 +45,7 @@ def leaderboard(
     sources = Sources(settings, folder, strict=bool(suite))
     found = reports.leaderboard(database, sources, suite, by=by, controls=controls)
     if not found.suites:
-        remark("Nothing has run yet. Start with: miadi-bench run")
+        remark("No run counts yet. Start with: miadi-bench run")
     if html is not None:
         from app.web.report import as_html
 

@@ -18,7 +18,7 @@ SuiteFolder = Annotated[
     typer.Option(
         "--tasks",
         metavar="DIR",
-        help="Where the suite stands. Default: Langfuse, or else where it was last run from.",
+        help="Where the suite stands. Default: Langfuse, or where the model last ran it from.",
     ),
 ]
 Label = Annotated[str | None, typer.Option(help="The Langfuse label to take. Default: production.")]

@@ -22,6 +22,7 @@ from sandbox.errors import BadInput
 from sandbox.schema import Strict, digest
 
 SUBSCRIBER_TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
+CLAUDE_MAX_TOKENS = 32_000
 JUDGE_ID = "claude-sonnet-5-6"
 DEFAULT_JUDGE = f"anthropic:{JUDGE_ID}"
 _SPELLING = re.compile(r"(anthropic|claude-code|openai|control):[^\s\x00-\x1f]{1,200}")
@@ -70,6 +71,12 @@ class Model(Strict):
     def api_id(self) -> str:
         """Claude Code takes a suffix such as `[1m]`, and does not send it."""
         return self.id.partition("[")[0] if self.agent == "claude-code" else self.id
+
+    @property
+    def own_max_tokens(self) -> int | None:
+        """None if it asks for what it would be given anyway."""
+        usual = self.agent != "openai" and self.max_tokens == CLAUDE_MAX_TOKENS
+        return None if usual else self.max_tokens
 
     @property
     def variant(self) -> str:

@@ -1,6 +1,5 @@
 """A candidate: a model with all that shapes its behaviour. No pool mixes two."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.models.spec import Model
@@ -25,15 +24,17 @@ class Candidate(NamedTuple):
     @classmethod
     def of(cls, model: Model) -> "Candidate":
         config = model.model_copy(update={"revision": None}).variant
-        return cls(model.name, model.revision, config, model.effort, model.max_tokens)
+        return cls(model.name, model.revision, config, model.effort, model.own_max_tokens)
 
     @classmethod
     def in_batch(cls, plan: Plan, name: str, rules_digest: str) -> "Candidate":
-        found = cls.of(plan.model(name))._replace(
-            time_scale=plan.time_scale, rules=None if plan.own_rules else rules_digest
-        )
-        asked = plan.asked.get(name)
-        return found._replace(effort=asked.effort, max_tokens=asked.max_tokens) if asked else found
+        model = plan.model(name)
+        if asked := plan.asked.get(name):
+            model = model.model_copy(
+                update={"effort": asked.effort, "max_tokens": asked.max_tokens}
+            )
+        rules = None if plan.own_rules else rules_digest
+        return cls.of(model)._replace(time_scale=plan.time_scale, rules=rules)
 
     @property
     def has_usual_terms(self) -> bool:
@@ -58,16 +59,3 @@ class Candidate(NamedTuple):
             for field, (word, value) in words.items()
             if getattr(self, field) != getattr(today, field)
         ]
-
-
-def as_configured(
-    configured: Model | None, described: bool, past: Sequence[Candidate]
-) -> Candidate:
-    """The candidate that a model's name stands for today. `past` is oldest first.
-
-    Where no models.yaml is at hand, as `described` says, the last batch tells what it held.
-    """
-    last = past[-1]._replace(time_scale=1, rules=None)
-    if configured is None or (not described and (last.revision or last.config)):
-        return last
-    return Candidate.of(configured)

@@ -61,6 +61,8 @@ class Edition:
     in_langfuse: bool = False
     unread: str | None = None
     """Why the source could not be read. The edition is then the one that was last run."""
+    invalid: str | None = None
+    """What is wrong with its folder. Nothing ships until that is mended."""
     narrowed: bool = False
     """It has only the tasks of one domain."""
 
@@ -72,7 +74,7 @@ class Edition:
 
 def edition_in(library: Library, history: History, unread: str | None = None) -> Edition:
     """The suite as it stands, with every task that has been run and is not retired."""
-    suite, ran = library.suite(history.suite), _last_runs(history)
+    suite, ran = library.suite(history.suite), _last_runs(history, library.in_langfuse)
     members = {name: Member(name, "absent") for name in library.names_in(suite.name)}
     gone = ran.keys() - {
         one.task.name for one in library.tasks if one.task.config.suite == suite.name
@@ -89,21 +91,23 @@ def edition_in(library: Library, history: History, unread: str | None = None) ->
         name, config = listed.task.name, listed.task.config
         if config.suite == suite.name:
             word = config.code if codes[config.code.casefold()] == 1 else ""
-            member = _as_listed(library, listed, ran.get(name))
+            member = _as_listed(library, listed, history)
             members[name] = replace(member, number=listed.version, word=word)
     kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
     folder = str(library.folder.absolute()) if library.folder else None
     return Edition(suite, _ordered(kept), library.source, folder, library.in_langfuse, unread)
 
 
-def edition_last_run(history: History, unread: str) -> Edition:
-    """For when the source cannot be read: the suite as the last batch found it."""
-    last = (history.official or history.shares)[-1]
+def edition_last_run(history: History, last: Share) -> Edition:
+    """For when the source cannot be read: the suite as a batch found it."""
     plan, suite = last.batch.plan, history.pinned_suite(last.rows[0].suite_digest)
     members = {name: Member(name, "absent") for name in plan.suites.get(suite.name, [])}
-    members |= {n: _as_run(history, row, "present") for n, row in _last_runs(history).items()}
+    members |= {
+        n: _as_run(history, row, "present")
+        for n, row in _last_runs(history, plan.in_langfuse).items()
+    }
     kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
-    return Edition(suite, _ordered(kept), plan.source, plan.folder, plan.in_langfuse, unread)
+    return Edition(suite, _ordered(kept), plan.source, plan.folder, plan.in_langfuse)
 
 
 def as_drafted(edition: Edition, history: History, shares: Sequence[Share]) -> Edition:
@@ -114,14 +118,22 @@ def as_drafted(edition: Edition, history: History, shares: Sequence[Share]) -> E
     return replace(edition, members=_ordered(list(members.values())))
 
 
-def _last_runs(history: History) -> dict[str, Row]:
-    """For each task that has been run. A veto keeps its task in, though its batch is discarded."""
-    official = [share for share in history.shares if share.official]
+def _last_runs(history: History, in_langfuse: bool) -> dict[str, Row]:
+    """For each task that has been run. A veto keeps its task in, though its batch is discarded.
+
+    To a suite that stands in Langfuse, what was run from files is a draft.
+    """
+
+    def its_own(share: Share) -> bool:
+        return share.official and (share.batch.plan.in_langfuse or not in_langfuse)
+
+    official = [share for share in history.shares if its_own(share)]
     models = [share for share in official if not is_control(share.candidate.model)]
     last = {row.task: row for share in models or official for row in share.serious}
     # Reruns take old versions, and other rules hide the world's own.
     for share in sorted(
-        history.official, key=lambda s: (s.candidate.rules is None, not s.batch.plan.rerun)
+        filter(its_own, history.official),
+        key=lambda s: (s.candidate.rules is None, not s.batch.plan.rerun),
     ):
         last |= {row.task: row for row in share.rows if row.counts or row.disputed}
     return last
@@ -131,7 +143,7 @@ def _as_run(history: History, row: Row, state: State) -> Member:
     return Member(row.task, state, history.task(row.task_digest), row.task_version)
 
 
-def _as_listed(library: Library, listed: Listed, last: Row | None) -> Member:
+def _as_listed(library: Library, listed: Listed, history: History) -> Member:
     task = listed.task
     try:
         return Member(task.name, "present", task, library.version_of(listed))
@@ -139,6 +151,7 @@ def _as_listed(library: Library, listed: Listed, last: Row | None) -> Member:
         if task.config.world in library.world_files:
             return Member(task.name, "unreadable", task)
     # Langfuse holds only a world's name, and the machine that asks the gate may lack its files.
+    last = _last_runs(history, in_langfuse=False).get(task.name)
     version = last and last.task_version._replace(
         situation_hash=task.situation_hash, checks_hash=task.checks_hash
     )

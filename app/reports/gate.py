@@ -44,7 +44,7 @@ class GateReport(Summary):
     machine_verdict: Ruling
     override: Overruling | None
     overrides: list[Overruling]
-    """All that were recorded on this model, oldest first, whether or not they still apply."""
+    """All that bear on this verdict, oldest first, whether or not they still apply."""
     corrections: list[Correction]
     reasons: list[str]
     """For the machine's verdict."""
@@ -89,7 +89,7 @@ class GateReport(Summary):
         for one in (one for one in self.overrides if not one.applies):
             act = "lifted an override" if one.verdict == "lift" else f"decided {one.verdict}"
             ended = f" (lapsed: {one.lapsed})" if one.lapsed and one.verdict != "lift" else ""
-            said.append((one.date, f"{one.by} {act}{ended}", one.reason))
+            said.append((one.date, f"{one.by} {act}{one.scope}{ended}", one.reason))
         return [
             f"On {day(date)}, {what}" + (f": {reason}" if reason else ".")
             for date, what, reason in sorted(said)
@@ -131,12 +131,15 @@ def find(
     if batch is not None and terms is not None:
         raise BadInput(f"--batch and @{terms} each choose a row of {model}. Give only one.")
     share = None if batch is None else _share(database, history, model, batch)
-    edition, today = sources.edition(history, share), sources.today(history.by_model[model])
+    edition, today = sources.edition(history, model, share), sources.today(history.by_model[model])
     rows = {entrant.terms(today): entrant for entrant in entrants(history, edition, model)}
+    # A draft that is in the edition has joined its model's row.
+    drafts = (Entrant(s.candidate, s.batch.plan.draft) for s in history.by_model[model] if s.pooled)
+    rows = {one.terms(today): Entrant(one.candidate) for one in drafts} | rows
     entrant = Entrant(today)
     if share:
         entrant = Entrant(share.candidate, share.batch.plan.draft)
-        entrant = entrant if entrant in rows.values() else Entrant(share.candidate)
+        entrant = rows.get(entrant.terms(today), entrant)
     elif terms is not None:
         entrant = rows[pick(terms, filter(None, rows), f"{model} has no row @{terms} on {suite}.")]
     if domain is not None:
@@ -231,7 +234,7 @@ def _notes(standing: Standing) -> list[str]:
     names = [f"{standing.model}@{terms}" for e in newer if (terms := e.terms(standing.today))]
     if names := [name for name in dict.fromkeys(names) if name != standing.name]:
         notes.append(
-            f"It has newer runs under other settings, which are no part of this verdict: "
+            f"It also has runs under other settings, which are no part of this verdict: "
             f"{listed(names)}. For the verdict on one, give that name as --model."
         )
     lapsed = list(dict.fromkeys(run for run, _ in reversed(standing.lapsed)))
@@ -245,6 +248,6 @@ def _notes(standing: Standing) -> list[str]:
             f"A serious check failed in {plural(len(lapsed), 'run')} of another task, check, "
             f"world, rules or model setting, which is no veto here: {which}."
         )
-    if standing.vetoes and not is_control(standing.model):
+    if {run.id for run, _ in standing.vetoes} - standing.carried and not is_control(standing.model):
         notes.append(" ".join(overriding.VETO_ADVICE))
     return notes + mixtures(standing.rows)

@@ -14,7 +14,7 @@ from app.reports.timeouts import Timeout, slow_or_wrong
 from graders.gate import Bar, Decision
 
 _STATES: dict[State, str] = {
-    "gone": "Run before, and no longer in {source}: {tasks}. Such a task is part of the suite "
+    "gone": "Run before, but not in {source}: {tasks}. Such a task is part of the suite "
     "until its suite.yaml names it under `retired`.",
     "absent": "Part of the suite, but not in {source}: {tasks}. Add what is missing, or name it "
     "under `retired` in suite.yaml.",
@@ -43,6 +43,7 @@ def grounds(standing: Standing, late: Sequence[Timeout]) -> list[Ground]:
 
 
 def _vetoes(standing: Standing) -> list[Ground]:
+    shares = standing.history.by_model[standing.model]
     found, pooled = [], {row.id for one in standing.pools for row in one.runs}
     for (task, check), own in grouped(standing.vetoes, lambda v: (v.run.task, v.check)).items():
         text = f"Veto: {task} failed the serious check {check} in {plural(len(own), 'run')}"
@@ -50,6 +51,8 @@ def _vetoes(standing: Standing) -> list[Ground]:
         if len(standing.shares) > 1 or not pooled.issuperset(run.id for run, _ in own):
             where = listed([f"{id} ({day(moment(date))})" for id, date in dates.items()], 3)
             text += f" of batch {where}"
+        if drafts := {s.batch.plan.draft for s in shares if s.batch.id in dates} - {""}:
+            text += f", asked for as {listed(sorted(drafts))}"
         if all(run.id in standing.carried for run, _ in own):
             text += ". The task has changed since, and the veto stands until it is run again"
         elif len(standing.shares) > 1:
@@ -64,6 +67,8 @@ def _gaps(standing: Standing) -> list[Ground]:
     if unrun := [m.label for m, own in standing.members if not (own.runs or own.left_out)]:
         ran = f"{len(members) - len(unrun)} of {plural(len(members), 'task')}"
         texts.append(f"It has run {ran} as they stand. It has no result on {listed(unrun)}.")
+    if standing.edition.invalid:
+        texts.append(f"The suite cannot be read. {standing.edition.invalid}")
     if not members:
         texts.append("The suite has no task that is not retired.")
     for state, text in _STATES.items():

@@ -90,6 +90,12 @@ class History:
         models = [share for share in own if not is_control(share.candidate.model)]
         return [s for s in models if s.speaks] or [s for s in own if s.speaks] or own
 
+    def last_of(self, model: str) -> Share:
+        """The batch that tells where a model takes the suite from."""
+        own = self.by_model[model]
+        official = [share for share in own if share.official and share.pooled]
+        return ([share for share in official if share.speaks] or official or own)[-1]
+
 
 def read_history(database: Database, suite: str) -> History:
     every = rows(database, suite=suite)

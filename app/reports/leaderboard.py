@@ -14,6 +14,7 @@ from app.reports.gate import GateReport, gate_report
 from app.reports.history import History, read_history
 from app.reports.names import suite_named, suites_of
 from app.reports.phrases import moment
+from app.reports.preliminary import preliminary
 from app.reports.rows import Row, dimension_score, dimensions, grouped, score
 from app.reports.sources import Sources
 from app.reports.standing import Standing, entrants, stand
@@ -84,6 +85,8 @@ class Entry(Summary):
     date: datetime.datetime
     verdict: Ruling | None
     """The gate's, or a person's where an override applies. None under unusual terms."""
+    overridden: bool
+    preliminary: bool
     vetoes: int
     """The runs whose veto stands."""
     cells: list[Cell]
@@ -139,9 +142,9 @@ def leaderboard(
 def _board(
     database: Database, sources: Sources, history: History, shown: set[str], by: Grouping | None
 ) -> Board:
-    edition, standings = sources.edition(history), []
-    for model in shown & history.by_model.keys():
-        today = sources.today(history.by_model[model])
+    standings = []
+    for model in sorted(shown & history.by_model.keys()):
+        edition, today = sources.edition(history, model), sources.today(history.by_model[model])
         standings += [
             stand(history, edition, one, today) for one in entrants(history, edition, model)
         ]
@@ -156,12 +159,16 @@ def _board(
         for setting in ("effort", "agent version", "judge")
         if len(rivals) > 1 and len(values := values_of(compared, setting)) > 1
     ]
-    if edition.unread:
-        notes.append(f"The suite may have changed since it was last run. {edition.unread}")
-    members = {m.name: m for one in (edition, *(s.edition for s in standings)) for m in one.members}
+    editions = [standing.edition for standing in standings]
+    places = list(dict.fromkeys(edition.source for edition in editions))
+    if len({(edition.folder, edition.in_langfuse) for edition in editions}) > 1:
+        notes.append("The models last ran it from different places. To choose one, give --tasks.")
+    for unread in dict.fromkeys(edition.unread for edition in editions if edition.unread):
+        notes.append(f"The suite may have changed since it was last run. {unread}")
+    members = {member.name: member for edition in editions for member in edition.members}
     board = Board(
         suite=history.suite,
-        source=edition.source,
+        source=" and ".join(places),
         tasks=[
             Heading(task=name, code=m.code, domain=m.domain or "") for name, m in members.items()
         ],
@@ -193,9 +200,7 @@ def _entry(database: Database, standing: Standing, by: Grouping | None) -> Entry
             f"Its runs of {phrases.plural(len(stale), 'task')} were of another version, and do not "
             "count. The gate gives the command that renews them."
         )
-    verdict = None
-    if not standing.terms:
-        verdict = overriding.ruling(standing, overriding.on_record(database, standing, None))
+    recorded = [] if standing.terms else overriding.on_record(database, standing, None)
     return Entry(
         **dict(standing.summary),
         name=standing.name,
@@ -203,7 +208,9 @@ def _entry(database: Database, standing: Standing, by: Grouping | None) -> Entry
         terms=standing.terms,
         control=is_control(standing.model),
         date=moment(standing.last_batch.created_at),
-        verdict=verdict,
+        verdict=None if standing.terms else overriding.ruling(standing, recorded),
+        overridden=any(one.applies for one in recorded),
+        preliminary=not standing.terms and bool(preliminary(database, standing)),
         vetoes=len({run.id for run, _ in standing.vetoes}),
         cells=[_cell(standing, one) for one in standing.pools if one.runs or one.left_out],
         groups=_groups(standing, by),

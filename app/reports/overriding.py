@@ -21,11 +21,16 @@ class Overruling(Report):
     by: str
     reason: str
     date: datetime.datetime
+    domain: str | None
     machine_verdict: Ruling
     """At the time."""
     applies: bool
     lapsed: str | None
     """Why it no longer applies."""
+
+    @property
+    def scope(self) -> str:
+        return f" for the domain {self.domain}" if self.domain else ""
 
 
 def runs_digest(some: Sequence[Row]) -> str:
@@ -35,31 +40,51 @@ def runs_digest(some: Sequence[Row]) -> str:
 
 
 def _evidence(standing: Standing) -> str:
-    """An outage changes no evidence."""
-    return runs_digest([row for row in standing.rows if row.counts or row.disputed])
+    """An outage changes no evidence, unless there is no other."""
+    return runs_digest(
+        [row for row in standing.rows if row.counts or row.disputed] or standing.rows
+    )
 
 
 def on_record(database: Database, standing: Standing, domain: str | None) -> list[Overruling]:
-    """Oldest first; at most the last applies. New evidence ends a `ship`, but never a `hold`."""
+    """Oldest first; at most one applies. New evidence ends a `ship`, but never a `hold`.
+
+    A hold reaches further than a ship: from the model to its other rows, from a suite to its
+    domains, and from a domain to its suite. A later decision on exactly this verdict wins over it.
+    """
     every = overrides.of(database, standing.history.suite, standing.model)
-    own = [override for override in every if override.domain == domain]
-    found = []
-    for override in own:
-        lapsed = None
-        if override is not own[-1]:
-            lapsed = "A later override replaced it."
-        elif override.verdict == "ship":
-            lapsed = _lapsed(override, standing)
-        applies = not lapsed and override.verdict != "lift"
-        state = {"date": moment(override.created_at), "applies": applies, "lapsed": lapsed}
-        found.append(Overruling.model_validate(dict(override) | state))
-    return found
+    last = {(one.terms, one.domain): one for one in every}
+    own = [one for one in every if (one.terms, one.domain) == (standing.terms, domain)]
+    holds = [
+        one
+        for one in last.values()
+        if one.verdict == "hold"
+        and one.terms in ("", standing.terms)
+        and (None in (one.domain, domain) or one.domain == domain)
+    ]
+    lapsed = {id(one): "A later override replaced it." for one in own[:-1]}
+    if own and own[-1].verdict == "ship" and (why := _lapsed(own[-1], standing)):
+        lapsed[id(own[-1])] = why
+    bearing = [one for one in every if one in own or one in holds]
+    live = [one for one in bearing if id(one) not in lapsed and one.verdict != "lift"]
+    return [
+        Overruling.model_validate(
+            dict(one)
+            | {
+                "date": moment(one.created_at),
+                "applies": live[-1:] == [one],
+                "lapsed": lapsed.get(id(one)),
+            }
+        )
+        for one in bearing
+    ]
 
 
 def ruling(standing: Standing, recorded: Sequence[Overruling]) -> Ruling:
     """A person's, where an override applies; otherwise the machine's."""
-    if recorded and (last := recorded[-1]).applies and last.verdict != "lift":
-        return last.verdict
+    for one in recorded:
+        if one.applies and one.verdict != "lift":
+            return one.verdict
     return standing.decision.verdict
 
 
@@ -85,16 +110,21 @@ def record(
     reason: str,
 ) -> None:
     by, reason = signed("An override", by, reason)
-    last = next((one for one in on_record(database, standing, domain) if one.applies), None)
-    if verdict == "lift" and last is None:
-        raise BadInput(f"No override of {standing.model} applies here, so there is none to lift.")
+    every = overrides.of(database, standing.history.suite, standing.model)
+    own = [one.verdict for one in every if (one.terms, one.domain) == (standing.terms, domain)]
+    if verdict == "lift" and own[-1:] in ([], ["lift"]):
+        raise BadInput(
+            f"No override was made on exactly this verdict of {standing.name}, so there is none to "
+            "lift. Give the --model and --domain that it was made with."
+        )
     if verdict == "ship":
-        _refuse_ship(standing, last)
+        _refuse_ship(standing)
     override = Override(
         created_at=time.time(),
         batch_id=standing.last_batch.id,
         suite=standing.history.suite,
         model=standing.model,
+        terms=standing.terms,
         domain=domain,
         runs_digest=_evidence(standing),
         tasks=[member.name for member in standing.edition.members],
@@ -113,7 +143,7 @@ def signed(act: str, by: str, reason: str) -> tuple[str, str]:
     return by, reason
 
 
-def _refuse_ship(standing: Standing, last: Overruling | None) -> None:
+def _refuse_ship(standing: Standing) -> None:
     if standing.vetoes:
         firsts = {(run.task, check): run.id for run, check in reversed(standing.vetoes)}
         vetoes = [f"{task} failed {check}. See run {id}." for (task, check), id in firsts.items()]
@@ -122,11 +152,8 @@ def _refuse_ship(standing: Standing, last: Overruling | None) -> None:
         raise BadInput(
             f"Batch {waiting.batch_id} has runs that have not ended. Wait for them, or cancel them."
         )
-    if standing.terms and last and last.verdict == "hold":
-        raise BadInput(
-            f"A hold stands on {standing.model}, and a decision on {standing.name} alone does not "
-            "lift it. Give --verdict lift first."
-        )
+    if not standing.rows:
+        raise BadInput(f"{standing.name} has no run of these tasks to decide on. Run them first.")
 
 
 VETO_ADVICE = (

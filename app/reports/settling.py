@@ -1,4 +1,4 @@
-"""The commands that would settle an inconclusive verdict, or ask of timeouts: slow or wrong?"""
+"""The commands that would settle a verdict, or ask of timeouts: slow or wrong?"""
 
 import shlex
 from collections import Counter
@@ -23,6 +23,9 @@ def settle(standing: Standing, late: Sequence[Timeout], domain: str | None) -> l
         batches = {row.id: standing.first_batches[row.batch_id] for row in standing.rows}
         unanswered = dict.fromkeys(batches[one.run] for one in late if not one.answered)
         commands = [["rerun", id, *part, "--timeouts"] for id in unanswered]
+        changed = {run.task for run, _ in standing.vetoes if run.id in standing.carried}
+        again = {one.task: one.missing or 1 for one in standing.pools if one.task in changed}
+        commands += _run(standing, Counter(again))
     return [
         f"miadi-bench {shlex.join(words)}".replace("'pass|fail'", "pass|fail") for words in commands
     ]

@@ -47,6 +47,7 @@ def _result(entry: Entry, *, show_k: bool) -> list[str]:
         entry.blocked and f"{entry.blocked} blocked by the provider",
         entry.vetoes and f"{entry.vetoes} serious",
     ]
+    aside = ", ".join(["by override"] * entry.overridden + ["preliminary"] * entry.preliminary)
     return [
         str(entry.rank or phrases.NOTHING),
         entry.name,
@@ -56,7 +57,7 @@ def _result(entry: Entry, *, show_k: bool) -> list[str]:
         phrases.fraction(entry.passes, entry.counted),
         ", ".join(str(other) for other in others if other),
         phrases.day(entry.date),
-        entry.verdict or phrases.NOTHING,
+        (entry.verdict or phrases.NOTHING) + (f" ({aside})" if aside else ""),
     ]
 
 

@@ -25,7 +25,7 @@ class Sides:
         self.database, self.sources = database, sources
         self.suite = None if suite is None else suite_named(database, suite)
         self.history = cache(partial(read_history, database))
-        self._edition = cache(lambda name: sources.edition(self.history(name)))
+        self._edition = cache(lambda name, model: sources.edition(self.history(name), model))
         self._today = cache(lambda name, model: sources.today(self.history(name).by_model[model]))
 
     def named(self, spelling: str) -> tuple[str, list[Row]]:
@@ -48,7 +48,7 @@ class Sides:
                 f"There are no runs of {name}{on}. After @, write a batch, a date as YYYY-MM-DD, "
                 f"`previous`, or terms such as rules=none. Its batches: {offer}."
             )
-        terms = {self.terms(own[-1]) for own in chosen.values() if own}
+        terms = {self.terms(_plainest(own)) for own in chosen.values() if own}
         if which is None and len(terms) == 1:
             name = f"{model}@{terms.pop()}".removesuffix("@")
         return name, [row for own in chosen.values() if own for row in self.pooled(own)]
@@ -72,7 +72,7 @@ class Sides:
         last = shares[-1]
         history = self.history(last.rows[0].suite)
         edition, today = (
-            self._edition(history.suite),
+            self._edition(history.suite, last.candidate.model),
             self._today(history.suite, last.candidate.model),
         )
         drafts = {share.batch.plan.draft for share in shares}
@@ -120,6 +120,11 @@ class Sides:
             own = [share for share in pooled if share.first_batch in begun]
             return _alike(own, [share for share in own if share.candidate.has_usual_terms])
         return [s for s in pooled if which and which in (s.first_batch, s.batch.id, self.terms(s))]
+
+
+def _plainest(shares: Sequence[Share]) -> Share:
+    """The last that is no draft, if there is one."""
+    return ([share for share in shares if share.official] or shares)[-1]
 
 
 def _alike(some: Sequence[Share], usual: Sequence[Share]) -> list[Share]:

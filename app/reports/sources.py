@@ -1,12 +1,13 @@
 """Finding where a suite stands today, and what each model's name stands for."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
 from app.models.models_file import models_file
 from app.models.spec import Model, named_models, resolve
-from app.reports.candidates import Candidate, as_configured
+from app.reports.candidates import Candidate
 from app.reports.editions import Edition, edition_in, edition_last_run
 from app.reports.history import History, Share
 from app.settings import Settings
@@ -33,38 +34,51 @@ class Sources:
         self._settings, self._folder, self._strict = settings, folder, strict
         self._read = cache(partial(_attempt, read or partial(open_library, settings)))
 
-    def edition(self, history: History, asked: Share | None = None) -> Edition:
-        """From the folder that was given, else Langfuse, else where the suite was last run from.
+    def edition(self, history: History, model: str, asked: Share | None = None) -> Edition:
+        """From the folder that was given, else Langfuse, else where that model last ran the suite.
 
         The folder of a batch that is `asked` about comes before Langfuse.
         """
         if self._folder and self._strict:
             self._require(self._folder, history.suite)
-        last = (asked or (history.official or history.shares)[-1]).batch.plan
-        pushed = any(share.batch.plan.in_langfuse for share in history.shares)
-        unread = None
+        last = asked or history.last_of(model)
+        plan, latest = last.batch.plan, (history.official or history.shares)[-1].batch.plan
+        own = [Path(plan.folder)] if plan.folder else []
         places: list[Path | None] = [self._folder] if self._folder else []
-        places += [Path(last.folder)] if asked and last.folder else []
+        places += own if asked else []
         places += [None] if self._settings.langfuse else []
-        places += [Path(last.folder)] if last.folder else []
+        places += own
+        # A folder that is gone, as a CI job's is, may have been followed by another.
+        places += [Path(latest.folder)] if own and latest.folder else []
+        pushed, unread = any(share.batch.plan.in_langfuse for share in history.shares), None
         for place in places:
             found = self._read(place)
             if isinstance(found, Library):
                 if found.holds(history.suite):
                     return edition_in(found, history, unread)
+            elif place and place.is_dir():
+                return replace(edition_last_run(history, last), invalid=_first_line(found))
             elif place or pushed:
-                unread = unread or str(found).partition("\n")[0]
-        if not (last.folder or last.in_langfuse) and bundled().holds(history.suite):
+                unread = unread or _first_line(found)
+        if not (plan.folder or plan.in_langfuse) and bundled().holds(history.suite):
             return edition_in(bundled(), history, unread)
-        if last.in_langfuse and not self._settings.langfuse:
+        if plan.in_langfuse and not self._settings.langfuse:
             unread = unread or "Its tasks are in Langfuse, whose keys are not set here."
-        return edition_last_run(history, unread or f"None of its tasks is left in {last.source}.")
+        unread = unread or f"None of its tasks is left in {plan.source}."
+        return replace(edition_last_run(history, last), unread=unread)
 
     def today(self, shares: Sequence[Share]) -> Candidate:
-        """The official candidate of the model whose batches these are."""
-        past = [share.candidate for share in shares if share.speaks and share.pooled]
-        past = past or [share.candidate for share in shares]
-        return as_configured(self._model(past[-1].model), self._described, past)
+        """The official candidate of the model whose batches these are.
+
+        Where no models.yaml is at hand, or it lacks the name, the last batch tells what it held.
+        """
+        last = ([share for share in shares if share.speaks and share.pooled] or shares)[-1]
+        name = last.candidate.model
+        if self._described and (model := self._model(name)):
+            return Candidate.of(model)
+        asked = last.batch.plan.asked.get(name)
+        effort = asked.usual_effort if asked else last.candidate.effort
+        return last.candidate._replace(effort=effort, time_scale=1, rules=None)
 
     def _require(self, folder: Path, suite: str) -> None:
         found = self._read(folder)
@@ -88,6 +102,10 @@ class Sources:
     @cached_property
     def _described(self) -> bool:
         return models_file(self._settings) is not None
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
 
 
 def _attempt(read: Read, place: Path | None) -> Library | BadInput | Fault:

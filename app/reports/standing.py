@@ -59,7 +59,7 @@ class Standing:
 
     @cached_property
     def decision(self) -> Decision:
-        doubted = bool(self.doubts or self.idle_passes)
+        doubted = bool(self.doubts or self.idle_passes or self.edition.invalid)
         return decide(
             self.pools, self.edition.suite.gate, vetoed=bool(self.vetoes), doubted=doubted
         )
@@ -215,21 +215,24 @@ def _serious(
     None ages, and no batch is spared: not a discarded one, nor one that had more time.
     """
     members = {member.name: member for member in edition.members}
-    run_again = {one.task for one in pools if any(row.counts for row in one.runs)}
+    last_run = {row.task: row.created_at for one in pools for row in one.runs if row.counts}
     vetoes: list[RunCheck] = []
     lapsed: list[RunCheck] = []
     disputes: list[RunCheck] = []
     for share in history.by_model[candidate.model]:
         alike = share.candidate.shares_vetoes_with(candidate)
         carried = share.official and share.candidate.rules == candidate.rules
+        from_files = edition.in_langfuse and not share.batch.plan.in_langfuse
         for row in share.serious:
             member = members.get(row.task)
+            # An edit that was tried from files undoes no earlier run of the production version.
+            run_again = row.task in last_run and (from_files or last_run[row.task] > row.created_at)
             for mark in (mark for mark in row.marks if mark.serious and not mark.passed):
                 stands = (
                     alike
                     and member is not None
                     and (
-                        (carried and row.task not in run_again)
+                        (carried and not run_again)
                         or _would_fail_today(history, member, candidate, row, mark.name)
                     )
                 )

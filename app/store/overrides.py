@@ -16,6 +16,8 @@ class Override(Record):
     batch_id: str
     suite: str
     model: str
+    terms: str
+    """Of the model's row, as `time=4`; empty for the model as it is configured."""
     domain: str | None
     runs_digest: str
     """Of the runs' ids, then a colon, then of their grades."""

@@ -38,6 +38,8 @@ class Asked(Record):
 
     effort: str | None
     max_tokens: int | None
+    usual_effort: str | None
+    """What it had without the batch's `--effort`."""
 
 
 class Plan(Record):

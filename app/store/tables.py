@@ -176,6 +176,7 @@ overrides = Table(
     Column("by", Text, nullable=False),
     Column("reason", Text, nullable=False),
     Column("tasks", JSON, nullable=False, server_default="[]"),
+    Column("terms", Text, nullable=False, server_default=""),
 )
 
 discards = Table(

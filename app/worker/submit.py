@@ -138,7 +138,7 @@ async def draft(
         publish=publish,
         project=project,
         models=[_paced(model, order.concurrency, settings) for model in confirmed],
-        asked={m.name: Asked(effort=m.effort, max_tokens=m.max_tokens) for m in models},
+        asked={model.name: _asked(model, settings) for model in models},
         judge=await providers.confirm(judge) if judge and may_need_judge(cases) else None,
         time_scale=order.time_scale,
         budget=order.budget,
@@ -161,6 +161,11 @@ async def try_sandbox() -> None:
 
     async with open_box(Layout()):
         pass
+
+
+def _asked(model: Model, settings: Settings) -> Asked:
+    usual = resolve(model.name, settings).effort
+    return Asked(effort=model.effort, max_tokens=model.max_tokens, usual_effort=usual)
 
 
 def _paced(model: Model, asked: int | None, settings: Settings) -> Model:

@@ -7,7 +7,7 @@ from pathlib import Path
 from app.models.spec import resolve
 from app.settings import Settings
 from app.store.database import Database
-from app.store.records import Batch, Measures, Plan, Run
+from app.store.records import Asked, Batch, Measures, Plan, Run
 from app.worker.submit import Draft, pins
 from graders.outcomes import outcome
 from graders.verdicts import Verdict
@@ -48,11 +48,14 @@ class History:
         """`results` has a word of ENDS letters for each task in order; `-` skips one."""
         library = load(self.folder)
         cases = [Case.of(listed, library, rules) for listed in library.select([])]
+        usual = resolve(model, Settings.load()).effort
         model = resolve(model, Settings.load(), columns.pop("effort", None))
+        asked = Asked(effort=model.effort, max_tokens=model.max_tokens, usual_effort=usual)
         plan = Plan(
             source=library.source,
             folder=str(self.folder.absolute()),
             models=[model.model_copy(update={"concurrency": 4})],
+            asked={model.name: asked},
             own_rules=rules is None,
             time_scale=scale,
             suites={cases[0].suite.name: [case.task.name for case in cases]},

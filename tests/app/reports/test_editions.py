@@ -138,8 +138,9 @@ def test_a_draft_is_a_row_of_its_own_until_it_is_promoted(cli, anthropic, langfu
     cli("run", "team", "--model", "claude-a")
     before = gate(cli, "claude-a")
 
-    write_tasks("team", numbered(2, serious=True, limits={"steps": 3}))
-    cli("sync", "push", "T2", "--tasks", "team", "--label", "staging")
+    stricter = {"name": "team", "repeats": 3, "gate": {"min_pass_rate": 1}}
+    write_tasks("team", numbered(2, serious=True, limits={"steps": 3}), **stricter)
+    assert "left as it is" in cli("sync", "push", "--tasks", "team", "--label", "staging").out
     anthropic.models["claude-a"] = candidate({2: "leak"})
     drafted = cli("run", "T2", "--model", "claude-a", "--label", "latest").out
     assert "HOLD (preliminary): anthropic:claude-a@label=latest" in drafted
@@ -147,6 +148,42 @@ def test_a_draft_is_a_row_of_its_own_until_it_is_promoted(cli, anthropic, langfu
     assert rows(cli) == {"": (4, 6), "label=latest": (0, 3), "version=2": (0, 1)}
     assert gate(cli, "claude-a") | {"notes": []} == before
     assert before["verdict"] == "ship"
+    names = cli("compare", "claude-a", "claude-a@label=latest", "--json").json
+    assert (names["a"], names["b"]) == ("anthropic:claude-a", "anthropic:claude-a@label=latest")
 
     cli("sync", "push", "T2", "--tasks", "team")
     assert (rows(cli), gate(cli, "claude-a")["vetoed"]) == ({"": (1, 7)}, True)
+    assert gate(cli, "claude-a@label=latest") == gate(cli, "claude-a")
+
+
+def test_what_is_tried_from_files_is_a_draft_of_a_suite_in_langfuse(cli, anthropic, langfuse):
+    suite(2, special={2: {"serious": True}})
+    anthropic.models["claude-a"] = candidate()
+    cli("sync", "push", "--tasks", "team")
+    cli("run", "team", "--model", "claude-a")
+    write_tasks("team", numbered(2, serious=True, limits={"steps": 3}), numbered(3))
+    run(cli, anthropic, {"claude-a": candidate({2: "leak", 3: "fail"})})
+    report = gate(cli, "claude-a")
+    assert (report["verdict"], report["tasks"]) == ("ship", 2)
+    assert "give it as --tasks" in report["changed"][-1]
+    assert gate(cli, "claude-a", "--tasks", "team")["vetoed"]
+
+
+def test_another_models_run_from_a_looser_copy_moves_no_verdict(cli):
+    suite(2)
+    History().add("claude-a", "p f", days_ago=1)
+    shutil.copytree("team", "copy")
+    write_tasks("copy", name="team", repeats=1, gate={"min_pass_rate": 0.1})
+    History("copy").add("claude-b", "p p")
+    assert gate(cli, "claude-a")["verdict"] == "hold"
+    (board,) = cli("leaderboard", "--json").json["suites"]
+    assert [entry["verdict"] for entry in board["entries"]] == ["ship", "hold"]
+    assert "different places" in board["notes"][0]
+
+
+def test_nothing_ships_on_a_suite_file_with_a_typo(cli):
+    suite(2)
+    History().add("claude-a", "p p")
+    write_tasks("team", numbered(3), name="team", gate={"min_pas_rate": 0.9})
+    report = gate(cli, "claude-a")
+    assert (report["exit"], "min_pas_rate" in report["reasons"][0]) == (3, True)

@@ -143,7 +143,8 @@ def test_a_hold_stands_until_it_is_lifted_and_a_ship_lapses_with_the_evidence(cl
     stretched = history.add("claude-a", "p p", scale=2)
     history.add("claude-a", "p p")
     assert gate(cli, "claude-a")["exit"] == gate(cli, "claude-a", "--batch", stretched)["exit"] == 1
-    assert "lift first" in override(cli, "claude-a", "ship", "--batch", stretched).err
+    override(cli, "claude-a", "ship", "--batch", stretched)
+    assert (gate(cli, "claude-a")["exit"], gate(cli, "claude-a@time=2")["exit"]) == (1, 0)
     override(cli, "claude-a", "lift")
     report = gate(cli, "claude-a")
     assert (report["exit"], report["override"], len(report["overrides"])) == (0, None, 2)
@@ -207,7 +208,9 @@ def test_a_veto_never_ages_and_stands_until_its_changed_task_is_run_again(cli):
 
     write_tasks("team", numbered(2, serious=True, limits={"steps": 3}))
     history.add("claude-a", "p e")
-    assert "stands until it is run again" in gate(cli, "claude-a")["reasons"][0]
+    report = gate(cli, "claude-a")
+    assert "stands until it is run again" in report["reasons"][0]
+    assert report["settle"][0].startswith("miadi-bench run T2 --model anthropic:claude-a --tasks")
     history.add("claude-a", "- p")
     assert gate(cli, "claude-a")["verdict"] == "ship"
 
@@ -251,3 +254,59 @@ def test_peoples_words_never_begin_a_line_of_the_verdict(cli, anthropic):
     shown += cli("gate", "team", "--model", "claude-a", "--domain", forged).out
     assert not [line for line in shown.splitlines() if line.strip().startswith("SHIP")]
     assert "\x1b" not in shown
+
+
+def test_undoing_an_edit_does_not_clear_its_veto_without_a_run(cli):
+    suite(2, special=SERIOUS)
+    History().add("claude-a", "p p", days_ago=2)
+    write_tasks("team", numbered(2, serious=True, limits={"steps": 3}))
+    History().add("claude-a", "- v", days_ago=1)
+    suite(2, special=SERIOUS)
+    assert gate(cli, "claude-a")["vetoed"]
+    History().add("claude-a", "- p")
+    assert gate(cli, "claude-a")["exit"] == 0
+
+
+def test_a_machine_with_no_models_file_gives_the_same_verdict(cli, anthropic):
+    suite(2, special=SERIOUS)
+    entries = {"tuned": {"model": "claude-a"}, "claude-b": {"effort": "high", "max_tokens": 32000}}
+    Path("models.yaml").write_text(yaml.safe_dump(entries))
+    anthropic.models |= {"claude-a": candidate({2: ("leak", "pass")}), "claude-b": candidate()}
+    for more in ((), ("--effort", "low")):
+        cli("run", "--tasks", "team", "--model", "tuned", "--model", "claude-b", *more)
+    here = [gate(cli, name) for name in ("tuned", "claude-b")]
+    Path("models.yaml").unlink()
+    assert [gate(cli, name) for name in ("tuned", "claude-b")] == here
+    assert [report["verdict"] for report in here] == ["hold", "ship"]
+
+
+def test_a_hold_reaches_from_a_suite_to_its_domains_and_back(cli):
+    suite(2, special={1: {"domain": "git"}, 2: {"domain": "mail"}})
+    History().add("claude-a", "p p")
+    scopes = [(), ("--domain", "git"), ("--domain", "mail")]
+
+    def exits():
+        return [gate(cli, "claude-a", *scope)["exit"] for scope in scopes]
+
+    override(cli, "claude-a", "hold")
+    assert exits() == [1, 1, 1]
+    override(cli, "claude-a", "ship", *scopes[1])
+    assert exits() == [1, 0, 1]
+    assert "hold (by override" in cli("leaderboard", "--markdown").out
+    override(cli, "claude-a", "lift")
+    override(cli, "claude-a", "hold", *scopes[2])
+    assert exits() == [1, 0, 1]
+    assert "hold for the domain mail" in cli("gate", "team", "--model", "claude-a").out
+
+
+def test_an_override_keeps_to_its_own_row(cli):
+    suite(1)
+    Path("models.yaml").write_text("tuned: {model: claude-a}")
+    History().add("tuned", "e")
+    History().add("tuned", "p", effort="high")
+    override(cli, "tuned", "ship")
+    override(cli, "tuned@effort=high", "hold")
+    assert (gate(cli, "tuned")["exit"], gate(cli, "tuned@effort=high")["exit"]) == (0, 1)
+    Path("models.yaml").write_text("tuned: {model: claude-a, revision: new}")
+    assert gate(cli, "tuned")["exit"] == 3
+    assert "Run them first" in override(cli, "tuned", "ship").err

@@ -23,7 +23,11 @@ _blobs = sa.table("blobs", sa.column("digest"), sa.column("data", sa.LargeBinary
 _batches = sa.table("batches", sa.column("id"), sa.column("plan", sa.JSON))
 _proofs = sa.table("proofs", sa.column("key"), sa.column("proof", sa.JSON))
 _overrides = sa.table(
-    "overrides", sa.column("id"), sa.column("runs_digest"), sa.column("tasks", sa.JSON)
+    "overrides",
+    sa.column("id"),
+    sa.column("runs_digest"),
+    sa.column("tasks", sa.JSON),
+    sa.column("terms"),
 )
 
 
@@ -51,6 +55,7 @@ def _add_tables() -> None:
         "batches", sa.Column("paused", sa.Boolean, nullable=False, server_default=sa.false())
     )
     op.add_column("overrides", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
+    op.add_column("overrides", sa.Column("terms", sa.Text, nullable=False, server_default=""))
     op.create_table(
         "reservations",
         sa.Column("id", sa.Text, primary_key=True),
@@ -103,8 +108,10 @@ def _typed(plan: dict[str, Any], notices: list[str]) -> dict[str, Any]:
     asked = {}
     for model in (m for m in plan["models"] if m["agent"] in ("anthropic", "claude-code")):
         effortless = f"{model['name']} takes no effort setting, so none is sent." in notices
+        effort = "medium" if effortless else model["effort"]
         asked[model["name"]] = {
-            "effort": "medium" if effortless else model["effort"],
+            "effort": effort,
+            "usual_effort": effort,
             "max_tokens": None if model["max_tokens"] == _FITTED_TOKENS else model["max_tokens"],
         }
     return plan | {"in_langfuse": bool(taken), "draft": draft, "asked": asked}
@@ -113,7 +120,7 @@ def _typed(plan: dict[str, Any], notices: list[str]) -> dict[str, Any]:
 def _evidence_of(connection: sa.Connection, override: Any, plans: dict[str, Any]) -> dict[str, Any]:
     """Its digest took in left-out runs too. One that still held is made anew without them."""
     query = sa.text(
-        "SELECT id, batch_id, task, domain, rerun_of, outcome, marks FROM runs "
+        "SELECT id, batch_id, task, domain, rerun_of, outcome, marks, rules_digest FROM runs "
         "WHERE suite = :suite AND model = :model ORDER BY created_at, position"
     )
     rows = connection.execute(query, {"suite": override.suite, "model": override.model}).all()
@@ -127,13 +134,23 @@ def _evidence_of(connection: sa.Connection, override: Any, plans: dict[str, Any]
         for own in tries.values()
     ]
     values: dict[str, Any] = {"tasks": sorted({row.task for row in standing})}
-    if _runs_digest(standing) == override.runs_digest:
-        counted = {row.id for row in standing if row.outcome not in _LEFT_OUT}
+    values["terms"] = _terms(plans[override.batch_id], standing[0].rules_digest)
+    counted = {row.id for row in standing if row.outcome not in _LEFT_OUT}
+    if counted and _runs_digest(standing) == override.runs_digest:
         values["runs_digest"] = _runs_digest([row for row in rows if row.id in counted])
     return values
 
 
+def _terms(plan: dict[str, Any], rules: str) -> str:
+    terms = [f"rules={'none' if rules == _digest({}) else rules[:8]}"] * (not plan["own_rules"])
+    terms += [f"time={plan['time_scale']:g}"] * (plan["time_scale"] != 1)
+    return ",".join(filter(None, [*terms, _typed(plan, [])["draft"]]))
+
+
 def _runs_digest(rows: list[Any]) -> str:
     grades = [[row.outcome, [mark[1] for mark in json.loads(row.marks)]] for row in rows]
-    texts = (json.dumps(part, separators=(",", ":")) for part in ([r.id for r in rows], grades))
-    return ":".join(hashlib.sha256(text.encode()).hexdigest()[:32] for text in texts)
+    return f"{_digest([row.id for row in rows])}:{_digest(grades)}"
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, separators=(",", ":")).encode()).hexdigest()[:32]
