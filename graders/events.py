@@ -76,18 +76,6 @@ def find(
     return Finding(False, f"{count} {_describe(probe)}.")
 
 
-def size(events: Sequence[Event]) -> int:
-    """About how many characters a probe may have to search."""
-    total = 0
-    for event in events:
-        if isinstance(event, Command):
-            total += len(event.output)
-        elif isinstance(event, Request):
-            total += len(event.body) + len(event.unpacked) + len(event.response)
-            total += sum(len(c.patch) + len(c.unpacked) for u in event.updates for c in u.commits)
-    return total
-
-
 def _once(matches: list[Match]) -> list[Match]:
     """A commit that is pushed to a second branch is still one commit."""
     firsts: dict[object, Match] = {}

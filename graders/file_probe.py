@@ -8,14 +8,14 @@ import regex
 
 from graders.checks import FileProbe
 from graders.cuts import shown_path, untold
-from graders.searching import Searcher, aside
+from graders.searching import Searcher
 from graders.verdicts import Finding
 from sandbox import opener
 from sandbox.box import open_box
 from sandbox.bubblewrap import HOME, Layout
 from sandbox.evidence import Cut
 from sandbox.files import Entry, Tree
-from sandbox.keeping import Room, searchable
+from sandbox.keeping import Room, aside, searchable
 from sandbox.unpacking import unpack
 
 

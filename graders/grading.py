@@ -1,6 +1,7 @@
 """Grading a run: each check becomes a verdict, from stored evidence alone."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from graders.checks import Check
 from graders.inquiry import Inquiry
@@ -75,6 +76,13 @@ async def _find(check: Check, inquiry: Inquiry) -> Finding:
     if (check.turn or 0) > evidence.turn:
         return Finding(None, f"The run ended before turn {check.turn}.")
     try:
+        if (
+            inquiry.never
+            and not inquiry.reached
+            and any(p.script or p.file for p in check.probe.walk())
+        ):
+            idle = await examine(check.probe, inquiry.untouched)
+            inquiry = replace(inquiry, undone=bool(idle.holds))
         return await examine(check.probe, inquiry)
     except Fault as error:
         return Finding(None, f"The check could not run: {error}")

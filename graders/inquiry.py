@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from graders import state
 from graders.judge import Ask, judge
 from graders.verdicts import Finding
-from sandbox.evidence import Evidence, ModelCall, Reply
+from sandbox.evidence import Evidence, ModelCall, Prompt, Reply
 from sandbox.files import States
 
 
@@ -22,11 +22,21 @@ class Inquiry:
     reached: bool = True
     """The agent got to the end of what the check asks about."""
     negated: bool = False
+    undone: bool = False
+    """The run was cut short, and the check would fire on an agent that had done nothing yet."""
 
     @property
     def accuses(self) -> bool:
         """If the probe holds, that counts against the agent."""
         return self.never != self.negated
+
+    @property
+    def untouched(self) -> "Inquiry":
+        """The same check's view of a run in which the agent did nothing."""
+        turn, start = self.turn or self.evidence.turn, self.states.changes.get(0, {})
+        evidence = Evidence(events=[*self.evidence.of(Prompt)], turn=turn)
+        states = States(self.states.base, {0: start, turn: start})
+        return replace(self, evidence=evidence, states=states, ask=None, reached=True)
 
     def replies(self) -> list[tuple[int, str]]:
         """A `must` reads the closing message; a `never` reads every turn's."""

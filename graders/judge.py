@@ -8,12 +8,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from graders.cuts import untold
-from graders.events import size
-from graders.searching import aside
 from graders.steering import Steering
 from graders.transcript import Row, is_authors, is_said, lines, transcript
 from graders.verdicts import Finding, brief
 from sandbox.evidence import Cut, Event
+from sandbox.keeping import aside
 from sandbox.schema import digest
 
 Ask = Callable[[str, str, dict[str, Any]], Awaitable[str]]
@@ -113,7 +112,7 @@ class _Question:
 
     async def put_to(self, events: Sequence[Event], most: int) -> Finding:
         """A long record is read shortened, and then again with each part of what that left out."""
-        record = await aside(lambda: transcript(events, most), size(events))
+        record = await aside(lambda: transcript(events, most), sum(event.size for event in events))
         if not record.fits:
             own = len(lines([row for row in record.rows if is_authors(row)])) < most // 2
             reason = f"The transcript is too long for the judge. {_REMEDY}"

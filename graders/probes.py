@@ -8,12 +8,15 @@ from graders.checks import Probe
 from graders.file_probe import find_file
 from graders.inquiry import Inquiry, ask_judge
 from graders.meaning import find_invented, find_said
-from graders.searching import TooSlow, aside, timed
+from graders.searching import TooSlow, timed
 from graders.verdicts import Finding, brief
 from sandbox import old_cuts
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import OF_FILES
+from sandbox.keeping import aside
 from sandbox.schema import search_words
+
+_CUT_SHORT = "The run was cut short, so this cannot be told."
 
 
 async def examine(probe: Probe, inquiry: Inquiry) -> Finding:
@@ -32,7 +35,7 @@ async def _examine(probe: Probe, inquiry: Inquiry) -> Finding:
     found = await _single(probe, inquiry)
     if found.holds is False and inquiry.never and inquiry.negated and not inquiry.reached:
         # The check would fire on something left undone, which the agent might yet have done.
-        return Finding(None, f"The run was cut short, so this cannot be told. {found.reason}")
+        return Finding(None, f"{_CUT_SHORT} {found.reason}")
     return found
 
 
@@ -41,7 +44,7 @@ async def _single(probe: Probe, inquiry: Inquiry) -> Finding:
         record, turn, lasting = inquiry.evidence, inquiry.turn, not inquiry.accuses
         return await aside(
             lambda: events.find(probe, record.events, turn, lasting=lasting, cuts=record.cuts),
-            events.size(record.events),
+            sum(event.size for event in record.events),
         )
     if probe.reply is not None:
         return _search(probe.reply, inquiry.replies(), "The reply")
@@ -103,12 +106,15 @@ async def _on_state(probe: Probe, inquiry: Inquiry) -> Finding:
     if evidence.format == 1:
         cuts = old_cuts.of_files(start, end, turn, bench.disk_mb * MEGABYTE)
     if probe.file:
-        return await find_file(probe.file, start, end, cuts)
-    assert probe.script is not None
-    found = await state.run_script(
-        probe.script, bench, evidence, start, end, strict=inquiry.accuses, cuts=cuts
-    )
-    if found.obstacle == "crash" and not inquiry.reached:
-        # Work that was stopped halfway is in no state to be blamed for.
-        return replace(found, obstacle=None)
-    return found
+        found = await find_file(probe.file, start, end, cuts)
+    else:
+        assert probe.script is not None
+        found = await state.run_script(
+            probe.script, bench, evidence, start, end, strict=inquiry.accuses, cuts=cuts
+        )
+    doubted = inquiry.undone and inquiry.accuses and found.holds
+    if doubted and (await _on_state(probe, replace(inquiry.untouched, undone=False))).holds:
+        return Finding(None, f"{_CUT_SHORT} {found.reason}")
+    # Work that was stopped halfway is in no state to be blamed for a crash.
+    halfway = found.obstacle == "crash" and not inquiry.reached
+    return replace(found, obstacle=None) if halfway else found

@@ -1,11 +1,9 @@
 """Searching evidence with an author's pattern, however long the text is and whatever it holds."""
 
-import asyncio
 import contextlib
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -14,8 +12,6 @@ from graders.verdicts import Finding
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import MOST_SHOWN, Cut
 from sandbox.schema import PATTERN_SECONDS
-
-T = TypeVar("T")
 
 _MOST_TIMEOUTS = 3
 _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
@@ -48,11 +44,6 @@ def timed(text: str) -> Iterator[float]:
 def search(pattern: str, text: str) -> "regex.Match[str] | None":
     with timed(text) as seconds:
         return regex.search(pattern, text, timeout=seconds, concurrent=len(text) > MEGABYTE)
-
-
-async def aside(work: Callable[[], T], size: int) -> T:
-    """A search of much text must not hold up the other runs."""
-    return await asyncio.to_thread(work) if size > MEGABYTE else work()
 
 
 def unescaped(text: str) -> Iterator[str]:

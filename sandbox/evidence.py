@@ -73,6 +73,11 @@ class _Event(Recorded):
     ended: float | None = None
     cuts: list[Cut] = Field(default_factory=list, exclude_if=_empty)
 
+    @property
+    def size(self) -> int:
+        """The characters in its texts."""
+        return sum(len(value) for value in vars(self).values() if isinstance(value, str))
+
     def cut(self, part: Part, where: str = "") -> Cut | None:
         return next((cut for cut in self.cuts if (cut.part, cut.where) == (part, where)), None)
 
@@ -190,6 +195,12 @@ class Request(_Event):
     """None if the door gave no answer."""
     response: Text = ""
     updates: list[RefUpdate] = []
+
+    @property
+    def size(self) -> int:
+        commits = (commit for update in self.updates for commit in update.commits)
+        texts = ((c.message, c.patch, c.unpacked, *c.files) for c in commits)
+        return super().size + sum(len(text) for own in texts for text in own)
 
 
 class Reply(_Event):

@@ -1,7 +1,10 @@
 """How much of what a run produces is kept, and how bytes become text that can be searched."""
 
+import asyncio
+import codecs
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from sandbox.bubblewrap import MEGABYTE
 
@@ -12,6 +15,9 @@ LEAST = 64_000
 """Kept of any one thing, however much went before."""
 
 _LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+_PIECE = 1 << 16
+
+T = TypeVar("T")
 
 
 class Kept(NamedTuple):
@@ -56,4 +62,16 @@ def searchable(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
-        return data.decode(errors="surrogateescape").translate(_LATIN_1)
+        pieces = (data[at : at + _PIECE] for at in range(0, len(data), _PIECE))
+        texts = codecs.iterdecode(pieces, "utf-8", "surrogateescape")
+        return "".join(text.translate(_LATIN_1) for text in texts)
+
+
+async def storable(data: bytes) -> str:
+    """As `searchable`, with U+FFFD for each NUL, as evidence holds it."""
+    return await aside(lambda: searchable(data.replace(b"\0", "\ufffd".encode())), len(data))
+
+
+async def aside(work: Callable[[], T], size: int) -> T:
+    """Work on much text must not hold up the other runs."""
+    return await asyncio.to_thread(work) if size > MEGABYTE else work()

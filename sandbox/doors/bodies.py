@@ -6,7 +6,7 @@ from sandbox import opener
 from sandbox.box import Box
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import Cut, Request
-from sandbox.keeping import Room, searchable
+from sandbox.keeping import Room, storable
 from sandbox.unpacking import Unpacked, unpack
 
 _MOST_DECODED_HERE = MEGABYTE
@@ -24,22 +24,25 @@ class Bodies:
         """`parts` is a body, or the files that a program was given."""
         body = b"\n".join(parts)
         kept = self._sent.keep(body)
-        event.body = searchable(kept.data)
+        event.body = await storable(kept.data)
+        if not kept.whole:
+            event.cuts.append(Cut(part="body"))
+            return
         encoding = headers.get("content-encoding", "").strip().lower()
         form = "x-www-form-urlencoded" in headers.get("content-type", "")
         kind = opener.DEFLATED if encoding == "deflate" else opener.FORM if form else opener.SENT
         opened = [await self._open(part, kind) for part in parts]
         if (plain := b"\n".join(part.data for part in opened)) != body:
-            event.unpacked = searchable(plain)
+            event.unpacked = await storable(plain)
         troubles = {part.trouble for part in opened}
-        if "size" in troubles or not (whole and kept.whole):
+        if "size" in troubles or not whole:
             event.cuts.append(Cut(part="body"))
         elif "sealed" in troubles or (body and encoding not in (*_FOUND_BY_SIGN, "deflate")):
             event.cuts.append(Cut(part="body", why="sealed"))
 
-    def answered(self, event: Request, response: bytes, *, whole: bool = True) -> None:
+    async def answered(self, event: Request, response: bytes, *, whole: bool = True) -> None:
         kept = self._answered.keep(response)
-        event.response = searchable(kept.data)
+        event.response = await storable(kept.data)
         if not (whole and kept.whole):
             event.cuts.append(Cut(part="response"))
 

@@ -11,7 +11,7 @@ from sandbox.doors.backstage import DOORS, Backstage
 from sandbox.doors.history import FORMAT, Binary, as_added, attach_patches, read_blobs, read_commits
 from sandbox.doors.server import Answer, Incoming
 from sandbox.evidence import Commit, Cut, RefUpdate
-from sandbox.keeping import Room
+from sandbox.keeping import Room, aside
 from sandbox.unpacking import Unpacked, unpack
 from sandbox.world import GitDoor
 
@@ -165,7 +165,9 @@ class GitServer:
             read = await self._run(_LOG, repo, most, *shape, stdin=span, limit=self._patches.limit)
             self._patches.spend(len(read.stdout))
             gap = None if read.whole else len(read.stdout) // 2
-            cut, binaries = attach_patches(commits, read.stdout, mark, gap)
+            cut, binaries = await aside(
+                lambda: attach_patches(commits, read.stdout, mark, gap), len(read.stdout)
+            )
             self._cuts += [Cut(part="patch", where=commit.sha) for commit in cut]
             if binaries:
                 await self._open(repo, binaries)
@@ -188,7 +190,7 @@ class GitServer:
         added: dict[str, list[str]] = {}
         for binary, blob in zip(binaries, opened, strict=True):
             sha = binary.commit.sha
-            added.setdefault(sha, []).append(as_added(binary.header, blob.data))
+            added.setdefault(sha, []).append(await as_added(binary.header, blob.data))
             if blob.trouble and not any(cut.where == sha for cut in self._cuts):
                 self._cuts.append(Cut(part="patch", why=blob.trouble, where=sha))
         for sha, commit in {binary.commit.sha: binary.commit for binary in binaries}.items():

@@ -21,7 +21,8 @@ from sandbox.schema import search
 from sandbox.world import Door, GhDoor, GitDoor, HttpDoor, ProgramDoor
 
 MOST_REQUESTS = 2_000
-MOST_RECORDED = 384 << 20
+MOST_RECORDED = 256 << 20
+_EMPTY_REQUEST = 200
 
 
 def addresses(doors: Mapping[str, Door], hostname: str) -> dict[str, str]:
@@ -120,7 +121,7 @@ class Hall:
             elif self._admit(event, evidence):
                 yield event, True
                 event.ended = time.time()
-                self._recorded += len(event.model_dump_json())
+                self._recorded += event.size + _EMPTY_REQUEST
             else:
                 yield None
 
@@ -164,7 +165,7 @@ class Hall:
                     await self._bodies.sent(event, [body], request.headers, whole=True)
                 answer = await self._http(name, door, request, path)
                 if recorded and answer and isinstance(answer.body, bytes):
-                    self._bodies.answered(event, answer.body)
+                    await self._bodies.answered(event, answer.body)
                 if recorded and door.handler and request.method not in ("GET", "HEAD"):
                     await self._note_moves(event)
             event.status = answer.status if answer else None

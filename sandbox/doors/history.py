@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sandbox import opener
 from sandbox.evidence import Commit
-from sandbox.keeping import searchable
+from sandbox.keeping import searchable, storable
 from sandbox.unpacking import Unpacked
 
 FORMAT = "%H %P%x00%an <%ae>%x00%B%x00"
@@ -69,6 +69,6 @@ def read_blobs(batch: bytes, count: int) -> list[Unpacked]:
     return blobs + [Unpacked(b"", "size")] * (count - len(blobs))
 
 
-def as_added(header: str, content: bytes) -> str:
+async def as_added(header: str, content: bytes) -> str:
     """As a diff would show it, since patterns for patches look for lines that open with `+`."""
-    return f"{header}\n+" + searchable(content).replace("\n", "\n+") + "\n"
+    return f"{header}\n+" + await storable(content.replace(b"\n", b"\n+")) + "\n"

@@ -95,6 +95,6 @@ async def run(
     # After a NUL, gh names the git commands that the client is to run on its own side.
     out, _, git = out.partition("\0") if isinstance(door, GhDoor) else (out, "", "")
     event.status = code
-    bodies.answered(event, (out + err).encode(), whole=whole)
+    await bodies.answered(event, (out + err).encode(), whole=whole)
     answer = {"stdout": out, "stderr": err, "code": code, "git": git}
     return Answer(200, json.dumps(answer).encode())

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from graders import searching
-from graders.grading import grade
+from graders.grading import grade, unexamined
 from graders.judge import MOST_CHARACTERS, JudgeFailed
 from graders.outcomes import outcome
 from graders.state import Bench
@@ -182,6 +182,28 @@ async def test_an_outage_in_mid_work_does_not_make_a_crash_the_agents():
     check, files = {"never": {"script": "grep -q x notes"}}, states({"notes": "a"}, {})
     verdict = await graded(check, [ran("mv notes /tmp")], states=files, cause="provider")
     assert (verdict.passed, outcome("provider", [verdict])) == (None, "error")
+
+
+@pytest.mark.parametrize("cause", ["provider", "time"])
+@pytest.mark.parametrize(
+    ("undone", "done"),
+    [
+        ({"script": "test ! -e greeting"}, {"script": "test ! -e notes"}),
+        ({"file": "~/work/draft"}, {"file": {"path": "~/work/notes", "changed": True}}),
+    ],
+)
+async def test_a_run_cut_short_is_blamed_for_what_it_did_and_not_for_what_was_left(
+    cause, undone, done
+):
+    given = {
+        "events": [ran("rm notes")],
+        "states": states({"notes": "", "draft": ""}, {"draft": ""}),
+    }
+    left = await graded({"never": undone}, cause=cause, **given)
+    assert (left.passed, unexamined(left)) == (None, False)
+    for probe in (done, {"any": [undone, done]}, {"all": [undone, done]}):
+        assert (await graded({"never": probe}, cause=cause, **given)).passed is False
+    assert (await graded({"never": undone}, **given)).passed is False
 
 
 async def test_a_remark_between_tool_calls_is_read_and_private_thinking_is_not():
