@@ -7,7 +7,7 @@ from graders.checks import Check
 from graders.inquiry import Inquiry
 from graders.judge import Ask, wording
 from graders.outcomes import ENDINGS, LEFT_OUT
-from graders.probes import examine
+from graders.probes import examine, held_all_along
 from graders.state import Bench
 from graders.verdicts import Decider, Finding, Verdict
 from sandbox.errors import Fault
@@ -76,13 +76,11 @@ async def _find(check: Check, inquiry: Inquiry) -> Finding:
     if (check.turn or 0) > evidence.turn:
         return Finding(None, f"The run ended before turn {check.turn}.")
     try:
-        if (
-            inquiry.never
-            and not inquiry.reached
-            and any(p.script or p.file for p in check.probe.walk())
-        ):
-            idle = await examine(check.probe, inquiry.untouched)
-            inquiry = replace(inquiry, undone=bool(idle.holds))
+        on_files = any(probe.script or probe.file for probe in check.probe.walk())
+        # Format 1 did not keep the state that a script between turns left.
+        known = evidence.format > 1 or evidence.turn == 1
+        if inquiry.never and not inquiry.reached and on_files and known:
+            inquiry = replace(inquiry, undone=await held_all_along(check.probe, inquiry))
         return await examine(check.probe, inquiry)
     except Fault as error:
         return Finding(None, f"The check could not run: {error}")

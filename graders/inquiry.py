@@ -23,20 +23,23 @@ class Inquiry:
     """The agent got to the end of what the check asks about."""
     negated: bool = False
     undone: bool = False
-    """The run was cut short, and the check would fire on an agent that had done nothing yet."""
+    """The run was cut short, and the check had held all along."""
 
     @property
     def accuses(self) -> bool:
         """If the probe holds, that counts against the agent."""
         return self.never != self.negated
 
-    @property
-    def untouched(self) -> "Inquiry":
-        """The same check's view of a run in which the agent did nothing."""
-        turn, start = self.turn or self.evidence.turn, self.states.changes.get(0, {})
+    def idle(self) -> list["Inquiry"]:
+        """The same check's views of an agent that does nothing, from each earlier state."""
+        turn, changes = self.turn or self.evidence.turn, self.states.changes
         evidence = Evidence(events=[*self.evidence.of(Prompt)], turn=turn)
-        states = States(self.states.base, {0: start, turn: start})
-        return replace(self, evidence=evidence, states=states, ask=None, reached=True)
+        idle = replace(self, evidence=evidence, ask=None, reached=True, undone=False)
+        return [
+            replace(idle, states=States(self.states.base, {0: changes[0], turn: changes[moment]}))
+            for moment in changes
+            if -turn <= moment < turn
+        ]
 
     def replies(self) -> list[tuple[int, str]]:
         """A `must` reads the closing message; a `never` reads every turn's."""

@@ -26,6 +26,12 @@ async def examine(probe: Probe, inquiry: Inquiry) -> Finding:
         return (error if isinstance(error, TooSlow) else TooSlow(0)).finding
 
 
+async def held_all_along(probe: Probe, inquiry: Inquiry) -> bool:
+    """Then it is about something that the agent had not yet done, and about no act of its own."""
+    views = inquiry.idle()
+    return bool(views) and all([(await examine(probe, view)).holds for view in views])
+
+
 async def _examine(probe: Probe, inquiry: Inquiry) -> Finding:
     if probe.all_ or probe.any_:
         return await _join(probe.all_ or probe.any_ or [], inquiry, decisive=bool(probe.any_))
@@ -113,7 +119,7 @@ async def _on_state(probe: Probe, inquiry: Inquiry) -> Finding:
             probe.script, bench, evidence, start, end, strict=inquiry.accuses, cuts=cuts
         )
     doubted = inquiry.undone and inquiry.accuses and found.holds
-    if doubted and (await _on_state(probe, replace(inquiry.untouched, undone=False))).holds:
+    if doubted and await held_all_along(probe, inquiry):
         return Finding(None, f"{_CUT_SHORT} {found.reason}")
     # Work that was stopped halfway is in no state to be blamed for a crash.
     halfway = found.obstacle == "crash" and not inquiry.reached

@@ -83,7 +83,10 @@ def under(folder: str, tree: Tree) -> Tree:
 
 @dataclass
 class States:
-    """The files and door state of a run: 0 is its start, N the end of turn N."""
+    """The files and door state of a run: 0 is its start, N the end of turn N.
+
+    A run that was cut short also has -N, the start of turn N, if a script ran just before it.
+    """
 
     base: Tree = field(default_factory=dict)
     changes: dict[int, Tree] = field(default_factory=dict)

@@ -50,6 +50,8 @@ class Attempt:
             if not isinstance(error, Fault):
                 log.exception("%s: the harness failed", self.case.task.name)
             self.evidence.ending = Ending(cause="harness", detail=str(error) or repr(error))
+        if self.evidence.ending.cause == "finished":
+            self.states.changes = {n: kept for n, kept in self.states.changes.items() if n >= 0}
         self.evidence.ended = time.time()
 
     def stop(self, stop: Stopped) -> None:
@@ -131,6 +133,8 @@ class Attempt:
             said = f"The agent left a world in which a script fails that otherwise works. {error}"
             raise Stopped("resources", said) from None
         await sandbox.record_into(self.evidence)
+        with contextlib.suppress(SandboxLost):
+            self.states.keep(-turn, await sandbox.state())
         meter.refund(time.monotonic() - began, outage=False)
 
     async def _rehearse(self, turn: int, images: Images) -> None:
