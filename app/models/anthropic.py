@@ -12,11 +12,10 @@ from app.models.chat import Response, ToolResult, ToolSpec, overruled
 from app.models.messages_api import Answered, as_tried
 from app.models.policy import NO_SUCH_ROUTE, STOPS, ProviderFailure
 from app.models.request import Request, Try
-from app.models.spec import Model
+from app.models.spec import CLAUDE_MAX_TOKENS, Model
 from sandbox.errors import BadInput, Fault
 from sandbox.schema import clean
 
-_RESPONSE_TOKENS = 32_000
 _ASK_TOKENS = 16_000
 _ASK_SECONDS = 600
 _UPDATES = {
@@ -56,7 +55,7 @@ class Anthropic:
             return model
         fitted: dict[str, Any] = {}
         if most := getattr(info, "max_tokens", None):
-            fitted["max_tokens"] = min(model.max_tokens or _RESPONSE_TOKENS, most)
+            fitted["max_tokens"] = min(model.max_tokens or CLAUDE_MAX_TOKENS, most)
         effort = getattr(getattr(info, "capabilities", None), "effort", None)
         if effort and not effort.supported:
             fitted["effort"] = None
@@ -109,7 +108,7 @@ class _Chat:
         optional = {"system": system, "tools": [vars(tool) for tool in tools]}
         self._body: dict[str, Any] = {
             "model": model.id,
-            "max_tokens": model.max_tokens or _RESPONSE_TOKENS,
+            "max_tokens": model.max_tokens or CLAUDE_MAX_TOKENS,
             "stream": True,
             "messages": self._messages,
             "cache_control": {"type": "ephemeral"},

@@ -74,6 +74,9 @@ def _run(standing: Standing, missing: Counter[str]) -> list[Words]:
     if draft := standing.entrant.draft:
         options += f"--{draft}".split("=", 1)
     short = [member for member in edition.members if missing[member.name]]
+    if draft:
+        # The others may lack that label.
+        short = [m for m, own in standing.members if m in short and (own.runs or own.left_out)]
     unpushed = edition.in_langfuse and any(member.state == "absent" for member in short)
     commands = [["sync", "push", edition.suite.name]] * unpushed
     able = ("present", "no world", *["absent"] * unpushed)

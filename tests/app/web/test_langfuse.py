@@ -79,9 +79,8 @@ def test_a_broken_prompt_stops_no_other_and_the_gate_knows_of_it(cli, langfuse, 
     done = cli("run", "s", "--model", "claude-x", "--no-publish", "--json")
     assert done.json["counts"] == {"pass": 1}
     assert "not run: Langfuse, prompt miadi-bench-draft, version 1: config.look_for" in done.err
-    assert "did not run miadi-bench-draft" in cli("gate", "s", "--model", "claude-x").err
-    gate = cli("gate", "s", "--model", "claude-x", "--batch", done.json["id"], "--json")
-    assert "only 1 of the 2 tasks" in " ".join(gate.json["preliminary"])
+    gate = cli("gate", "s", "--model", "claude-x")
+    assert (gate.code, "unreadable: miadi-bench-draft" in gate.out) == (3, True)
     assert cli("run", "miadi-bench-draft", "--model", "claude-x").code == 2
 
 
@@ -107,10 +106,12 @@ def test_a_label_on_part_of_a_suite_does_not_lift_a_hold(cli, langfuse, anthropi
     for name, wanted in {"miadi-bench-easy": "Done", "miadi-bench-hard": "Perfect"}.items():
         checks = [{"name": "said", "must": {"reply": wanted}}]
         langfuse.save_in_ui(name, "Go.", suite="s", look_for="It.", shell=False, checks=checks)
-    run = ("run", "s", "--model", "claude-x", "--repeats", 1, "--no-publish")
+    run = ("run", "s", "--model", "claude-x", "--repeats", 3, "--no-publish")
     whole = cli(*run, "--json").json["id"]
     langfuse.save_in_ui("miadi-bench-easy", "Go on.", labels=["staging"])
 
-    assert "covers only part of s" in cli(*run, "--label", "staging").out
+    drafted = cli(*run, "--label", "staging").out
+    assert "INCONCLUSIVE (preliminary): anthropic:claude-x@label=staging" in drafted
+    assert ("run miadi-bench-easy" in drafted, "run miadi-bench-hard" in drafted) == (True, False)
     gate = cli("gate", "s", "--model", "claude-x", "--json")
     assert (gate.code, gate.json["batch_id"]) == (1, whole)
