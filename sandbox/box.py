@@ -244,7 +244,7 @@ async def open_box(layout: Layout) -> AsyncIterator[Box]:
 def _most_memory(layout: Layout) -> int:
     """The processes, the disks, a copy of one on its way out, and the supervisor with its list."""
     disks = layout.writable.values()
-    return (layout.memory_mb + sum(disks) + 3 * max(disks) + 512) * MEGABYTE
+    return (layout.memory_mb + sum(disks) + 3 * max(disks) + 256) * MEGABYTE
 
 
 async def _ended(pid: int) -> None:
