@@ -63,6 +63,8 @@ def use(provider, langfuse):
     cli("calibrate", "--json")
     decision = ["--verdict", "ship", "--by", "A reader", "--reason", "Curt is fine."]
     cli("override", "examples", "--model", "claude-good", *decision)
+    mistake = cli("run", "X1", "--model", "claude-down", "--json")["id"]
+    cli("discard", mistake, "--by", "A reader", "--reason", "It was down.")
     with server("--no-worker") as client:
         order = {"tasks": ["X1"], "models": ["control:reference"]}
         waiting = client.post("/api/batches", json=order).json()["id"]
