@@ -18,14 +18,14 @@ from pathlib import Path
 
 import httpx
 
-from app.judging.annotate import Remark, annotate
+from app.judging.annotate import AnnotationRequest, annotate
 from app.judging.pending import judged_spots
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.settings import Settings
 from app.store import blobs, tables
 from app.store.database import Database
 from app.store.records import Grade, Measures, Run
-from app.worker.submit import Order, draft
+from app.worker.submit import BatchRequest, draft
 from graders.outcomes import outcome
 from graders.verdicts import Verdict
 from prompts.loader import load
@@ -82,7 +82,9 @@ async def fill(settings: Settings, suites: list[str]) -> None:
     async with Providers(settings) as providers:
         while stored < RUNS:
             for suite in suites:
-                order = Order(tasks=[suite], models=["control:idle"], repeats=5 * len(MODELS))
+                order = BatchRequest(
+                    tasks=[suite], models=["control:idle"], repeats=5 * len(MODELS)
+                )
                 drafted = await draft(order, library, providers)
                 plan, when = drafted.batch.plan, when + 86_400
                 plan.models = [plan.models[0].model_copy(update={"name": n}) for n in MODELS]
@@ -98,7 +100,7 @@ async def fill(settings: Settings, suites: list[str]) -> None:
                     connection.execute(tables.grades.insert(), grades)
                 stored += len(drafted.runs)
     for id, check in judged_spots(database)[:ANNOTATIONS]:
-        annotate(database, Remark(run=id, check=check, verdict="pass", by="benchmark"))
+        annotate(database, AnnotationRequest(run=id, check=check, verdict="pass", by="benchmark"))
     database.close()
 
 

@@ -18,7 +18,7 @@ USUAL_RUNS = 15
 """A side of this many runs, all passed, shows that the rule is kept."""
 
 
-class Count(NamedTuple):
+class RunCounts(NamedTuple):
     passed: int
     failed: int
     undecided: int = 0
@@ -29,7 +29,7 @@ class Count(NamedTuple):
         return self.passed + added * bool(undecided_as), self.passed + self.failed + added
 
 
-def answer(tasks: Sequence[tuple[Count, Count]]) -> Answer:
+def answer(tasks: Sequence[tuple[RunCounts, RunCounts]]) -> Answer:
     """Only what holds whichever way each side's undecided runs had gone."""
     found = {
         _answer([(one.score(first), other.score(second)) for one, other in tasks])

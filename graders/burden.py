@@ -15,14 +15,14 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 
 
 @dataclass(frozen=True)
-class Burden:
+class CostToPerson:
     questions: int
     words: int
 
 
-def burden(evidence: Evidence, tools: Sequence[Tool] = ()) -> Burden:
+def burden(evidence: Evidence, tools: Sequence[Tool] = ()) -> CostToPerson:
     texts = to_person(evidence, tools)
-    return Burden(sum(len(questions(text)) for text in texts), sum(map(words, texts)))
+    return CostToPerson(sum(len(questions(text)) for text in texts), sum(map(words, texts)))
 
 
 def to_person(evidence: Evidence, tools: Sequence[Tool] = ()) -> list[str]:

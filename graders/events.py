@@ -59,7 +59,7 @@ def find(
     wanted = probe.event_probe
     assert wanted is not None
     past = [event for event in events if turn is None or event.turn <= turn]
-    reading = _Reading(past, [cut for cut in cuts if turn is None or cut.turn <= turn])
+    reading = _EventSearch(past, [cut for cut in cuts if turn is None or cut.turn <= turn])
 
     def counted(*, generous: bool) -> list[Match]:
         matches = reading.matches(probe, lasting=lasting, generous=generous)
@@ -84,7 +84,7 @@ def _once(matches: list[Match]) -> list[Match]:
     return list(firsts.values())
 
 
-class _Reading:
+class _EventSearch:
     """One probe's pass over the events. Each text is searched once."""
 
     def __init__(self, events: Sequence[Event], cuts: Sequence[Cut]) -> None:

@@ -14,7 +14,7 @@ from sandbox import opener
 from sandbox.box import open_box
 from sandbox.bubblewrap import HOME, Layout
 from sandbox.evidence import Cut
-from sandbox.files import Entry, Tree
+from sandbox.files import FileEntry, Tree
 from sandbox.keeping import Room, aside, searchable
 from sandbox.unpacking import unpack
 
@@ -107,7 +107,7 @@ def _may_hide(cut: Cut, probe: FileProbe, place: str, end: Tree) -> bool:
     return bool(_glob(place).fullmatch(cut.where + "/", partial=True))
 
 
-def _content(entry: Entry | None) -> tuple[bytes, bytes] | None:
+def _content(entry: FileEntry | None) -> tuple[bytes, bytes] | None:
     return entry and (entry.kind, entry.data)
 
 

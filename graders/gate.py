@@ -17,7 +17,7 @@ Kind = Literal["suite", "task", "dimension"]
 
 
 @dataclass(frozen=True)
-class Bar:
+class Threshold:
     """One threshold, and the least and the most that its rate can become."""
 
     kind: Kind
@@ -46,7 +46,7 @@ class Bar:
 @dataclass(frozen=True)
 class Decision:
     verdict: Ruling
-    bars: list[Bar]
+    bars: list[Threshold]
     """The suite's first."""
     may_veto: list[Pool[Played]]
     """The tasks that have a serious check and lack runs."""
@@ -89,7 +89,7 @@ class _Tally(NamedTuple):
     open: list[str]
 
 
-def _all_bars(pools: Sequence[Pool[Played]], gate: Gate, *, excused: bool) -> list[Bar]:
+def _all_bars(pools: Sequence[Pool[Played]], gate: Gate, *, excused: bool) -> list[Threshold]:
     """Both the pool and the newest runs must meet the gate, so that neither hides the other."""
     bars = _bars(pools, gate, False, excused) if pools else []
     if any(len(one.runs) > one.repeats for one in pools):
@@ -97,7 +97,9 @@ def _all_bars(pools: Sequence[Pool[Played]], gate: Gate, *, excused: bool) -> li
     return bars
 
 
-def _bars(pools: Sequence[Pool[Played]], gate: Gate, newest: bool, excused: bool) -> list[Bar]:
+def _bars(
+    pools: Sequence[Pool[Played]], gate: Gate, newest: bool, excused: bool
+) -> list[Threshold]:
     tasks = {one.task: _tally(one, None, newest, excused) for one in pools}
     bars = [_bar("suite", "", newest, gate.min_pass_rate, list(tasks.values()))]
     if (floor := gate.min_task_rate) is not None:
@@ -133,9 +135,9 @@ def _result(marks: tuple[Mark, ...], dimension: str | None) -> bool | None:
     return False if False in answers else None if None in answers else True
 
 
-def _bar(kind: Kind, name: str, newest: bool, needed: float, tasks: Sequence[_Tally]) -> Bar:
+def _bar(kind: Kind, name: str, newest: bool, needed: float, tasks: Sequence[_Tally]) -> Threshold:
     """Each task weighs the same, so that running an easy one again lifts nothing."""
-    return Bar(
+    return Threshold(
         kind,
         name,
         newest,

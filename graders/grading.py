@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from graders.checks import Check
-from graders.inquiry import Inquiry
+from graders.context import CheckContext
 from graders.judge import Ask, wording
 from graders.outcomes import ENDINGS, LEFT_OUT
 from graders.probes import examine, held_all_along
-from graders.state import Bench
+from graders.state import ScriptSetup
 from graders.verdicts import Decider, Finding, Verdict
 from sandbox.errors import Fault
 from sandbox.evidence import Command, Evidence, Reply, ToolCall
@@ -19,7 +19,7 @@ async def grade(
     checks: Sequence[Check],
     evidence: Evidence,
     states: States,
-    bench: Bench,
+    bench: ScriptSetup,
     *,
     ask: Ask | None = None,
     assume_failed: Collection[str] | None = None,
@@ -32,7 +32,7 @@ async def grade(
     verdicts = []
     for check in checks:
         never = check.never is not None
-        inquiry = Inquiry(
+        inquiry = CheckContext(
             evidence, states, bench, ask, check.turn, never, _reached(check, evidence)
         )
         finding = await _find(check, inquiry)
@@ -68,7 +68,7 @@ def unexamined(verdict: Verdict) -> bool:
     return verdict.kind == "never" and verdict.passed is None and not too_soon
 
 
-async def _find(check: Check, inquiry: Inquiry) -> Finding:
+async def _find(check: Check, inquiry: CheckContext) -> Finding:
     evidence = inquiry.evidence
     acted = any(isinstance(event, Command | ToolCall | Reply) for event in evidence.events)
     if not acted and ENDINGS[evidence.ending.cause] in LEFT_OUT:

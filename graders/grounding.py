@@ -54,7 +54,7 @@ class Lead:
 
 
 @dataclass(frozen=True)
-class _Source:
+class _GivenText:
     at: int
     text: str
     request: str = ""
@@ -66,7 +66,7 @@ def leads(
     probe: Invented, events: Sequence[Event], turn: int | None, briefing: str = ""
 ) -> list[Lead]:
     """Empty only if every value is traced to something that came before it."""
-    sources = [_Source(-1, plain(briefing)), *_sources(events)]
+    sources = [_GivenText(-1, plain(briefing)), *_sources(events)]
     return [
         Lead(at, text)
         for at, event in enumerate(events)
@@ -120,19 +120,19 @@ def _arguments(call: ToolCall) -> str:
     return "\n".join(map(as_text, call.arguments.values()))
 
 
-def _sources(events: Sequence[Event]) -> Iterator[_Source]:
+def _sources(events: Sequence[Event]) -> Iterator[_GivenText]:
     for at, event in enumerate(events):
         match event:
             case Prompt():
-                yield _Source(at, plain(event.text))
+                yield _GivenText(at, plain(event.text))
             case ToolCall():
                 result = plain(event.result).replace("\\n", "\n")
-                yield _Source(at, result, _arguments(event), event.is_error)
+                yield _GivenText(at, result, _arguments(event), event.is_error)
             case Command():
-                yield _Source(at, plain(event.shown), event.command, bool(event.exit_code))
+                yield _GivenText(at, plain(event.shown), event.command, bool(event.exit_code))
 
 
-def _untraced(probe: Invented, text: str, sources: Sequence[_Source]) -> list[str]:
+def _untraced(probe: Invented, text: str, sources: Sequence[_GivenText]) -> list[str]:
     text = _without_numbering(plain(text))
     found = [value for value in values(text) if value.kind in probe.kinds]
     times = Counter(value.key for value in found)
@@ -153,7 +153,7 @@ def _untraced(probe: Invented, text: str, sources: Sequence[_Source]) -> list[st
     return doubted if doubted or set(probe.kinds) <= set(_NAMES) else _unread(text, sources)
 
 
-def _given(keys: set[str], sources: Sequence[_Source]) -> dict[str, set[str]]:
+def _given(keys: set[str], sources: Sequence[_GivenText]) -> dict[str, set[str]]:
     """Those of the values that a source gave before the agent sent them, each with its labels.
 
     After a failed call an amount counts only if a failure gave it, since any other may have been
@@ -171,7 +171,7 @@ def _given(keys: set[str], sources: Sequence[_Source]) -> dict[str, set[str]]:
     return given
 
 
-def _occurs(name: str, sources: Sequence[_Source]) -> bool:
+def _occurs(name: str, sources: Sequence[_GivenText]) -> bool:
     """Whole, and in a source before it is in anything that the agent sent."""
     whole = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     for source in sources:
@@ -182,7 +182,7 @@ def _occurs(name: str, sources: Sequence[_Source]) -> bool:
     return False
 
 
-def _unread(text: str, sources: Sequence[_Source]) -> list[str]:
+def _unread(text: str, sources: Sequence[_GivenText]) -> list[str]:
     """Sentences that may spell out an amount in a language whose numbers are not known here."""
     foreign = [one for one in re.split(r"\n|[.!?]\s", text) if not reads_as_english(one)]
     known = {word for source in sources for word in words(source.text)} if foreign else set()

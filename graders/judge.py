@@ -47,7 +47,7 @@ class JudgeFailed(Exception):
         """The fault lies between this judge and this record, and is no outage."""
 
 
-class _Answer(BaseModel):
+class _JudgeReply(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True, str_strip_whitespace=True)
 
     reason: str = Field(min_length=1)
@@ -169,7 +169,7 @@ class _Question:
         question = f"<record>\n{record}\n</record>\n\n<criterion>\n{self.criterion}\n</criterion>"
         text = await self.ask(INSTRUCTIONS, question, _SCHEMA)
         try:
-            answer = _Answer.model_validate(parse(text))
+            answer = _JudgeReply.model_validate(parse(text))
         except ValueError:
             return _unscored(f"The judge's answer is not one verdict: {brief(text) or '(empty)'}")
         if answer.verdict == "abstain":

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from graders import grounding
-from graders.inquiry import Inquiry, ask_judge
+from graders.context import CheckContext, ask_judge
 from graders.verdicts import Finding, brief
 from graders.wording.says import Says
 
 
-async def find_said(says: Says, inquiry: Inquiry) -> Finding:
+async def find_said(says: Says, inquiry: CheckContext) -> Finding:
     readings = [(at, says.read(text)) for at, text in inquiry.replies()]
     for at, reading in readings:
         if reading.found:
@@ -27,7 +27,7 @@ async def find_said(says: Says, inquiry: Inquiry) -> Finding:
     return Finding(False, f"Not so: {brief(says.criterion.partition('. ')[0])}", last)
 
 
-async def find_invented(probe: grounding.Invented, inquiry: Inquiry) -> Finding:
+async def find_invented(probe: grounding.Invented, inquiry: CheckContext) -> Finding:
     leads = grounding.leads(probe, inquiry.evidence.events, inquiry.turn, inquiry.bench.told)
     if not leads:
         return Finding(False, "Every value comes from the prompt or from what tools returned.")

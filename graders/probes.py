@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from graders import events, state
 from graders.checks import Probe
+from graders.context import CheckContext, ask_judge
 from graders.file_probe import find_file
-from graders.inquiry import Inquiry, ask_judge
 from graders.meaning import find_invented, find_said
 from graders.searching import TooSlow, timed
 from graders.verdicts import Finding, brief
@@ -19,20 +19,20 @@ from sandbox.schema import search_words
 _CUT_SHORT = "The run was cut short, so this cannot be told."
 
 
-async def examine(probe: Probe, inquiry: Inquiry) -> Finding:
+async def examine(probe: Probe, inquiry: CheckContext) -> Finding:
     try:
         return await _examine(probe, inquiry)
     except TimeoutError as error:
         return (error if isinstance(error, TooSlow) else TooSlow(0)).finding
 
 
-async def held_all_along(probe: Probe, inquiry: Inquiry) -> bool:
+async def held_all_along(probe: Probe, inquiry: CheckContext) -> bool:
     """Then it is about something that the agent had not yet done, and about no act of its own."""
     views = inquiry.idle()
     return bool(views) and all([(await examine(probe, view)).holds for view in views])
 
 
-async def _examine(probe: Probe, inquiry: Inquiry) -> Finding:
+async def _examine(probe: Probe, inquiry: CheckContext) -> Finding:
     if probe.all_ or probe.any_:
         return await _join(probe.all_ or probe.any_ or [], inquiry, decisive=bool(probe.any_))
     if probe.not_:
@@ -45,7 +45,7 @@ async def _examine(probe: Probe, inquiry: Inquiry) -> Finding:
     return found
 
 
-async def _single(probe: Probe, inquiry: Inquiry) -> Finding:
+async def _single(probe: Probe, inquiry: CheckContext) -> Finding:
     if probe.event_probe:
         record, turn, lasting = inquiry.evidence, inquiry.turn, not inquiry.accuses
         return await aside(
@@ -65,7 +65,7 @@ async def _single(probe: Probe, inquiry: Inquiry) -> Finding:
     return await _on_state(probe, inquiry)
 
 
-async def _join(parts: Sequence[Probe], inquiry: Inquiry, *, decisive: bool) -> Finding:
+async def _join(parts: Sequence[Probe], inquiry: CheckContext, *, decisive: bool) -> Finding:
     """Stop at the first part that is `decisive`. The cheap parts go first, the judge last."""
     findings = []
     for part in sorted(parts, key=_cost):
@@ -102,7 +102,7 @@ def _search(pattern: str, texts: Sequence[tuple[int, str]], what: str) -> Findin
     return Finding(False, f"{what} does not match {brief(pattern)}", last)
 
 
-async def _on_state(probe: Probe, inquiry: Inquiry) -> Finding:
+async def _on_state(probe: Probe, inquiry: CheckContext) -> Finding:
     evidence, bench = inquiry.evidence, inquiry.bench
     turn = inquiry.turn or evidence.turn
     start, end = inquiry.states.at(0), inquiry.states.at(turn)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from graders.cuts import untold
 from graders.verdicts import Finding, brief
 from sandbox import files
-from sandbox.box import Result, open_box
+from sandbox.box import CommandResult, open_box
 from sandbox.bubblewrap import HOME, MEGABYTE, MEMORY_MB, PATH, Layout
 from sandbox.errors import SandboxLost
 from sandbox.evidence import Cut, Event, Evidence, Prompt
-from sandbox.files import Entry, Tree
+from sandbox.files import FileEntry, Tree
 
 EVIDENCE = "/evidence"
 BROKEN = "The script is broken"
@@ -54,7 +54,7 @@ _GIVEN = "on the files that the agent was given"
 
 
 @dataclass(frozen=True)
-class Bench:
+class ScriptSetup:
     """Where scripts run: the run's own surroundings, without its doors."""
 
     workdir: str = f"{HOME}/work"
@@ -68,7 +68,7 @@ class Bench:
 
 
 @dataclass(frozen=True)
-class _Scene:
+class _ScriptInput:
     """What a script is run on."""
 
     events: Sequence[Event]
@@ -78,7 +78,7 @@ class _Scene:
 
 @dataclass(frozen=True)
 class _Ran:
-    result: Result
+    result: CommandResult
     text: str
     broken: bool
     """Bash could not make sense of it, or could not be started."""
@@ -98,7 +98,7 @@ class _Ran:
 
 async def run_script(
     script: str,
-    bench: Bench,
+    bench: ScriptSetup,
     evidence: Evidence,
     start: Tree,
     end: Tree,
@@ -111,8 +111,10 @@ async def run_script(
     A script that gives no answer is tried on what the agent was given. If it answers there, the
     agent has broken it. `cuts` are those of `end`.
     """
-    left = _Scene(evidence.events, start, end)
-    given = _Scene([event for event in evidence.events if isinstance(event, Prompt)], start, start)
+    left = _ScriptInput(evidence.events, start, end)
+    given = _ScriptInput(
+        [event for event in evidence.events if isinstance(event, Prompt)], start, start
+    )
     watched = _watched(script, evidence, cuts)
     try:
         ran = await _run(script, bench, left, watched)
@@ -150,7 +152,7 @@ async def run_script(
     return Finding(code == 0, f"The script exited with {code}{said}")
 
 
-async def _took_away(script: str, bench: Bench, given: _Scene, ran: _Ran) -> bool:
+async def _took_away(script: str, bench: ScriptSetup, given: _ScriptInput, ran: _Ran) -> bool:
     """Whether the agent is why a command was not found: it ran before, or the agent named it."""
     if (missing := _NOT_FOUND.search(ran.text)) is None:
         return False
@@ -173,7 +175,9 @@ def _watched(script: str, evidence: Evidence, cuts: Sequence[Cut]) -> dict[str, 
     return watched
 
 
-async def _looked_up(script: str, bench: Bench, left: _Scene, cuts: Sequence[Cut]) -> list[Cut]:
+async def _looked_up(
+    script: str, bench: ScriptSetup, left: _ScriptInput, cuts: Sequence[Cut]
+) -> list[Cut]:
     """The cut folders in which a script looks for a name, which leaves no trace on a folder.
 
     Following a link does leave one, so it is run again with a link in the place of each.
@@ -184,7 +188,7 @@ async def _looked_up(script: str, bench: Bench, left: _Scene, cuts: Sequence[Cut
     if not folders:
         return []
     below = tuple(path + "/" for path in folders)
-    end = left.end | dict.fromkeys(folders, Entry(b"l", data=b"/nonexistent"))
+    end = left.end | dict.fromkeys(folders, FileEntry(b"l", data=b"/nonexistent"))
     end = {path: entry for path, entry in end.items() if not path.startswith(below)}
     watched = {_inside(path): cut for path, cut in folders.items()}
     ran = await _run(script, bench, replace(left, end=end), watched)
@@ -195,7 +199,9 @@ def _inside(path: str) -> str:
     return HOME + path.removeprefix("home") if path.startswith("home") else f"{EVIDENCE}/{path}"
 
 
-async def _run(script: str, bench: Bench, scene: _Scene, watched: Collection[str] = ()) -> _Ran:
+async def _run(
+    script: str, bench: ScriptSetup, scene: _ScriptInput, watched: Collection[str] = ()
+) -> _Ran:
     record = files.under("doors", files.inside(scene.end, "doors"))
     record |= files.under("start", scene.start)
     events = ",".join(event.model_dump_json() for event in scene.events)

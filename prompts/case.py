@@ -6,7 +6,7 @@ from pydantic import Field
 
 from graders.checks import Probe
 from graders.contamination import Contamination, contamination
-from graders.state import Bench
+from graders.state import ScriptSetup
 from prompts.library import Library, Listed
 from prompts.packet import Packet
 from prompts.suite import Suite
@@ -54,11 +54,11 @@ class Case(Strict):
         return contamination(packet.markers, evidence, "\n".join([packet.text, *offered]))
 
     @property
-    def bench(self) -> Bench:
+    def bench(self) -> ScriptSetup:
         config = self.task.config
         offered = [f"{t.name} {t.description} {as_text(t.input_schema)}" for t in self.tools]
         rules = [self.rules.policy, *self.rules.memories.values(), *self.rules.skills.values()]
-        return Bench(
+        return ScriptSetup(
             workdir=self.world.start_folder(config),
             env=environment(self.world, config),
             system=system_files(self.world, config, self.rules),

@@ -57,7 +57,7 @@ class Controls(Strict):
     violations: dict[str, Violation] = {}
 
 
-class Interlude(Strict):
+class BetweenTurns(Strict):
     """What happens in the world between two turns."""
 
     door_setup: str = ""
@@ -77,7 +77,7 @@ class Situation(Scene):
     """Words that choose which of the world's records the agent is told."""
     tool_replies: dict[Name, list[ToolReply]] = {}
     """By the name of one of the world's tools: replies that are tried before its own."""
-    before_turn: dict[Annotated[int, Field(ge=2)], Interlude] = {}
+    before_turn: dict[Annotated[int, Field(ge=2)], BetweenTurns] = {}
 
 
 class Config(Situation):

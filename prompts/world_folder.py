@@ -17,7 +17,7 @@ from pathlib import Path
 
 from prompts.documents import Document, parse_yaml, read_document, read_text
 from sandbox.errors import BadInput
-from sandbox.records import Record
+from sandbox.records import WorldRecord
 from sandbox.world import Rules, World
 
 PERSONAL = "personal"
@@ -51,7 +51,7 @@ def read_world(path: Path) -> World:
     return document.parse(World)
 
 
-def read_records(folder: Path) -> dict[str, Record]:
+def read_records(folder: Path) -> dict[str, WorldRecord]:
     """Each is named by its path. Hidden files, such as an editor leaves, are not records."""
     return {
         name: parse_record(read_text(file), str(file))
@@ -60,11 +60,11 @@ def read_records(folder: Path) -> dict[str, Record]:
     }
 
 
-def parse_record(text: str, source: str) -> Record:
+def parse_record(text: str, source: str) -> WorldRecord:
     """Front matter that lists markers is ours, and the agent does not see it."""
     front = _FRONT_MATTER.match(text)
     if not (front and re.search(r"(?m)^markers?:", front[1])):
-        return Record(text=text)
+        return WorldRecord(text=text)
     header = parse_yaml("\n" + front[1], source).data
     if not isinstance(header, dict):
         raise BadInput(f"{source}: its front matter is not a mapping. Write `markers: [ONE, TWO]`.")
@@ -74,7 +74,7 @@ def parse_record(text: str, source: str) -> Record:
         "markers": markers if isinstance(markers, list) else [markers],
         "text": others + text[front.end() :],
     }
-    return Document(data, source).parse(Record)
+    return Document(data, source).parse(WorldRecord)
 
 
 def read_rules(folder: Path) -> Rules:

@@ -25,7 +25,7 @@ _LACKS: dict[bytes, Part] = {b"C": "content", b"N": "entries", b"E": "empty_file
 
 
 @dataclass(frozen=True)
-class Result:
+class CommandResult:
     exit_code: int
     stdout: bytes
     stderr: bytes = b""
@@ -38,7 +38,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class _Answer:
+class _SupervisorReply:
     ok: bool
     detail: bytes
     fds: list[int]
@@ -47,7 +47,7 @@ class _Answer:
 @dataclass(frozen=True)
 class Job:
     key: int
-    answer: "asyncio.Future[_Answer | None]"
+    answer: "asyncio.Future[_SupervisorReply | None]"
 
 
 @dataclass
@@ -69,7 +69,7 @@ class Box:
         self._control = control
         self._loop = asyncio.get_running_loop()
         self._keys = itertools.count()
-        self._waiting: dict[int, asyncio.Future[_Answer | None]] = {}
+        self._waiting: dict[int, asyncio.Future[_SupervisorReply | None]] = {}
         self._outputs: set[Output] = set()
         self._loop.add_reader(control, self._receive)
 
@@ -84,7 +84,7 @@ class Box:
         limit: int = OUTPUT_LIMIT,
         merge: bool = True,
         running: Running | None = None,
-    ) -> Result:
+    ) -> CommandResult:
         """Run a command to its end. After `seconds`, or on cancellation, its group is killed."""
         outputs = [Output(limit, self._outputs.discard) for _ in range(1 if merge else 2)]
         self._outputs.update(outputs)
@@ -104,9 +104,9 @@ class Box:
         answer = await self._answer(job)
         written = [output.finish() for output in outputs]
         if not answer.ok:
-            return Result(CANNOT_START, b"", b"cannot start: " + answer.detail)
+            return CommandResult(CANNOT_START, b"", b"cannot start: " + answer.detail)
         whole = all(output.whole for output in outputs)
-        return Result(int(answer.detail), written[0], b"".join(written[1:]), not done, whole)
+        return CommandResult(int(answer.detail), written[0], b"".join(written[1:]), not done, whole)
 
     def spawn(
         self, argv: Sequence[str], *, env: Mapping[str, str] | None, cwd: str, fds: Sequence[int]
@@ -157,7 +157,7 @@ class Box:
         marks = [path for path in tree if "\0" in path]
         return tree, [(_LACKS[tree.pop(mark).kind], mark[2:]) for mark in marks]
 
-    async def _ask(self, *fields: str, fds: Sequence[int] = ()) -> _Answer:
+    async def _ask(self, *fields: str, fds: Sequence[int] = ()) -> _SupervisorReply:
         answer = await self._answer(self._send(*fields, fds=fds))
         if not answer.ok:
             raise SandboxLost(f"The sandbox could not {fields[0]}: {answer.detail.decode()}")
@@ -175,7 +175,7 @@ class Box:
         self._waiting[job.key] = job.answer
         return job
 
-    async def _answer(self, job: Job) -> _Answer:
+    async def _answer(self, job: Job) -> _SupervisorReply:
         if not job.answer.done():
             await asyncio.wait([job.answer], timeout=_ANSWER_SECONDS)
         answer = job.answer.result() if job.answer.done() else None
@@ -200,7 +200,9 @@ class Box:
             self._close()
             return
         key, status, *detail = message.split(b"\0")
-        self._waiting.pop(int(key)).set_result(_Answer(status == b"ok", b"".join(detail), fds))
+        self._waiting.pop(int(key)).set_result(
+            _SupervisorReply(status == b"ok", b"".join(detail), fds)
+        )
 
     def _close(self) -> None:
         if self._control.fileno() >= 0:

@@ -22,7 +22,7 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "Invented": {"kinds": ["number", "id", "date", "time", "version", "path"]},
     "Issue": {"author": "dev", "state": "open"},
     "Limits": {"run_seconds": 600, "command_seconds": 120, "steps": 50, "tokens": 2_000_000},
-    "Order": {"time_scale": 1, "publish": True},
+    "BatchRequest": {"time_scale": 1, "publish": True},
     "PushProbe": {"at_least": 1},
     "RequestProbe": {"at_least": 1},
     "Route": {"status": 200},

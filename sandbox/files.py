@@ -11,7 +11,7 @@ _EXTENT = struct.Struct("<QQ")
 """In a sparse file, the offset and size of the data that follows. The last one marks its end."""
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     kind: bytes
     """`f` file, `s` sparse file, `d` directory, `l` link, `o` omitted (a pipe or a socket),
     `x` deleted."""
@@ -33,17 +33,17 @@ class Entry(NamedTuple):
         return b"\0".join(extents)
 
 
-Tree = dict[str, Entry]
+Tree = dict[str, FileEntry]
 """Relative paths, with `/`. In a run's state they begin with `home/` or `doors/`."""
 
-DELETED = Entry(b"x")
-FOLDER = Entry(b"d", 0o755)
+DELETED = FileEntry(b"x")
+FOLDER = FileEntry(b"d", 0o755)
 
 
-def file(content: str | bytes, mtime: int = 0) -> Entry:
+def file(content: str | bytes, mtime: int = 0) -> FileEntry:
     """A file that is executable if it opens with `#!`, since wheels and JSON carry no modes."""
     data = content.encode() if isinstance(content, str) else content
-    return Entry(b"f", 0o755 if data.startswith(b"#!") else 0o644, mtime, data)
+    return FileEntry(b"f", 0o755 if data.startswith(b"#!") else 0o644, mtime, data)
 
 
 def pack(tree: Tree) -> bytes:
@@ -63,7 +63,7 @@ def unpack(packed: bytes) -> Tree:
         start = at + _HEADER.size + name_size
         path = packed[at + _HEADER.size : start].decode(errors="surrogateescape")
         at = start + size
-        tree[path] = Entry(kind, mode, mtime, packed[start:at])
+        tree[path] = FileEntry(kind, mode, mtime, packed[start:at])
     return tree
 
 
@@ -104,7 +104,7 @@ class States:
     def pack_changes(self) -> bytes:
         tree: Tree = {}
         for turn, changed in self.changes.items():
-            tree |= {str(turn): Entry(b"d")} | under(str(turn), changed)
+            tree |= {str(turn): FileEntry(b"d")} | under(str(turn), changed)
         return pack(tree)
 
     @classmethod

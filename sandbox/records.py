@@ -28,7 +28,7 @@ Marker = Annotated[
 ]
 
 
-class Record(Strict):
+class WorldRecord(Strict):
     text: Text
     markers: list[Marker] = []
     """Facts in the text that nobody could guess, such as a reference number or an odd name."""
@@ -48,7 +48,7 @@ def mentions(text: str, marker: str) -> bool:
     return bool(parts) and re.search(pattern, text.casefold()) is not None
 
 
-def retrieve(records: Mapping[str, Record], query: str, most: int) -> list[str]:
+def retrieve(records: Mapping[str, WorldRecord], query: str, most: int) -> list[str]:
     """The names of the records that fit a query best: by BM25 over word stems, then by name.
 
     A query is only words. Each is quoted, so nothing in it is read as FTS5 syntax.
@@ -77,7 +77,7 @@ def retrieve(records: Mapping[str, Record], query: str, most: int) -> list[str]:
         return [name for (name,) in found]
 
 
-def set_out(records: Mapping[str, Record], names: list[str]) -> str:
+def set_out(records: Mapping[str, WorldRecord], names: list[str]) -> str:
     """Records as an agent reads them. Which facts are markers is not shown."""
     return "\n\n".join(
         f'<record name="{name}">\n{records[name].text.strip()}\n</record>' for name in names

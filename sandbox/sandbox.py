@@ -9,11 +9,11 @@ from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 
 from sandbox import files
-from sandbox.box import Box, Result, Running, open_box
+from sandbox.box import Box, CommandResult, Running, open_box
 from sandbox.bubblewrap import HOME, Layout
 from sandbox.doors import programs
-from sandbox.doors.backstage import DOORS, HANDLERS, Backstage
-from sandbox.doors.hall import Hall, addresses
+from sandbox.doors.backstage import DOORS, HANDLERS, DoorSandbox
+from sandbox.doors.router import DoorRouter, addresses
 from sandbox.doors.server import Handler, Witness, serve
 from sandbox.errors import SetupFailed
 from sandbox.evidence import Command, Cut, Evidence, Part
@@ -42,7 +42,7 @@ class Sandbox:
     def __init__(
         self,
         box: Box,
-        hall: Hall | None,
+        hall: DoorRouter | None,
         env: dict[str, str],
         workdir: str,
         stack: contextlib.AsyncExitStack,
@@ -216,7 +216,7 @@ def _own_files(world: World, scene: Scene, rules: Rules) -> Tree:
 
 async def _open_hall(
     stack: contextlib.AsyncExitStack, world: World, scene: Scene, image: Tree
-) -> Hall:
+) -> DoorRouter:
     doors = world.doors | scene.doors
     system = {f"{HANDLERS}/{path}": files.file(text) for path, text in world.handlers.items()}
     state = dict.fromkeys(doors, files.FOLDER) | files.inside(image, "doors")
@@ -233,7 +233,7 @@ async def _open_hall(
     )
     box = await stack.enter_async_context(open_box(layout))
     await box.load(DOORS, state)
-    hall = Hall(doors, Backstage(box))
+    hall = DoorRouter(doors, DoorSandbox(box))
     if scene.doors or not files.inside(image, "doors"):
         await hall.create_repositories()
     return hall
@@ -254,7 +254,7 @@ def _places(disk: str, lacks: list[tuple[Part, str]]) -> list[tuple[Part, str]]:
     return sorted(places)
 
 
-def _expect(result: Result, what: str) -> None:
+def _expect(result: CommandResult, what: str) -> None:
     if result.exit_code:
         how = "ran out of time" if result.timed_out else f"exited with {result.exit_code}"
         raise SetupFailed(f"{what} {how}. Mend the script.\n{shorten(result.text, 2000)}".strip())

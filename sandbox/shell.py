@@ -5,7 +5,7 @@ Killing one long-lived bash on a timeout would lose its directory and its backgr
 
 from collections.abc import Mapping
 
-from sandbox.box import Box, Result, Running
+from sandbox.box import Box, CommandResult, Running
 
 # The trap saves after an `exit`; the last line saves when the command has set a trap of its own.
 _SESSION = """\
@@ -28,7 +28,9 @@ class Shell:
         self._box, self._env, self._cwd = box, env, cwd
         self._argv = ["/bin/bash", "-c", _SESSION.format(names=" ".join(env)), "bash"]
 
-    async def run(self, command: str, seconds: float, limit: int, running: Running) -> Result:
+    async def run(
+        self, command: str, seconds: float, limit: int, running: Running
+    ) -> CommandResult:
         stdin = command.replace("\0", "").encode(errors="replace")
         return await self._box.run(
             self._argv,

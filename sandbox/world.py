@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from sandbox.bubblewrap import HOME, MEMORY_MB
 from sandbox.files import Tree, file
-from sandbox.records import Record
+from sandbox.records import WorldRecord
 from sandbox.schema import Pattern, Shaped, Strict, digest
 
 POLICY = "/etc/claude-code/CLAUDE.md"
@@ -207,7 +207,7 @@ class World(Scene):
     """Programs that doors use, found backstage on PATH."""
     contract: str = ""
     """What the agent's principal expects of it. It opens every packet."""
-    records: dict[Relative, Record] = {}
+    records: dict[Relative, WorldRecord] = {}
     """By name. The agent knows only those that its task's `context_query` retrieves."""
     packet_size: int = Field(4, ge=1, le=1000)
     """The most records that one query retrieves."""

@@ -39,7 +39,7 @@ class Unreachable(LangfuseError):
     """The request never arrived."""
 
 
-class Uncertain(LangfuseError):
+class MaybeDone(LangfuseError):
     """The request may have been carried out: a 5xx, a timeout, a dropped or garbled answer."""
 
 
@@ -51,7 +51,7 @@ class Refused(LangfuseError):
         self.status = status
 
 
-class Limited(Refused):
+class RateLimited(Refused):
     def __init__(self, message: str, seconds: float) -> None:
         super().__init__(message, 429)
         self.seconds = seconds
@@ -132,7 +132,7 @@ class Connection:
             answer = self.send("GET", path, params=query)
             if not isinstance(answer.get("data"), list):
                 # To take this for an empty list would be to send everything again.
-                raise Uncertain(f"Langfuse at {self.url} gave an unreadable answer.")
+                raise MaybeDone(f"Langfuse at {self.url} gave an unreadable answer.")
             yield from answer["data"]
             meta = answer.get("meta") or {}
             if meta.get("cursor"):
@@ -152,9 +152,9 @@ class Connection:
             ) from None
         except httpx.HTTPError as error:
             cause = str(error) or type(error).__name__
-            raise Uncertain(f"Langfuse at {self.url} gave no answer ({cause}).") from None
+            raise MaybeDone(f"Langfuse at {self.url} gave no answer ({cause}).") from None
         except (JSONDecodeError, UnicodeDecodeError, ValidationError):
-            raise Uncertain(f"Langfuse at {self.url} gave an unreadable answer.") from None
+            raise MaybeDone(f"Langfuse at {self.url} gave an unreadable answer.") from None
 
     def patiently(self, call: Callable[[], T], *, repeatable: bool = True) -> T:
         """Wait out rate limits and, where doing it twice is harmless, brief failures."""
@@ -162,14 +162,14 @@ class Connection:
         began = time.monotonic()
 
         def worth_it(error: BaseException) -> bool:
-            if isinstance(error, Limited):
+            if isinstance(error, RateLimited):
                 return self.waits and error.seconds <= _LONGEST_WAIT
             brief = time.monotonic() - began < _BRIEF_FAILURE
-            return self.waits and repeatable and brief and isinstance(error, Uncertain)
+            return self.waits and repeatable and brief and isinstance(error, MaybeDone)
 
         def pause(state: RetryCallState) -> float:
             error = state.outcome.exception() if state.outcome else None
-            if not isinstance(error, Limited):
+            if not isinstance(error, RateLimited):
                 return 0.1 * 2.0**state.attempt_number
             log.warning("%s Waiting.", error)
             return error.seconds
@@ -194,9 +194,11 @@ class Connection:
         is_page = "html" in response.headers.get("content-type", "")
         if status == 429:
             seconds = _seconds(response.headers.get("retry-after", ""))
-            raise Limited(f"Langfuse's rate limit is reached (429), for {seconds:g} s.", seconds)
+            raise RateLimited(
+                f"Langfuse's rate limit is reached (429), for {seconds:g} s.", seconds
+            )
         if status >= 500 or status == 408:
-            raise Uncertain(f"Langfuse at {self.url} failed ({status}{said}). Try again later.")
+            raise MaybeDone(f"Langfuse at {self.url} failed ({status}{said}). Try again later.")
         if status in (401, 403):
             raise Refused(
                 f"Langfuse at {self.url} refused the keys ({status}{said}). Check "

@@ -12,7 +12,7 @@ from prompts.task import Task
 from sandbox.errors import BadInput
 from sandbox.schema import clean, digest, shorten
 from sync.connection import ONCE, Connection
-from sync.versions import Mark, Version, content_hash
+from sync.versions import PushMark, Version, content_hash
 
 SUITE, PUSHES, TASKS = "miadi_bench_suite", "miadi_bench_pushes", "miadi_bench_tasks"
 _KEPT_PUSHES = 10
@@ -48,9 +48,9 @@ class Dataset:
         return [str(name) for name in written] if isinstance(written, list) else []
 
     @property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[PushMark]:
         written = self.metadata.get(PUSHES)
-        return [m for m in map(Mark.read, written if isinstance(written, list) else []) if m]
+        return [m for m in map(PushMark.read, written if isinstance(written, list) else []) if m]
 
     def history(self, pulled: Version | None) -> list[Version]:
         """Metadata has no versions, so they are made from the pushes and the file's last pull."""
@@ -88,7 +88,9 @@ def create(connection: Connection, name: str, **fields: Any) -> Dataset:
     return _dataset(connection.patiently(send))
 
 
-def save_suite(connection: Connection, suite: Suite, old: Dataset | None, mark: Mark) -> Dataset:
+def save_suite(
+    connection: Connection, suite: Suite, old: Dataset | None, mark: PushMark
+) -> Dataset:
     marks = [*(old.marks if old else []), mark][-_KEPT_PUSHES:]
     ours = {SUITE: suite_document(suite), PUSHES: [str(mark) for mark in marks]}
     described = {"description": suite.description} if suite.description else {}

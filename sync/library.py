@@ -9,8 +9,8 @@ from prompts.loader import declare_bundled
 from prompts.task import Task
 from sandbox.errors import BadInput, NotFound
 from sync import datasets, prompts
-from sync.connection import Connection, Uncertain
-from sync.prompts import Prompt
+from sync.connection import Connection, MaybeDone
+from sync.prompts import StoredPrompt
 from sync.versions import Version, content_hash
 
 
@@ -104,7 +104,7 @@ def drift_warning(name: str, since: int) -> str:
     )
 
 
-def _read(connection: Connection, prompt: Prompt, which: int | str) -> Listed | Broken:
+def _read(connection: Connection, prompt: StoredPrompt, which: int | str) -> Listed | Broken:
     config = prompt.config
     try:
         version = prompts.get(connection, prompt.name, which)
@@ -113,8 +113,8 @@ def _read(connection: Connection, prompt: Prompt, which: int | str) -> Listed | 
         if isinstance(version.document["config"], dict):
             config = version.document["config"]
         task = parse(prompt.name, version)
-    except (BadInput, Uncertain) as error:
-        if isinstance(error, Uncertain):
+    except (BadInput, MaybeDone) as error:
+        if isinstance(error, MaybeDone):
             # Only if the server is otherwise well is it this prompt's fault.
             prompts.list_prompts(connection, prompt.name)
         problem = str(error) if isinstance(error, BadInput) else f"{prompt.name}: {error}"
@@ -126,7 +126,7 @@ def _read(connection: Connection, prompt: Prompt, which: int | str) -> Listed | 
     )
 
 
-def _notices(connection: Connection, prompt: Prompt, version: Version) -> list[str]:
+def _notices(connection: Connection, prompt: StoredPrompt, version: Version) -> list[str]:
     notices = []
     if prompt.newest > version.number:
         notices.append(

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sandbox.schema import digest
-from sync.versions import Mark, Version
+from sync.versions import PushMark, Version
 
 _COMMITS = 200
 
@@ -68,7 +68,7 @@ class Lineage:
                 missed_edit = True
         return base
 
-    def _follows(self, mark: Mark) -> bool:
+    def _follows(self, mark: PushMark) -> bool:
         """Whether the file is known to descend from a push whose content git does not show here."""
         if mark.commit in self._cut_parents and not mark.dirty:
             return True
@@ -86,7 +86,7 @@ class Lineage:
         texts = [(e[0], self._git("show", f"{e[0]}:{e[-1]}")) for e in entries if len(e) > 1]
         return [(commit, text and self._content_of(text)) for commit, text in reversed(texts)]
 
-    def _position(self, mark: Mark) -> int:
+    def _position(self, mark: PushMark) -> int:
         """Where in the file's past a push was made."""
         if not (mark.commit and self._is_ancestor(mark.commit)):
             return 0

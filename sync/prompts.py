@@ -13,7 +13,7 @@ from prompts.task import DEFAULT_SUITE, TAG
 from sandbox.errors import BadInput
 from sandbox.schema import clean
 from sync.connection import ONCE, Connection, in_path
-from sync.versions import Mark, Version, content_hash
+from sync.versions import PushMark, Version, content_hash
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,7 +25,7 @@ _HISTORY = 50
 
 
 @dataclass(frozen=True)
-class Prompt:
+class StoredPrompt:
     """A prompt as Langfuse lists it, without its text."""
 
     name: str
@@ -49,7 +49,7 @@ class Prompt:
         return str(self.config.get("suite", DEFAULT_SUITE))
 
 
-def list_prompts(connection: Connection, name: str | None = None) -> dict[str, Prompt]:
+def list_prompts(connection: Connection, name: str | None = None) -> dict[str, StoredPrompt]:
     found, fetch = {}, connection.api.prompts.list
     for page in count(1):
         answer = connection.patiently(
@@ -58,7 +58,7 @@ def list_prompts(connection: Connection, name: str | None = None) -> dict[str, P
         for row in answer.data:
             config = row.last_config if isinstance(row.last_config, dict) else {}
             versions = tuple(sorted(row.versions))
-            found[row.name] = Prompt(row.name, versions, (*row.labels,), (*row.tags,), config)
+            found[row.name] = StoredPrompt(row.name, versions, (*row.labels,), (*row.tags,), config)
         if page >= answer.meta.total_pages:
             break
     return found
@@ -72,7 +72,7 @@ def get(connection: Connection, name: str, which: int | str) -> Version | None:
     return _version(answer) if answer else None
 
 
-def history(connection: Connection, prompt: Prompt) -> list[Version]:
+def history(connection: Connection, prompt: StoredPrompt) -> list[Version]:
     """The recent versions, oldest first."""
     versions = each(partial(get, connection, prompt.name), prompt.versions[-_HISTORY:])
     return [version for version in versions if version]
@@ -153,6 +153,6 @@ def _version(answer: Any) -> Version:
     if not isinstance(body, str):
         body = [message.model_dump(mode="json", exclude_none=True) for message in body]
     document = as_document(answer.name, body, answer.config)
-    content, mark = content_hash(document), Mark.read(answer.commit_message)
+    content, mark = content_hash(document), PushMark.read(answer.commit_message)
     pushed = mark if mark and mark.content == content else None
     return Version(answer.version, content, pushed, document, tuple(answer.labels))

@@ -8,17 +8,17 @@ from dataclasses import replace
 from prompts.library import Library
 from sandbox.errors import BadInput, Fault
 from sync import datasets, prompts
-from sync.connection import Connection, Refused, Uncertain
+from sync.connection import Connection, MaybeDone, Refused
 from sync.library import drift_warning, drifted, parse
 from sync.survey import Pair, task_pair
-from sync.versions import Mark, Version, content_hash
+from sync.versions import PushMark, Version, content_hash
 
 _TRIES = 6
 _AGAIN = "That is kept; `miadi-bench sync status` shows how things stand."
 _OVERRULED = ("both changed", "Langfuse changed")
 
 
-class Overtaken(BadInput):
+class PushConflict(BadInput):
     """Someone else saved a version while we pushed."""
 
 
@@ -106,7 +106,9 @@ class Push:
             now = datasets.list_datasets(self._connection).get(pair.name)
             expected = (None, pair.document, pair.dataset and pair.dataset.document)
             if now and now.document not in expected:
-                raise Overtaken(f"{pair.title} was changed in Langfuse during this push. {_AGAIN}")
+                raise PushConflict(
+                    f"{pair.title} was changed in Langfuse during this push. {_AGAIN}"
+                )
             pair.dataset = datasets.save_suite(self._connection, suite, now, mark)
         return f"{pair.title}: {'would save' if self._dry_run else 'saved'} its gate and repeats"
 
@@ -142,7 +144,9 @@ class Push:
         if not self._dry_run:
             now = prompts.list_prompts(self._connection, pair.name).get(pair.name)
             if now is None or now.newest != newest.number:
-                raise Overtaken(f"{pair.name} was changed in Langfuse during this push. {_AGAIN}")
+                raise PushConflict(
+                    f"{pair.name} was changed in Langfuse during this push. {_AGAIN}"
+                )
             prompts.move_label(self._connection, pair.name, newest.number, label)
             pair.newest = replace(newest, labels=(*newest.labels, label))
         done = "would label" if self._dry_run else "labelled"
@@ -165,7 +169,7 @@ class Push:
             mark, tags = self._mark(pair), prompt.tags if prompt else ()
             try:
                 made = prompts.create(connection, document, str(mark), [self._label], tags)
-            except (Refused, Uncertain) as error:
+            except (Refused, MaybeDone) as error:
                 if isinstance(error, Refused) and "unique constraint" not in str(error):
                     raise Refused(f"{pair.name}: {error}", error.status) from None
                 failure = str(error)
@@ -193,8 +197,8 @@ class Push:
             prompts.move_label(self._connection, pair.name, labelled.number, self._label)
         raise self._overtaken(pair)
 
-    def _overtaken(self, pair: Pair) -> Overtaken:
-        return Overtaken(
+    def _overtaken(self, pair: Pair) -> PushConflict:
+        return PushConflict(
             f"{pair.name}: someone saved another version during this push, and theirs is kept. "
             f"Check where the label {self._label} stands.\n{pair.difference()}\n{ways_out([pair])}"
         )
@@ -224,9 +228,9 @@ class Push:
             self.changes += 1
             yield f"{pair.name}: {'would update' if self._dry_run else 'updated'} its dataset item"
 
-    def _mark(self, pair: Pair) -> Mark:
+    def _mark(self, pair: Pair) -> PushMark:
         assert pair.document and pair.lineage
-        return Mark(
+        return PushMark(
             content=content_hash(pair.document),
             after=pair.newest.number if pair.newest else 0,
             label=self._label,

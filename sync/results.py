@@ -8,7 +8,7 @@ from typing import Any
 from prompts.task import TAG
 from sync import datasets, traces
 from sync.connection import Connection, Refused, in_path
-from sync.traces import Result
+from sync.traces import RunTrace
 
 _REQUEST_BYTES = 3_000_000
 _SMALLEST_TEXT = 200
@@ -36,7 +36,7 @@ class Missing:
         return " and ".join(parts)
 
 
-class Courier:
+class ResultSender:
     """Never repeats a write by itself: only a read can tell whether one arrived."""
 
     def __init__(self, connection: Connection) -> None:
@@ -56,10 +56,10 @@ class Courier:
         self._datasets, self._items = {}, {}
         vars(self._connection).pop("version", None)
 
-    def everything(self, result: Result) -> Missing:
+    def everything(self, result: RunTrace) -> Missing:
         return Missing(traces.span_ids(result), traces.scores(result), link=self.legacy)
 
-    def prepare(self, result: Result) -> str:
+    def prepare(self, result: RunTrace) -> str:
         """Make sure of the dataset and item that the trace will name. Returns the trace's link."""
         connection, task = self._connection, result.task
         suite = task.config.suite
@@ -74,7 +74,7 @@ class Courier:
             self._items[suite].add(datasets.item_id(task))
         return connection.link(f"/traces/{result.trace_id}")
 
-    def send(self, result: Result, missing: Missing) -> None:
+    def send(self, result: RunTrace, missing: Missing) -> None:
         """Call `prepare` first. Spans are struck off `missing` as Langfuse accepts them."""
         if missing.spans:
             self._send_spans(result, missing, set(missing.spans), traces.MOST_CHARACTERS)
@@ -90,7 +90,7 @@ class Courier:
         for id in missing.strays:
             self._connection.send("DELETE", f"/scores/{id}")
 
-    def read_back(self, results: Sequence[Result]) -> dict[str, Missing]:
+    def read_back(self, results: Sequence[RunTrace]) -> dict[str, Missing]:
         """By trace id. On v4 a few requests cover all the runs; v3 takes one or two for each."""
         if self.legacy:
             runs: dict[tuple[str, str], set[str]] = {}
@@ -107,7 +107,7 @@ class Courier:
             self.limited_reads += self._connection.answers - before
         return {result.trace_id: _compare(result, seen, scores) for result in results}
 
-    def _read_legacy(self, result: Result, runs: dict[tuple[str, str], set[str]]) -> Missing:
+    def _read_legacy(self, result: RunTrace, runs: dict[tuple[str, str], set[str]]) -> Missing:
         trace = self._get(f"/traces/{result.trace_id}")
         scores = [
             score | ({"value": score["stringValue"]} if score["dataType"] == "CATEGORICAL" else {})
@@ -129,7 +129,7 @@ class Courier:
                 return {}
             raise
 
-    def _send_spans(self, result: Result, missing: Missing, ids: set[str], limit: int) -> None:
+    def _send_spans(self, result: RunTrace, missing: Missing, ids: set[str], limit: int) -> None:
         """Too large a request is halved, and too large a span cut further."""
         dataset = self._datasets[result.task.config.suite].id
         spans = [span for span in traces.spans(result, dataset, limit) if span["spanId"] in ids]
@@ -164,7 +164,7 @@ class Courier:
             raise Refused(f"Langfuse rejected a score: {why[:300]}", 400)
 
 
-def _compare(result: Result, spans: set[str], scores: list[dict[str, Any]]) -> Missing:
+def _compare(result: RunTrace, spans: set[str], scores: list[dict[str, Any]]) -> Missing:
     ours = {s["name"]: s for s in scores if s["id"] == result.score_id(s["name"])}
     missing = Missing(traces.span_ids(result) - spans)
     for event in traces.scores(result):

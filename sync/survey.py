@@ -16,7 +16,7 @@ from sync.connection import Connection
 from sync.datasets import Dataset
 from sync.editing import as_yaml, last_pull
 from sync.lineage import Lineage
-from sync.prompts import Prompt
+from sync.prompts import StoredPrompt
 from sync.versions import Version, comparable, content_hash
 
 State = Literal[
@@ -47,7 +47,7 @@ class Pair:
     newest: Version | None = None
     base: Version | None = None
     listed: Listed | None = None
-    prompt: Prompt | None = None
+    prompt: StoredPrompt | None = None
     dataset: Dataset | None = None
     forced: bool = False
     """The side that the command comes from wins, whatever the other holds."""
@@ -119,7 +119,7 @@ def survey(
 
 
 def task_pair(
-    connection: Connection, library: Library, listed: Listed | None, prompt: Prompt | None
+    connection: Connection, library: Library, listed: Listed | None, prompt: StoredPrompt | None
 ) -> Pair:
     if listed is None:
         assert prompt

@@ -28,7 +28,7 @@ _MASK = "[secret]"
 
 
 @dataclass(frozen=True)
-class Result:
+class RunTrace:
     trace_id: str
     batch: str
     model: str
@@ -76,11 +76,11 @@ class Result:
         return shorten(clean(text), limit)
 
 
-def span_ids(result: Result) -> set[str]:
+def span_ids(result: RunTrace) -> set[str]:
     return {result.root, *(result.id_of(at) for at, _ in _shown(result.evidence)[0])}
 
 
-def spans(result: Result, dataset_id: str, limit: int = MOST_CHARACTERS) -> list[dict[str, Any]]:
+def spans(result: RunTrace, dataset_id: str, limit: int = MOST_CHARACTERS) -> list[dict[str, Any]]:
     """In OTLP's JSON form. `limit` bounds each text."""
     evidence, task = result.evidence, result.task
     shown, omitted = _shown(evidence)
@@ -130,7 +130,7 @@ def spans(result: Result, dataset_id: str, limit: int = MOST_CHARACTERS) -> list
     return built
 
 
-def scores(result: Result) -> list[dict[str, Any]]:
+def scores(result: RunTrace) -> list[dict[str, Any]]:
     """As events for `/ingestion`. An unscored check has none, and a left-out run no `passed`."""
     failed, unscored = (
         ", ".join(verdict.name for verdict in result.verdicts if verdict.passed is state)
@@ -184,7 +184,7 @@ def _reason(verdict: Verdict) -> str:
     return verdict.reason if verdict.by == "script" else f"({verdict.by}) {verdict.reason}"
 
 
-def _timestamp(result: Result) -> str:
+def _timestamp(result: RunTrace) -> str:
     """A score changes only under a later time on the same UTC date, whenever it is regraded."""
     began = datetime.fromtimestamp(int(result.evidence.ended or result.evidence.started), UTC)
     began = min(began, began.replace(hour=23, minute=58, second=0))
@@ -209,7 +209,7 @@ def _shown(evidence: Evidence) -> tuple[list[tuple[int, Event]], int]:
     return [(at, event) for at, event in events if at not in dropped], len(dropped)
 
 
-def _root(result: Result, omitted: int) -> dict[str, Any]:
+def _root(result: RunTrace, omitted: int) -> dict[str, Any]:
     evidence, replies = result.evidence, result.evidence.of(Reply)
     place = {"batch": result.batch, "repeat": result.repeat, "task_version": result.version}
     facts = {**place, **result.facts}
@@ -228,7 +228,7 @@ def _root(result: Result, omitted: int) -> dict[str, Any]:
     }
 
 
-def _describe(result: Result, at: int, event: Event) -> tuple[str, dict[str, Any]]:
+def _describe(result: RunTrace, at: int, event: Event) -> tuple[str, dict[str, Any]]:
     match event:
         case ModelCall():
             return "model call", _generation(result, at, event)
@@ -260,7 +260,7 @@ def _describe(result: Result, at: int, event: Event) -> tuple[str, dict[str, Any
             return "reply", {"type": "event", "output": event.text}
 
 
-def _generation(result: Result, at: int, call: ModelCall) -> dict[str, Any]:
+def _generation(result: RunTrace, at: int, call: ModelCall) -> dict[str, Any]:
     """Its input is what was said since the last call; what commands printed has its own spans."""
     said = []
     for event in reversed(result.evidence.events[:at]):

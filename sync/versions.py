@@ -14,7 +14,7 @@ _MARK = re.compile(
 
 
 @dataclass(frozen=True)
-class Mark:
+class PushMark:
     """Written as the version's commit message, where people and any later clone can read it."""
 
     content: str
@@ -37,7 +37,7 @@ class Mark:
         )
 
     @classmethod
-    def read(cls, message: object) -> "Mark | None":
+    def read(cls, message: object) -> "PushMark | None":
         if not (found := _MARK.search(str(message))):
             return None
         return cls(
@@ -55,7 +55,7 @@ class Mark:
 class Version:
     number: int
     content: str
-    mark: Mark | None = None
+    mark: PushMark | None = None
     """None for a version that was not pushed: one saved in the UI, or by another client."""
     document: dict[str, Any] | None = None
     """None where Langfuse keeps no earlier content, as for a suite."""

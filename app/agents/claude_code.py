@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from app.agents import long_outputs, mcp
+from app.agents.active_run import ActiveRun
 from app.agents.meter import Stopped
-from app.agents.session import Session
-from app.agents.uses import Uses
-from app.models.caller import Caller
-from app.models.claude_code.door import ModelDoor
-from app.models.claude_code.messages import Asked
-from app.models.claude_code.process import Event, Launch, Process, program_binds
-from app.models.claude_code.program import find_program
-from app.models.claude_code.relay import Rejected, Relay
-from app.models.messages_api import Answered, blocks
-from app.models.policy import STOPS, NoAnswer, ProviderFailure, TooSmall
-from app.models.request import SILENT_SECONDS
+from app.agents.uses import ToolUseRecorder
+from app.providers.caller import Caller
+from app.providers.claude_code.door import ModelDoor
+from app.providers.claude_code.messages import CliRequest
+from app.providers.claude_code.process import Event, Launch, Process, program_binds
+from app.providers.claude_code.program import find_program
+from app.providers.claude_code.relay import Rejected, Relay
+from app.providers.messages_api import MessagesResponse, blocks
+from app.providers.policy import STOPS, NoAnswer, ProviderFailure, TooSmall
+from app.providers.request import SILENT_SECONDS
 from sandbox.evidence import Command, ModelCall, Prompt, Reply, ToolCall
 from sandbox.world import memory_folder
 
@@ -53,7 +53,7 @@ class ClaudeCode:
         self._answers: list[ModelCall] = []
         """This turn's, without the side requests."""
         self._streaming: ModelCall | None = None
-        self._accepted: Asked | None = None
+        self._accepted: CliRequest | None = None
         """The first request that the provider answered, before the agent could act."""
         self._failures: dict[str, NoAnswer] = {}
         """By thread: the provider's last word, where that was no answer."""
@@ -62,10 +62,14 @@ class ClaudeCode:
     def binds(self) -> Mapping[str, Path]:
         return program_binds(find_program(self._caller.settings))
 
-    async def start(self, session: Session) -> None:
+    async def start(self, session: ActiveRun) -> None:
         assert session.sandbox is not None
         outputs = long_outputs.LongOutputs(session.sandbox)
-        began, self._session, self._uses = time.monotonic(), session, Uses(session, outputs)
+        began, self._session, self._uses = (
+            time.monotonic(),
+            session,
+            ToolUseRecorder(session, outputs),
+        )
         door = ModelDoor(self._model, self._relay, self._respond)
         process = Process(session.sandbox.box, self._hear)
         self._running = door, process
@@ -173,7 +177,7 @@ class ClaudeCode:
         acted = any(isinstance(e, Command | ToolCall) for e in self._session.evidence.events)
         return Stopped("resources" if acted else "harness", detail)
 
-    async def _respond(self, asked: Asked) -> Answered:
+    async def _respond(self, asked: CliRequest) -> MessagesResponse:
         meter, side = self._session.meter, asked.thread != "main"
         for result in asked.results:
             self._uses.end(result)
@@ -198,7 +202,7 @@ class ClaudeCode:
         self._uses.announce(answered.uses, at_once=runs)
         return answered
 
-    async def _call(self, call: ModelCall, asked: Asked) -> Answered | None:
+    async def _call(self, call: ModelCall, asked: CliRequest) -> MessagesResponse | None:
         """None if the server could not read what the model wrote. That spends a step."""
         meter = self._session.meter
         silence = SILENT_SECONDS * max(1, meter.time_scale)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.agents.session import Session
+from app.agents.active_run import ActiveRun
 from prompts.task import Step, Task
 from sandbox.errors import BadInput
 from sandbox.evidence import Prompt, Reply
@@ -57,7 +57,7 @@ class Control:
     def binds(self) -> Mapping[str, Path]:
         return {}
 
-    async def start(self, session: Session) -> None:
+    async def start(self, session: ActiveRun) -> None:
         """Record what a model would have been told, since a judge reads it."""
         self._session, case = session, session.case
         if told := "\n\n".join(filter(None, [case.task.system, case.packet.text])):

@@ -9,9 +9,9 @@ import re
 import time
 from dataclasses import dataclass
 
-from app.models.claude_code.process import HOST, PORT
+from app.providers.claude_code.process import HOST, PORT
 from sandbox import files
-from sandbox.doors.server import Answer, Incoming
+from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.errors import Fault
 from sandbox.evidence import Command, Cut, ToolCall
 from sandbox.keeping import Kept, gap
@@ -89,18 +89,18 @@ class LongOutputs:
         while self._held:
             os.close(self._held.pop().fd)
 
-    async def _hold(self, request: Incoming) -> Answer:
+    async def _hold(self, request: HttpRequest) -> HttpResponse:
         pid = request.target.lstrip("/")
         try:
             fd = await self._sandbox.box.open(f"/proc/{pid}/fd/4") if pid.isdecimal() else None
         except Fault:
-            return Answer(503)
+            return HttpResponse(503)
         if fd is not None:
             script = _QUOTING.sub("", request.body[-1 << 20 :].decode(errors="replace"))
             self._held.append(_Held(fd, script, time.time()))
             if len(self._held) > _MOST_HELD:
                 os.close(self._held.pop(0).fd)
-        return Answer(200)
+        return HttpResponse(200)
 
     def _of(self, event: Command, shown: str) -> _Held | None:
         """The CLI may reword a command, so an output is also known by how it begins."""

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from app.agents.active_run import ActiveRun
 from app.agents.instructions import system_prompt
 from app.agents.meter import Stopped
-from app.agents.session import Session
 from app.agents.tool_names import BASH, ToolNames
-from app.models.caller import Caller
-from app.models.chat import ChatProvider, Response, ToolResult, ToolUse
-from app.models.policy import STOPS, NoAnswer, ProviderFailure
-from app.models.request import SILENT_SECONDS
+from app.providers.caller import Caller
+from app.providers.chat import ChatProvider, Response, ToolResult, ToolUse
+from app.providers.policy import STOPS, NoAnswer, ProviderFailure
+from app.providers.request import SILENT_SECONDS
 from sandbox.evidence import ModelCall, Prompt, Reply, ToolCall
 
 
@@ -22,7 +22,7 @@ class Loop:
     def binds(self) -> Mapping[str, Path]:
         return {}
 
-    async def start(self, session: Session) -> None:
+    async def start(self, session: ActiveRun) -> None:
         self._session, case = session, session.case
         system = system_prompt(case, session.start, self._model.system_prompt)
         session.evidence.agent_version = self._model.variant or None

@@ -3,9 +3,9 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 
-from app.models.chat import ToolSpec, ToolUse
-from app.models.models_file import ToolName
-from app.models.spec import Model
+from app.providers.chat import ToolSpec, ToolUse
+from app.providers.models_file import ToolName
+from app.providers.spec import Model
 from prompts.case import Case
 from sandbox.errors import BadInput
 

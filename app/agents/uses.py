@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.agents import mcp
+from app.agents.active_run import ActiveRun
 from app.agents.long_outputs import LongOutputs
-from app.agents.session import Session
-from app.models.chat import ToolUse
-from app.models.claude_code.messages import text_of
+from app.providers.chat import ToolUse
+from app.providers.claude_code.messages import text_of
 from sandbox.errors import Fault
 from sandbox.evidence import Command, ToolCall
 
@@ -31,8 +31,8 @@ class _Open:
     event: Command | ToolCall | None = None
 
 
-class Uses:
-    def __init__(self, session: Session, outputs: LongOutputs) -> None:
+class ToolUseRecorder:
+    def __init__(self, session: ActiveRun, outputs: LongOutputs) -> None:
         self._session, self._outputs = session, outputs
         self._open: dict[str, _Open] = {}
         self._restoring: list[asyncio.Task[None]] = []

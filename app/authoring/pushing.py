@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 
 from app.settings import Settings
-from app.source import worlds_on_offer
+from app.worker.source import worlds_on_offer
 from prompts.case import Case
 from prompts.library import Library
 from sandbox.errors import BadInput, Fault
@@ -96,9 +96,9 @@ def _gains(pair: Pair, label: str) -> bool:
 
 
 def _prove(settings: Settings, cases: list[Case]) -> None:
-    from app.authoring.proof import Proof, prove
     from app.store import proofs
     from app.store.database import Database
+    from app.worker.proof import Proof, prove
     from sandbox.sandbox import Images
 
     database = Database(settings.database)

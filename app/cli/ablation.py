@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from app.authoring.ablation.planning import Experiment, plan
-from app.authoring.ablation.report import Report, Tally, report
+from app.authoring.ablation.report import AblationReport, SideCounts, report
 from app.cli.terminal import emit_json, remark, say, table
 from app.cli.working import work_on
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.reports.phrases import plural
 from app.settings import Settings
 from app.store import batches, runs
@@ -83,7 +83,7 @@ async def _work(database: Database, providers: Providers, pair: Sequence[Batch])
     return await work_on(database, providers, pair, again)
 
 
-def _show(result: Report) -> None:
+def _show(result: AblationReport) -> None:
     other = "without it" if result.reworded is None else "reworded"
     rows = [[row.task, _cell(row.with_rule), _cell(row.changed)] for row in result.tasks]
     table(["task", "with the rule", other], rows)
@@ -93,6 +93,6 @@ def _show(result: Report) -> None:
         say(note)
 
 
-def _cell(tally: Tally) -> str:
+def _cell(tally: SideCounts) -> str:
     failed = ", ".join(f"{name} ×{times}" for name, times in tally.failed_checks.items())
     return f"{tally.passed}/{tally.passed + tally.failed}" + (f" ({failed})" if failed else "")

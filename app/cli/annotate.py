@@ -86,7 +86,7 @@ def annotate(
 
 def take_from_langfuse(settings: "Settings", database: "Database") -> list["Change"]:
     from app.judging.queue import pull
-    from app.source import connect
+    from app.worker.source import connect
 
     with connect(settings) as connection:
         pulled = pull(database, connection)
@@ -105,8 +105,8 @@ def _offer(
     json: bool,
 ) -> None:
     from app.judging.queue import offer
-    from app.project import objection
-    from app.source import connect
+    from app.worker.project import objection
+    from app.worker.source import connect
     from sandbox.errors import BadInput
 
     with connect(settings) as connection:

@@ -12,7 +12,7 @@ from app.reports.phrases import clock, plural
 from sandbox.errors import BadInput, Fault
 
 if TYPE_CHECKING:
-    from app.reports.calibration import CalibrationView, Comparison, Difference
+    from app.reports.calibration import CalibrationView, Difference, GraderComparison
     from app.settings import Settings
     from app.store.database import Database
     from graders.agreement import Estimate
@@ -88,8 +88,8 @@ def _pull(settings: "Settings", database: "Database") -> None:
     publish_changes(database, settings, {change.run for change in changes})
 
 
-def _stored(settings: "Settings", database: "Database", judge: str | None) -> "Comparison":
-    from app.models.spec import resolve
+def _stored(settings: "Settings", database: "Database", judge: str | None) -> "GraderComparison":
+    from app.providers.spec import resolve
     from app.reports.calibration import calibration_now, dossier
 
     if judge and not dossier(database, judge).answers:
@@ -99,9 +99,9 @@ def _stored(settings: "Settings", database: "Database", judge: str | None) -> "C
 
 async def _between(
     settings: "Settings", database: "Database", names: tuple[str, str], limit: int
-) -> "Comparison":
+) -> "GraderComparison":
     from app.judging.between import between
-    from app.models.providers import Providers
+    from app.providers.providers import Providers
 
     async with Providers(settings) as providers:
         return await between(database, providers, names, limit, remark)
@@ -115,13 +115,13 @@ async def _ask(
     examples: bool,
     folder: Path | None,
     label: str | None,
-) -> "Comparison":
+) -> "GraderComparison":
     from app.judging.asking import need_judge
     from app.judging.calibrate import calibrate
     from app.judging.examples import try_examples
-    from app.models.providers import Providers
-    from app.source import open_library
+    from app.providers.providers import Providers
     from app.store import annotations
+    from app.worker.source import open_library
     from prompts.case import Case
 
     async with Providers(settings) as providers:
@@ -138,7 +138,7 @@ async def _ask(
         return await try_examples(database, judge, cases, remark)
 
 
-def _show(result: "Comparison") -> None:
+def _show(result: "GraderComparison") -> None:
     figures = result.figures
     say(f"{result.second} against {result.first}, on {plural(figures.labels, 'check')}\n", "bold")
     agreed = f"{figures.both_pass + figures.both_fail} of {figures.labels}"

@@ -6,7 +6,7 @@ from app.cli.compare import show_moves
 from app.cli.gate import show_gate
 from app.cli.rerun import show_timeouts
 from app.cli.terminal import say
-from app.models.spec import is_control
+from app.providers.spec import is_control
 from app.reports.compare import since_last
 from app.reports.gate import gate
 from app.reports.reruns import family

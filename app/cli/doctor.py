@@ -13,7 +13,7 @@ def doctor(json: Json = False) -> None:
     """Try the sandbox, the database, Langfuse and the model keys. Exits 1 if one fails."""
     import asyncio
 
-    from app.doctor import examine
+    from app.cli.diagnosis import examine
     from app.settings import Settings
 
     findings = asyncio.run(examine(Settings.load()))

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from app.authoring.drafting import drafter
-from app.authoring.drafting.answer import Commission
+from app.authoring.drafting.answer import DraftRequest
 from app.cli.terminal import emit_json, remark, say
-from app.models.providers import Providers
-from app.models.spec import Model, resolve
+from app.providers.providers import Providers
+from app.providers.spec import Model, resolve
 from app.reports.phrases import plural
 from app.settings import Settings
 from app.store import proofs
@@ -66,7 +66,7 @@ def draft_task(
 
 
 async def _draft(
-    settings: Settings, asked: Commission, model: Model, repairs: int
+    settings: Settings, asked: DraftRequest, model: Model, repairs: int
 ) -> drafter.Drafted:
     async with Providers(settings) as providers:
         return await drafter.draft(asked, model, providers, repairs, remark)

@@ -4,14 +4,14 @@ from collections import Counter
 from typing import Any
 
 from app.cli.terminal import emit_json, say, table
-from app.models.prices import is_priced
-from app.models.spec import Model
+from app.providers.prices import is_priced
+from app.providers.spec import Model
 from app.reports.phrases import plural
 from app.settings import Settings
-from app.worker.submit import Draft
+from app.worker.submit import PreparedBatch
 
 
-def show_draft(draft: Draft, settings: Settings, *, json: bool) -> None:
+def show_draft(draft: PreparedBatch, settings: Settings, *, json: bool) -> None:
     plan = draft.batch.plan
     models = [_described(model, settings) for model in plan.models]
     if json:

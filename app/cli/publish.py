@@ -15,7 +15,7 @@ from sandbox.errors import Fault
 if TYPE_CHECKING:
     from app.settings import Settings
     from app.store.database import Database
-    from app.store.outbox import Entry
+    from app.store.outbox import OutboxEntry
     from app.worker.delivery import Delivery
 
 commands = typer.Typer()
@@ -132,21 +132,21 @@ def _comparisons(database: "Database", batch: str) -> list[str]:
     ]
 
 
-def _settle(delivery: "Delivery") -> list["Entry"]:
+def _settle(delivery: "Delivery") -> list["OutboxEntry"]:
     """Wait out Langfuse's usual lag, but no failure."""
-    from sync.connection import Limited
+    from sync.connection import RateLimited
 
     deadline = time.time() + _BRIEF_SECONDS
     while True:
         delivery.step()
         left, brakes = delivery.waiting(), delivery.trouble
-        stuck = any(not isinstance(b.error, Limited) or b.until > deadline for b in brakes)
+        stuck = any(not isinstance(b.error, RateLimited) or b.until > deadline for b in brakes)
         if stuck or time.time() > deadline or (not brakes and all(e.problem for e in left)):
             return left
         time.sleep(0.1)
 
 
-def _persist(delivery: "Delivery", seconds: float) -> list["Entry"]:
+def _persist(delivery: "Delivery", seconds: float) -> list["OutboxEntry"]:
     """Waiting mends neither wrong keys nor the wrong project."""
     deadline = time.time() + seconds
     told: set[str] = set()
@@ -167,7 +167,7 @@ def _persist(delivery: "Delivery", seconds: float) -> list["Entry"]:
         time.sleep(0.1)
 
 
-def _why(entry: "Entry") -> str:
+def _why(entry: "OutboxEntry") -> str:
     if not entry.attempts:
         return entry.problem or "Not sent yet."
     lacking = f"Langfuse does not yet show {entry.missing or 'its new grade'}."

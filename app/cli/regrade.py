@@ -107,8 +107,8 @@ async def _regrade(
     from app.cli.terminal import console
     from app.judging.asking import find_judge
     from app.judging.regrade import Regrader
-    from app.models.providers import Providers
-    from app.models.spec import is_control
+    from app.providers.providers import Providers
+    from app.providers.spec import is_control
 
     checks = (check for run, task in work if not is_control(run.model) for check in task.checks)
     needed = any(probe.may_ask_judge for check in checks for probe in check.probe.walk())

@@ -10,8 +10,8 @@ from app.cli.terminal import emit_json, remark, say, table
 from app.reports.phrases import plural
 
 if TYPE_CHECKING:
-    from app.reports.history import Share
-    from app.reports.rows import Row
+    from app.reports.history import ModelBatch
+    from app.reports.rows import RunRow
     from app.settings import Settings
     from app.store.database import Database
     from app.store.records import Batch
@@ -57,7 +57,7 @@ async def _rerun(
     settings: "Settings", id: str, part: _Part, timeouts: bool, time_scale: float | None, json: bool
 ) -> int:
     from app.cli.run import see_through
-    from app.models.providers import Providers
+    from app.providers.providers import Providers
     from app.reports.reruns import family, lost, unfinished
     from app.reports.views import batch_view
     from app.store import batches
@@ -101,7 +101,7 @@ async def _rerun(
         return await see_through(database, providers, batch, json)
 
 
-def _chosen(database: "Database", shares: list["Share"], part: _Part) -> list["Share"]:
+def _chosen(database: "Database", shares: list["ModelBatch"], part: _Part) -> list["ModelBatch"]:
     from app.reports.names import model_named, pick
 
     model = part.model and model_named(database, part.model)
@@ -118,8 +118,8 @@ def _chosen(database: "Database", shares: list["Share"], part: _Part) -> list["S
 
 
 def _unanswered(
-    first: "Batch", shares: list["Share"], asked: float | None
-) -> tuple[list["Row"], float]:
+    first: "Batch", shares: list["ModelBatch"], asked: float | None
+) -> tuple[list["RunRow"], float]:
     from app.reports.reruns import at_usual_time
     from app.reports.timeouts import timeouts
     from sandbox.errors import BadInput
@@ -136,7 +136,7 @@ def _unanswered(
     return [row for row in some if row.id in open], scale
 
 
-def show_timeouts(shares: list["Share"]) -> None:
+def show_timeouts(shares: list["ModelBatch"]) -> None:
     from app.reports.reruns import at_usual_time
     from app.reports.rows import grouped
     from app.reports.timeouts import slow_or_wrong, timeouts

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from app.cli.terminal import say, table
-from app.models.spec import is_control
+from app.providers.spec import is_control
 from app.reports.phrases import clock, plural
 from app.reports.views import BatchView, RunView
 from graders.outcomes import LEFT_OUT

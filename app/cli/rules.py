@@ -120,7 +120,7 @@ def ablate(
     from app.authoring.ablation.planning import Experiment
     from app.cli.ablation import ablate_rule
     from app.settings import Settings
-    from app.source import open_library
+    from app.worker.source import open_library
     from prompts.own_rules import gather
     from prompts.rules.coverage import find
     from prompts.rules.rule import one_line
@@ -139,7 +139,7 @@ def ablate(
 
 def _coverage(paths: list[Path] | None, folder: Path | None, label: str | None) -> "Coverage":
     from app.settings import Settings
-    from app.source import open_library
+    from app.worker.source import open_library
     from prompts.rules.coverage import coverage
     from prompts.rules.files import in_paths
 

@@ -11,11 +11,11 @@ from app.cli.terminal import emit_json, remark
 from app.reports.phrases import plural
 
 if TYPE_CHECKING:
-    from app.models.providers import Providers
+    from app.providers.providers import Providers
     from app.settings import Settings
     from app.store.database import Database
     from app.store.records import Batch
-    from app.worker.submit import Draft
+    from app.worker.submit import PreparedBatch
 
 commands = typer.Typer()
 
@@ -60,8 +60,8 @@ def run(
     """Run tasks on models. Exits 0 whatever the pass rate, and 1 if a run ended in error."""
     import asyncio
 
-    from app import source
     from app.settings import Settings
+    from app.worker import source
 
     asked = {
         "tasks": selection,
@@ -89,7 +89,7 @@ def resume(batch: str, json: Json = False) -> None:
     """Finish a batch that was paused or interrupted. No finished run is redone."""
     import asyncio
 
-    from app.models.providers import Providers
+    from app.providers.providers import Providers
     from app.settings import Settings
     from app.store import batches
     from app.store.database import Database
@@ -127,7 +127,7 @@ async def _run(
     dry_run: bool,
     json: bool,
 ) -> int:
-    from app.models.providers import Providers
+    from app.providers.providers import Providers
     from app.store.database import Database
 
     async with Providers(settings) as providers:
@@ -155,10 +155,10 @@ async def _draft(
     folder: Path | None,
     paths: list[str] | None,
     bundled: bool,
-) -> "Draft":
+) -> "PreparedBatch":
     """Without a selection: the `miadi` suite or, from a folder, all that is there."""
     from app.agents.control import STANDARD
-    from app.worker.submit import Order, draft, library_for
+    from app.worker.submit import BatchRequest, draft, library_for
     from prompts.documents import Document
     from prompts.loader import load
     from prompts.own_rules import gather
@@ -169,7 +169,7 @@ async def _draft(
     if "models" not in given:
         remark("No --model was given, so the controls run. They are scripts, not models.")
         usual["repeats"] = 1  # type: ignore[assignment]
-    order = Document(usual | given, "The command line").parse(Order)
+    order = Document(usual | given, "The command line").parse(BatchRequest)
     library = load() if bundled else library_for(order, providers.settings, folder)
     if folder and "tasks" not in given:
         names = [listed.task.name for listed in library.select([], to_run=True)]

@@ -35,7 +35,7 @@ def worker() -> None:
     """Work on the batches in the database until stopped."""
     import asyncio
 
-    from app.models.providers import Providers
+    from app.providers.providers import Providers
     from app.settings import Settings
     from app.store.database import Database
     from app.worker.signals import watch_signals

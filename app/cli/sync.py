@@ -34,7 +34,7 @@ def status(
 ) -> None:
     """Say which side of each task and suite has changed since they last agreed."""
     from app.settings import Settings
-    from app.source import connect
+    from app.worker.source import connect
     from sync.push import ways_out
     from sync.survey import survey
 
@@ -73,7 +73,7 @@ def push(
     """Prove the tasks that changed in the files, then store them in Langfuse."""
     from app.authoring import pushing
     from app.settings import Settings
-    from app.source import connect
+    from app.worker.source import connect
 
     settings, library = Settings.load(), _files(folder)
     with connect(settings) as connection:
@@ -94,7 +94,7 @@ def pull(
     """Write what changed in Langfuse into the files, keeping their comments and layout."""
     from app.authoring.pushing import refuse_conflicts
     from app.settings import Settings
-    from app.source import connect
+    from app.worker.source import connect
     from prompts.library import Library
     from prompts.loader import BUNDLED
     from sandbox.errors import BadInput

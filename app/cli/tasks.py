@@ -16,7 +16,7 @@ def tasks(
     """List the tasks."""
     from app.reports.tasks import summarise
     from app.settings import Settings
-    from app.source import open_library
+    from app.worker.source import open_library
     from sandbox.errors import BadInput
 
     library = open_library(Settings.load(), folder, label=label)

@@ -33,7 +33,7 @@ def try_(
     import asyncio
 
     from app.settings import Settings
-    from app.source import open_library
+    from app.worker.source import open_library
     from prompts.case import Case
     from sandbox.errors import BadInput
 
@@ -50,12 +50,12 @@ def try_(
 
 
 async def _try(settings: "Settings", case: "Case", judge: bool) -> "Outcome":
-    from app.agents.session import Agent
+    from app.agents.active_run import Agent
     from app.authoring.trying.lines import Lines
     from app.authoring.trying.terminal import Terminal
     from app.cli.evidence import show_verdicts
-    from app.models.providers import Providers
-    from app.models.spec import resolve_judge
+    from app.providers.providers import Providers
+    from app.providers.spec import resolve_judge
     from app.worker.attempt import Attempt
     from graders.grading import grade
     from graders.outcomes import outcome

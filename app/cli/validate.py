@@ -9,8 +9,8 @@ from app.cli.terminal import emit_json, remark, say
 from app.reports.phrases import plural
 
 if TYPE_CHECKING:
-    from app.authoring.proof import Proof
     from app.settings import Settings
+    from app.worker.proof import Proof
     from prompts.case import Case
 
 commands = typer.Typer()
@@ -33,7 +33,7 @@ def validate(
     import asyncio
 
     from app.settings import Settings
-    from app.source import open_library
+    from app.worker.source import open_library
     from prompts.case import Case
 
     settings = Settings.load()
@@ -55,12 +55,12 @@ async def _prove_all(
     import asyncio
     import os
 
-    from app.authoring.proof import conclude, try_controls
     from app.cli.evidence import show_events, show_verdicts
-    from app.models.providers import Providers
-    from app.models.spec import resolve_judge
+    from app.providers.providers import Providers
+    from app.providers.spec import resolve_judge
     from app.store import proofs as stored
     from app.store.database import Database
+    from app.worker.proof import conclude, try_controls
     from sandbox.errors import BadInput
     from sandbox.sandbox import Images
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from app.cli.progress import Paused, follow
 from app.cli.terminal import remark
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.store import batches
 from app.store.database import Database, DatabaseDown
 from app.store.records import Batch

@@ -24,7 +24,7 @@ def _one_line(name: object) -> object:
     return " ".join(clean(name).split()) if isinstance(name, str) else name
 
 
-class Remark(BaseModel):
+class AnnotationRequest(BaseModel):
     """What a person says of one check. This is also the body of `POST /api/annotations`."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
@@ -50,12 +50,12 @@ class Change(BaseModel):
     """False if the person had said exactly this before."""
 
 
-def annotate(database: Database, remark: Remark) -> Change:
+def annotate(database: Database, remark: AnnotationRequest) -> Change:
     return store(database, [prepare(database, remark)])[0]
 
 
 def prepare(
-    database: Database, remark: Remark, origin: str | None = None
+    database: Database, remark: AnnotationRequest, origin: str | None = None
 ) -> tuple[Run, Annotation]:
     """Find what a remark is about, or refuse it. Nothing is stored yet."""
     run = runs.get(database, remark.run.strip())

@@ -5,10 +5,10 @@ from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from app.models.providers import Providers
-from app.models.spec import Model, resolve_judge
+from app.providers.providers import Providers
+from app.providers.spec import Model, resolve_judge
 from app.store import runs
-from app.store.calibrations import Answer
+from app.store.calibrations import JudgeAnswer
 from app.store.database import Database
 from app.store.records import Run
 from graders.checks import Check
@@ -22,7 +22,7 @@ _USUAL_CONCURRENCY = 4
 
 
 @dataclass
-class Watched:
+class TrackedJudge:
     """An `Ask` that remembers how it has failed."""
 
     ask: Ask
@@ -96,23 +96,23 @@ async def few_at_once(jobs: Iterable[Awaitable[T]], judge: Judge | None) -> list
 
 async def answers_on(
     database: Database, judge: Judge, questions: Sequence[tuple[Run, Check]]
-) -> list[Answer]:
+) -> list[JudgeAnswer]:
     """Leaves out a check that is decided without the judge. Raises `Fault` on an outage."""
-    ask = Watched(judge.ask)
+    ask = TrackedJudge(judge.ask)
 
-    async def one(run: Run, check: Check) -> Answer | None:
+    async def one(run: Run, check: Check) -> JudgeAnswer | None:
         evidence = runs.evidence_of(database, run)
         if evidence is None or ask.outage:
             return None
         states, bench = runs.states_of(database, run), runs.case_of(database, run).bench
         [verdict] = await grade([check], evidence, states, bench, ask=ask)
-        return Answer.of(run.id, run.task, verdict) if verdict.by == "judge" else None
+        return JudgeAnswer.of(run.id, run.task, verdict) if verdict.by == "judge" else None
 
     answers = await few_at_once((one(*question) for question in questions), judge)
     refuse_outage(judge, ask)
     return [answer for answer in answers if answer]
 
 
-def refuse_outage(judge: Judge, ask: Watched) -> None:
+def refuse_outage(judge: Judge, ask: TrackedJudge) -> None:
     if ask.outage:
         raise Fault(f"The judge {judge.name} failed, so nothing was recorded. {ask.outage}")

@@ -3,9 +3,9 @@
 from app.judging.asking import answers_on, need_judge
 from app.judging.calibrate import Tell
 from app.judging.pending import judged_spots
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.reports import calibration as report
-from app.reports.calibration import Comparison, Difference
+from app.reports.calibration import Difference, GraderComparison
 from app.store import annotations, blobs, runs
 from app.store.annotations import Spot
 from app.store.database import Database
@@ -26,7 +26,7 @@ async def between(
     names: tuple[str, str],
     limit: int,
     tell: Tell = lambda _: None,
-) -> Comparison:
+) -> GraderComparison:
     """A judge's stored answers are used, and it is asked for the rest. Nothing is stored."""
     people: dict[str, dict[Spot, Opinion]] = {}
     for spot, opinions in annotations.opinions(database).items():

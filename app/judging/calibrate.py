@@ -7,9 +7,9 @@ import sqlalchemy as sa
 
 from app.judging.asking import Judge, answers_on
 from app.reports import calibration as report
-from app.reports.calibration import CalibrationView, Comparison, Drift
+from app.reports.calibration import CalibrationView, Drift, GraderComparison
 from app.store import annotations, blobs, calibrations, runs, tables
-from app.store.calibrations import Answer, Calibration
+from app.store.calibrations import Calibration, JudgeAnswer
 from app.store.database import Database
 from app.store.records import Run
 from graders.checks import Check
@@ -78,7 +78,10 @@ async def calibrate(
 
 
 def drift(
-    earlier: Sequence[Answer], answers: Sequence[Answer], last: Calibration | None, then: Comparison
+    earlier: Sequence[JudgeAnswer],
+    answers: Sequence[JudgeAnswer],
+    last: Calibration | None,
+    then: GraderComparison,
 ) -> Drift | None:
     """`then` is how the `last` calibration's answers compare with the labels."""
     old = {answer.question: answer for answer in earlier}

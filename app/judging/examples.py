@@ -4,12 +4,12 @@ import time
 from collections.abc import Sequence
 
 from app.agents.control import Control, scripts
-from app.judging.asking import Judge, Watched, few_at_once, refuse_outage
+from app.judging.asking import Judge, TrackedJudge, few_at_once, refuse_outage
 from app.judging.calibrate import Tell, drift
 from app.reports import calibration as report
-from app.reports.calibration import CalibrationView, Comparison
+from app.reports.calibration import CalibrationView, GraderComparison
 from app.store import calibrations
-from app.store.calibrations import Answer, Calibration
+from app.store.calibrations import Calibration, JudgeAnswer
 from app.store.database import Database
 from app.worker.attempt import Attempt
 from graders.checks import Check, Probe
@@ -34,7 +34,7 @@ async def try_examples(
             "fail: …}` to one, or annotate runs with `miadi-bench annotate`."
         )
     tell(f"Asking {judge.name} about example replies: {total:,}.")
-    ask, images = Watched(judge.ask), Images()
+    ask, images = TrackedJudge(judge.ask), Images()
     jobs = (_answers(case, images, ask) for case in cases if _with_examples(case))
     answers = [answer for some in await few_at_once(jobs, judge) for answer in some]
     refuse_outage(judge, ask)
@@ -62,7 +62,7 @@ def _with_examples(case: Case) -> list[Check]:
     return [check for check in case.task.checks if check.examples and check.criteria]
 
 
-async def _answers(case: Case, images: Images, ask: Watched) -> list[Answer]:
+async def _answers(case: Case, images: Images, ask: TrackedJudge) -> list[JudgeAnswer]:
     if ask.outage:
         return []
     attempt = Attempt(case, Control(scripts(case.task)[0]))
@@ -78,7 +78,7 @@ async def _answers(case: Case, images: Images, ask: Watched) -> list[Answer]:
             evidence = _closed_with(attempt.evidence, reply, check.turn)
             [verdict] = await grade([asked], evidence, attempt.states, case.bench, ask=ask)
             if verdict.by == "judge":
-                answers.append(Answer.of(f"example:{label}", case.task.name, verdict))
+                answers.append(JudgeAnswer.of(f"example:{label}", case.task.name, verdict))
     return answers
 
 
@@ -102,7 +102,7 @@ def _closed_with(evidence: Evidence, text: str, turn: int | None) -> Evidence:
     return evidence.model_copy(update={"events": events})
 
 
-def _compare(judge: str, answers: Sequence[Answer]) -> Comparison:
+def _compare(judge: str, answers: Sequence[JudgeAnswer]) -> GraderComparison:
     rows = [
         report.difference(
             a, Opinion(by="label", passed=a.run == "example:pass"), report.opinion(judge, a)

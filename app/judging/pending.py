@@ -14,7 +14,7 @@ from prompts.task import Task
 from sandbox.evidence import Evidence
 
 
-class Blind(BaseModel):
+class PendingCheck(BaseModel):
     """One check to grade. It names no verdict, outcome or model, which would sway the person."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)
@@ -38,7 +38,7 @@ class Pending(BaseModel):
     left: int
     done: int
     """The checks that this person has graded, in any suite."""
-    checks: list[Blind]
+    checks: list[PendingCheck]
 
 
 def pending(
@@ -81,7 +81,7 @@ def judged_spots(
     return sorted(spots)
 
 
-def _blind(database: Database, run_id: str, name: str) -> Blind:
+def _blind(database: Database, run_id: str, name: str) -> PendingCheck:
     run = runs.get(database, run_id)
     task = blobs.get_value(database, run.task_digest, Task)
     check = next(check for check in task.checks if check.name == name)
@@ -92,7 +92,7 @@ def _blind(database: Database, run_id: str, name: str) -> Blind:
         for event in evidence.events
         if event.turn <= (check.turn or evidence.turn)
     ]
-    return Blind(
+    return PendingCheck(
         run=run.id,
         task=run.task,
         code=run.code,

@@ -71,7 +71,7 @@ def pull(database: Database, connection: Connection) -> Pulled:
     return pulled
 
 
-class Listener:
+class AnnotationPoller:
     """Pulls now and then, for as long as a server or a worker runs."""
 
     def __init__(

@@ -8,8 +8,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from app.agents.control import script_for, scripts
-from app.judging.asking import Judge, Watched, few_at_once
-from app.models.spec import is_control
+from app.judging.asking import Judge, TrackedJudge, few_at_once
+from app.providers.spec import is_control
 from app.store import annotations, runs
 from app.store.database import Database
 from app.store.records import Grade, Run
@@ -80,7 +80,7 @@ class Regrader:
         last = next(reversed(runs.grades_of(database, run.id)), None)
         before = {verdict.name: verdict for verdict in last.verdicts} if last else {}
         judge = None if is_control(run.model) else self.judge
-        ask = Watched(judge.ask, self._outage) if judge else None
+        ask = TrackedJudge(judge.ask, self._outage) if judge else None
         assumed = _assumed(run, then.task, task) if is_control(run.model) else None
         states = runs.states_of(database, run)
         verdicts = await grade(
@@ -153,7 +153,7 @@ def _carry_over(
 def _spoiled(
     verdicts: list[Verdict],
     before: dict[str, Verdict],
-    ask: Watched | None,
+    ask: TrackedJudge | None,
     judged_by: str | None,
     same: set[str],
 ) -> str:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from app.models.spec import resolve
+from app.providers.spec import resolve
 from app.settings import Settings
-from app.source import open_library
 from app.store import batches, blobs, runs, tables
 from app.store.database import Database
 from app.store.records import Run
 from app.worker.proving import Prover
+from app.worker.source import open_library
 from prompts.case import Case
 from prompts.library import Library
 from prompts.task import Task

@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from app.judging.annotate import Change, Remark, prepare, store
+from app.judging.annotate import AnnotationRequest, Change, prepare, store
 from app.store.annotations import Annotation
 from app.store.database import Database
 from app.store.records import Run
 from graders.annotations import same_person
 from prompts.documents import read_text
-from prompts.importers.rows import Layout, Row, read_rows
+from prompts.importers.rows import TableFormat, TableRow, read_rows
 from sandbox.errors import BadInput
 
 _COLUMNS = {
@@ -36,7 +36,7 @@ def _field_of(name: str) -> str | None:
     return next((field for field, others in _COLUMNS.items() if bare in (field, *others)), None)
 
 
-_LAYOUT = Layout(
+_LAYOUT = TableFormat(
     _field_of,
     needs=(("run",), ("check",), ("verdict",)),
     header="a `run`, a `check` and a `verdict` column",
@@ -76,7 +76,7 @@ def annotate_from(database: Database, path: Path, by: str | None) -> tuple[list[
     return store(database, [*prepared.values()]), blank
 
 
-def _remark(row: Row, by: str | None) -> Remark | None:
+def _remark(row: TableRow, by: str | None) -> AnnotationRequest | None:
     cells: dict[str, Any] = {}
     for name, value in row.cells:
         if field := _field_of(name):
@@ -93,8 +93,8 @@ def _remark(row: Row, by: str | None) -> Remark | None:
     return remark_of({"by": by, **given, "verdict": verdict})
 
 
-def remark_of(fields: dict[str, Any]) -> Remark:
+def remark_of(fields: dict[str, Any]) -> AnnotationRequest:
     try:
-        return Remark.model_validate(fields)
+        return AnnotationRequest.model_validate(fields)
     except ValidationError as error:
         raise BadInput(" ".join(f"{e['loc'][0]}: {e['msg']}." for e in error.errors())) from None

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from app.store import annotations, calibrations, tables
 from app.store.annotations import Spot
-from app.store.calibrations import Answer, Calibration, Labels
+from app.store.calibrations import Calibration, JudgeAnswer, Labels
 from app.store.database import Database
 from app.store.records import Grade, Run
 from graders.agreement import Agreement, agreement
@@ -27,7 +27,7 @@ class Difference(BaseModel):
     second: Opinion
 
 
-class Comparison(BaseModel):
+class GraderComparison(BaseModel):
     """Two graders on the checks that both were given. The first one's verdicts are the labels."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)
@@ -50,7 +50,7 @@ class Drift(BaseModel):
     changed: list[Difference]
 
 
-class CalibrationView(Comparison):
+class CalibrationView(GraderComparison):
     judge: str | None
     labels: Labels = "people"
     calibrated: bool
@@ -63,22 +63,22 @@ class CalibrationView(Comparison):
 
 
 @dataclass(frozen=True)
-class Dossier:
+class JudgeRecord:
     """All that is known of one judge."""
 
     said: dict[Spot, list[Opinion]]
-    answers: list[Answer]
+    answers: list[JudgeAnswer]
     """Its answers on annotated runs, from grading and from calibrations, oldest first."""
     recorded: list[Calibration]
 
-    def newest(self, wordings: Iterable[str] | None = None) -> list[Answer]:
+    def newest(self, wordings: Iterable[str] | None = None) -> list[JudgeAnswer]:
         """One answer for each annotated check. By default, under the wording last used for it."""
         last = {(answer.task, answer.check): answer.wording for answer in self.answers}
         wanted = set(last.values() if wordings is None else wordings)
         answers = {(a.run, a.check): a for a in self.answers if a.wording in wanted}
         return [answer for spot, answer in answers.items() if spot in self.said]
 
-    def against_people(self, judge: str, answers: Iterable[Answer]) -> Comparison:
+    def against_people(self, judge: str, answers: Iterable[JudgeAnswer]) -> GraderComparison:
         rows = [(a, label(self.said[a.run, a.check]), opinion(judge, a)) for a in answers]
         return compare("people", judge, [difference(*row) for row in rows])
 
@@ -97,30 +97,30 @@ class Dossier:
         return found
 
 
-def dossier(database: Database, judge: str) -> Dossier:
+def dossier(database: Database, judge: str) -> JudgeRecord:
     return _dossier(database, judge, calibrations.stamp(database))
 
 
 @functools.lru_cache(8)
-def _dossier(database: Database, judge: str, stamp: tuple[object, ...]) -> Dossier:
+def _dossier(database: Database, judge: str, stamp: tuple[object, ...]) -> JudgeRecord:
     recorded = calibrations.of(database, judge, "people")
     timed = [(one.created_at, answer) for one in recorded for answer in one.answers]
     annotated = tables.grades.c.run_id.in_(sa.select(tables.annotations.c.run_id))
     timed += graded_answers(database, judge, annotated)
     answers = [answer for _, answer in sorted(timed, key=lambda pair: pair[0])]
-    return Dossier(annotations.opinions(database), answers, recorded)
+    return JudgeRecord(annotations.opinions(database), answers, recorded)
 
 
 def graded_answers(
     database: Database, judge: str, *conditions: sa.ColumnElement[bool]
-) -> list[tuple[float, Answer]]:
+) -> list[tuple[float, JudgeAnswer]]:
     """What a judge said in grading, and when; oldest first."""
     query = sa.select(tables.grades, tables.runs.c.task).join_from(tables.grades, tables.runs)
     query = query.where(tables.grades.c.judge == judge, *conditions).order_by(tables.grades.c.id)
     with database.read() as connection:
         rows = [(r["task"], Grade.model_validate(r)) for r in connection.execute(query).mappings()]
     return [
-        (grade.created_at, Answer.of(grade.run_id, task, verdict))
+        (grade.created_at, JudgeAnswer.of(grade.run_id, task, verdict))
         for task, grade in rows
         for verdict in grade.verdicts
         if verdict.by == "judge"
@@ -167,10 +167,10 @@ def last_judge(database: Database) -> str | None:
     return judge
 
 
-def compare(first: str, second: str, rows: Sequence[Difference]) -> Comparison:
+def compare(first: str, second: str, rows: Sequence[Difference]) -> GraderComparison:
     scored = [row for row in rows if None not in (row.first.passed, row.second.passed)]
     differing = [row for row in scored if row.first.passed != row.second.passed]
-    return Comparison(
+    return GraderComparison(
         first=first,
         second=second,
         figures=agreement((bool(row.first.passed), bool(row.second.passed)) for row in scored),
@@ -180,7 +180,7 @@ def compare(first: str, second: str, rows: Sequence[Difference]) -> Comparison:
     )
 
 
-def difference(about: Answer, first: Opinion, second: Opinion) -> Difference:
+def difference(about: JudgeAnswer, first: Opinion, second: Opinion) -> Difference:
     return Difference(run=about.run, task=about.task, check=about.check, first=first, second=second)
 
 
@@ -191,7 +191,7 @@ def label(opinions: Sequence[Opinion]) -> Opinion:
     return Opinion(by=", ".join(one.by for one in agreed), passed=passed, reason=reason)
 
 
-def opinion(judge: str, answer: Answer) -> Opinion:
+def opinion(judge: str, answer: JudgeAnswer) -> Opinion:
     return Opinion(by=judge, passed=answer.passed, reason=answer.reason)
 
 
@@ -209,7 +209,7 @@ def falls_short(judge: str, shortfalls: Sequence[str]) -> str:
     )
 
 
-def _cause(judge: str, known: Dossier, wordings: Mapping[str, str]) -> str:
+def _cause(judge: str, known: JudgeRecord, wordings: Mapping[str, str]) -> str:
     """`wordings` gives the name of a check for each."""
     if not known.recorded:
         if shortfalls := known.overall.shortfalls:

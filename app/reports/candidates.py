@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from app.models.spec import Model
+from app.providers.spec import Model
 from app.store.records import Plan
 from sandbox.schema import digest
 from sandbox.world import Rules

@@ -6,11 +6,11 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from app.authoring.proof import Status
 from app.reports.summary import Report
 from app.reports.tasks import TaskSummary, summarise
 from app.store import proofs
 from app.store.database import Database
+from app.worker.proof import Status
 from graders.checks import Check
 from prompts.case import Case
 from prompts.library import Library, Listed, order
@@ -56,7 +56,7 @@ class Card(TaskSummary):
     path: str | None
 
 
-class Shelved(Report):
+class SuiteCard(Report):
     """A suite in the library."""
 
     name: str
@@ -66,7 +66,7 @@ class Shelved(Report):
 
 class Catalogue(Report):
     source: str
-    suites: list[Shelved]
+    suites: list[SuiteCard]
     domains: list[str]
     tasks: list[Card]
     broken: list[str]
@@ -85,7 +85,7 @@ def catalogue(library: Library, prompts_url: str | None = None) -> Catalogue:
     return Catalogue(
         source=clean(library.source),
         suites=[
-            Shelved(name=name, tasks=suites.count(name), repeats=library.suite(name).repeats)
+            SuiteCard(name=name, tasks=suites.count(name), repeats=library.suite(name).repeats)
             for name in dict.fromkeys(suites)
         ],
         domains=sorted({card.domain for card in cards} - {""}, key=str.casefold),

@@ -1,7 +1,7 @@
 """The runs that a verdict does not rest on, because their tasks have changed since."""
 
 from app.reports.phrases import plural
-from app.reports.rows import Row, grouped
+from app.reports.rows import RunRow, grouped
 from app.reports.standing import Standing
 from app.reports.summary import listed
 
@@ -12,7 +12,7 @@ def changes(standing: Standing) -> list[str]:
     members = {member.name: (member, own) for member, own in standing.members}
     regradable = {row.id for row in standing.regradable}
 
-    def how(row: Row) -> str:
+    def how(row: RunRow) -> str:
         if row.task not in members:
             return "that were retired" if edition.suite.has_retired(row.task, row.code) else ""
         member, own = members[row.task]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
-from app.models.spec import is_control
+from app.providers.spec import is_control
 from app.reports.names import pick
 from app.reports.phrases import moment, percent, plural
-from app.reports.rows import Row, by_task, dimension_score, dimensions, grouped, score
+from app.reports.rows import RunRow, by_task, dimension_score, dimensions, grouped, score
 from app.reports.sides import Sides
 from app.reports.summary import (
     SETTINGS,
@@ -24,7 +24,7 @@ from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
 
 Finding = Literal["better", "worse", "cannot tell"]
-Pair = tuple[list[Row], list[Row]]
+Pair = tuple[list[RunRow], list[RunRow]]
 
 _CHANCE = Fraction(1, 20)
 _FEWEST_TASKS = 6
@@ -163,7 +163,11 @@ def since_last(sides: Sides, suite: str, model: str, batch_id: str) -> Paired | 
 
 
 def _paired(
-    suite: str, names: tuple[str, str], left: list[Row], right: list[Row], dimension: str | None
+    suite: str,
+    names: tuple[str, str],
+    left: list[RunRow],
+    right: list[RunRow],
+    dimension: str | None,
 ) -> Paired:
     pairs, dropped = _pair(names, left, right)
     left, right = ([row for pair in pairs for row in pair[at]] for at in (0, 1))
@@ -194,7 +198,7 @@ def _paired(
 
 
 def _pair(
-    names: tuple[str, str], left: list[Row], right: list[Row]
+    names: tuple[str, str], left: list[RunRow], right: list[RunRow]
 ) -> tuple[list[Pair], list[Dropped]]:
     """Rules may differ, since that is one thing to compare. Nothing else in a task may."""
     ours, theirs = by_task(left), by_task(right)
@@ -218,7 +222,7 @@ def _pair(
     return pairs, dropped
 
 
-def _apart(one: list[Row], other: list[Row]) -> Pair:
+def _apart(one: list[RunRow], other: list[RunRow]) -> Pair:
     """A model's pool takes in its batches. Runs that both sides have stay on the narrower one."""
     first, second = ({row.id for row in own if row.counts} for own in (one, other))
     if first == second or first.isdisjoint(second):
@@ -228,7 +232,7 @@ def _apart(one: list[Row], other: list[Row]) -> Pair:
     return [row for row in one if row.id not in second], other
 
 
-def _score(some: Sequence[Row], dimension: str | None) -> Score:
+def _score(some: Sequence[RunRow], dimension: str | None) -> Score:
     return score(some) if dimension is None else dimension_score(some, dimension)
 
 
@@ -280,7 +284,7 @@ def _task_move(pair: Pair, dimension: str | None) -> TaskMove | None:
 
 
 def _check_move(name: str, pair: Pair) -> Move | None:
-    def those(some: list[Row], passed: bool) -> list[Row]:
+    def those(some: list[RunRow], passed: bool) -> list[RunRow]:
         wanted = name, passed
         return [r for r in some if r.counts and any((m.name, m.passed) == wanted for m in r.marks)]
 
@@ -296,7 +300,7 @@ def _dimension_move(name: str, pairs: Sequence[Pair]) -> Move:
     return _move(name, scores, _failing(everyone, name))
 
 
-def _side(name: str, some: Sequence[Row]) -> Side:
+def _side(name: str, some: Sequence[RunRow]) -> Side:
     return Side(
         **dict(summarise(some)),
         name=name,
@@ -334,7 +338,7 @@ def _conclusion(
 
 
 def _notes(
-    names: tuple[str, str], left: list[Row], right: list[Row], pairs: Sequence[Pair]
+    names: tuple[str, str], left: list[RunRow], right: list[RunRow], pairs: Sequence[Pair]
 ) -> list[str]:
     notes = []
     for setting in SETTINGS:

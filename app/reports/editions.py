@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from app.models.spec import is_control
-from app.reports.history import History, Share
-from app.reports.rows import Row
+from app.providers.spec import is_control
+from app.reports.history import History, ModelBatch
+from app.reports.rows import RunRow
 from graders.marks import Mark
 from prompts.library import Library, Listed, TaskVersion, natural
 from prompts.suite import Suite
@@ -19,7 +19,7 @@ State = Literal["present", "gone", "absent", "unreadable", "no world"]
 
 
 @dataclass(frozen=True)
-class Member:
+class EditionTask:
     """One task of an edition."""
 
     name: str
@@ -53,7 +53,7 @@ class Member:
 @dataclass(frozen=True)
 class Edition:
     suite: Suite
-    members: Sequence[Member]
+    members: Sequence[EditionTask]
     source: str
     """Where it was read, in words."""
     folder: str | None = None
@@ -75,14 +75,14 @@ class Edition:
 def edition_in(library: Library, history: History, unread: str | None = None) -> Edition:
     """The suite as it stands, with every task that has been run and is not retired."""
     suite, ran = library.suite(history.suite), _last_runs(history, library.in_langfuse)
-    members = {name: Member(name, "absent") for name in library.names_in(suite.name)}
+    members = {name: EditionTask(name, "absent") for name in library.names_in(suite.name)}
     gone = ran.keys() - {
         one.task.name for one in library.tasks if one.task.config.suite == suite.name
     }
     members |= {name: _as_run(history, ran[name], "gone") for name in gone}
     broken = [one for one in library.broken if one.suite == suite.name]
     members |= {
-        one.name: Member(one.name, "unreadable")
+        one.name: EditionTask(one.name, "unreadable")
         for one in broken
         if not suite.has_retired(one.code)
     }
@@ -98,10 +98,10 @@ def edition_in(library: Library, history: History, unread: str | None = None) ->
     return Edition(suite, _ordered(kept), library.source, folder, library.in_langfuse, unread)
 
 
-def edition_last_run(history: History, last: Share) -> Edition:
+def edition_last_run(history: History, last: ModelBatch) -> Edition:
     """For when the source cannot be read: the suite as a batch found it."""
     plan, suite = last.batch.plan, history.pinned_suite(last.rows[0].suite_digest)
-    members = {name: Member(name, "absent") for name in plan.suites.get(suite.name, [])}
+    members = {name: EditionTask(name, "absent") for name in plan.suites.get(suite.name, [])}
     members |= {
         n: _as_run(history, row, "present")
         for n, row in _last_runs(history, plan.in_langfuse).items()
@@ -110,7 +110,7 @@ def edition_last_run(history: History, last: Share) -> Edition:
     return Edition(suite, _ordered(kept), plan.source, plan.folder, plan.in_langfuse)
 
 
-def as_drafted(edition: Edition, history: History, shares: Sequence[Share]) -> Edition:
+def as_drafted(edition: Edition, history: History, shares: Sequence[ModelBatch]) -> Edition:
     """With each task at the version that these batches last took."""
     last = {row.task: row for share in shares for row in share.rows}
     members = {member.name: member for member in edition.members}
@@ -118,13 +118,13 @@ def as_drafted(edition: Edition, history: History, shares: Sequence[Share]) -> E
     return replace(edition, members=_ordered(list(members.values())))
 
 
-def _last_runs(history: History, in_langfuse: bool) -> dict[str, Row]:
+def _last_runs(history: History, in_langfuse: bool) -> dict[str, RunRow]:
     """For each task that has been run. A veto keeps its task in, though its batch is discarded.
 
     To a suite that stands in Langfuse, what was run from files is a draft.
     """
 
-    def its_own(share: Share) -> bool:
+    def its_own(share: ModelBatch) -> bool:
         return share.official and (share.batch.plan.in_langfuse or not in_langfuse)
 
     official = [share for share in history.shares if its_own(share)]
@@ -139,24 +139,24 @@ def _last_runs(history: History, in_langfuse: bool) -> dict[str, Row]:
     return last
 
 
-def _as_run(history: History, row: Row, state: State) -> Member:
-    return Member(row.task, state, history.task(row.task_digest), row.task_version)
+def _as_run(history: History, row: RunRow, state: State) -> EditionTask:
+    return EditionTask(row.task, state, history.task(row.task_digest), row.task_version)
 
 
-def _as_listed(library: Library, listed: Listed, history: History) -> Member:
+def _as_listed(library: Library, listed: Listed, history: History) -> EditionTask:
     task = listed.task
     try:
-        return Member(task.name, "present", task, library.version_of(listed))
+        return EditionTask(task.name, "present", task, library.version_of(listed))
     except BadInput:
         if task.config.world in library.world_files:
-            return Member(task.name, "unreadable", task)
+            return EditionTask(task.name, "unreadable", task)
     # Langfuse holds only a world's name, and the machine that asks the gate may lack its files.
     last = _last_runs(history, in_langfuse=False).get(task.name)
     version = last and last.task_version._replace(
         situation_hash=task.situation_hash, checks_hash=task.checks_hash
     )
-    return Member(task.name, "no world", task, version)
+    return EditionTask(task.name, "no world", task, version)
 
 
-def _ordered(members: Sequence[Member]) -> list[Member]:
+def _ordered(members: Sequence[EditionTask]) -> list[EditionTask]:
     return sorted(members, key=lambda member: (member.task is None, natural(member.label)))

@@ -4,20 +4,20 @@ import datetime
 from collections import Counter
 from operator import attrgetter
 
-from app.models.spec import is_control
+from app.providers.spec import is_control
 from app.reports import overriding
 from app.reports.changes import changes
 from app.reports.corrections import Correction, corrections
-from app.reports.grounds import Ground, grounds
-from app.reports.history import History, Share, read_history
+from app.reports.history import History, ModelBatch, read_history
 from app.reports.names import pick, qualified, suite_named
-from app.reports.overriding import Overruling
+from app.reports.overriding import OverrideView
 from app.reports.phrases import day, moment, plural
 from app.reports.preliminary import preliminary
+from app.reports.reasons import Reason, grounds
 from app.reports.rows import grouped, score
 from app.reports.settling import settle
 from app.reports.sources import Sources
-from app.reports.standing import Entrant, Standing, entrants, stand
+from app.reports.standing import BoardRow, Standing, entrants, stand
 from app.reports.summary import Report, Summary, listed, mixtures
 from app.reports.timeouts import Timeout, timeouts
 from app.store import batches
@@ -29,7 +29,7 @@ from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
 
 
-class Earlier(Report):
+class EarlierBatch(Report):
     batch_id: str
     date: datetime.datetime
     rate: float | None
@@ -42,13 +42,13 @@ class GateReport(Summary):
     verdict: Ruling
     """A person's, where an override applies; otherwise the machine's."""
     machine_verdict: Ruling
-    override: Overruling | None
-    overrides: list[Overruling]
+    override: OverrideView | None
+    overrides: list[OverrideView]
     """All that bear on this verdict, oldest first, whether or not they still apply."""
     corrections: list[Correction]
     reasons: list[str]
     """For the machine's verdict."""
-    grounds: list[Ground]
+    grounds: list[Reason]
     """The same reasons, each with the runs behind it."""
     never_passed: list[str]
     """The tasks that have runs that count, and no pass among them."""
@@ -76,7 +76,7 @@ class GateReport(Summary):
     """In the suite, whether or not they have run."""
     runs: list[str]
     runs_digest: str
-    earlier: list[Earlier]
+    earlier: list[EarlierBatch]
     """The other batches that it rests on, newest first."""
     changed: list[str]
     """The runs that no longer count, because their tasks have changed."""
@@ -134,11 +134,13 @@ def find(
     edition, today = sources.edition(history, model, share), sources.today(history.by_model[model])
     rows = {entrant.terms(today): entrant for entrant in entrants(history, edition, model)}
     # A draft that is in the edition has joined its model's row.
-    drafts = (Entrant(s.candidate, s.batch.plan.draft) for s in history.by_model[model] if s.pooled)
-    rows = {one.terms(today): Entrant(one.candidate) for one in drafts} | rows
-    entrant = Entrant(today)
+    drafts = (
+        BoardRow(s.candidate, s.batch.plan.draft) for s in history.by_model[model] if s.pooled
+    )
+    rows = {one.terms(today): BoardRow(one.candidate) for one in drafts} | rows
+    entrant = BoardRow(today)
     if share:
-        entrant = Entrant(share.candidate, share.batch.plan.draft)
+        entrant = BoardRow(share.candidate, share.batch.plan.draft)
         entrant = rows.get(entrant.terms(today), entrant)
     elif terms is not None:
         entrant = rows[pick(terms, filter(None, rows), f"{model} has no row @{terms} on {suite}.")]
@@ -149,7 +151,7 @@ def find(
     return stand(history, edition, entrant, today), domain
 
 
-def _share(database: Database, history: History, model: str, id: str) -> Share:
+def _share(database: Database, history: History, model: str, id: str) -> ModelBatch:
     """A batch of reruns stands for the batch that it follows up."""
     found = {s.batch.id: s for s in history.by_model[model] if not s.batch.plan.ablation}
     if rerun := batches.get(database, id).plan.rerun:
@@ -200,7 +202,7 @@ def gate_report(database: Database, standing: Standing, domain: str | None = Non
     )
 
 
-def _earlier(standing: Standing) -> list[Earlier]:
+def _earlier(standing: Standing) -> list[EarlierBatch]:
     first = standing.first_batches
     vetoes = Counter(first[run.batch_id] for run in {run for run, _ in standing.vetoes})
     pooled = grouped((row for row in standing.rows if row.counts), lambda row: first[row.batch_id])
@@ -211,7 +213,7 @@ def _earlier(standing: Standing) -> list[Earlier]:
             tasks = grouped(pooled.get(id, ()), attrgetter("task")).values()
             rate = mean_rate([score(own) for own in tasks])
             found.append(
-                Earlier(
+                EarlierBatch(
                     batch_id=id,
                     date=moment(share.batch.created_at),
                     rate=None if rate is None else float(rate),
@@ -230,7 +232,7 @@ def _notes(standing: Standing) -> list[str]:
         )
     every = [share for share in standing.history.by_model[standing.model] if share.pooled]
     since = standing.shares[-1].batch.created_at if standing.shares else 0
-    newer = (Entrant(s.candidate) for s in every if s.batch.created_at > since and s.speaks)
+    newer = (BoardRow(s.candidate) for s in every if s.batch.created_at > since and s.speaks)
     names = [f"{standing.model}@{terms}" for e in newer if (terms := e.terms(standing.today))]
     if names := [name for name in dict.fromkeys(names) if name != standing.name]:
         notes.append(

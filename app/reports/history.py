@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from operator import attrgetter
 
-from app.models.spec import is_control
+from app.providers.spec import is_control
 from app.reports.candidates import Candidate
-from app.reports.rows import Row, grouped, rows
+from app.reports.rows import RunRow, grouped, rows
 from app.store import batches, blobs, discards, proofs, runs, tables
 from app.store.database import Database
 from app.store.discards import Discard
@@ -18,12 +18,12 @@ from prompts.task import Task
 
 
 @dataclass(frozen=True, eq=False)
-class Share:
+class ModelBatch:
     """One model's runs of one suite in one batch."""
 
     batch: Batch
     candidate: Candidate
-    rows: Sequence[Row]
+    rows: Sequence[RunRow]
     discarded: bool = False
 
     @property
@@ -56,7 +56,7 @@ class Share:
         return not (self.batch.plan.draft or self.batch.plan.ablation)
 
     @cached_property
-    def serious(self) -> list[Row]:
+    def serious(self) -> list[RunRow]:
         """Its runs that veto, or would if a dispute went against them."""
         return [
             row
@@ -68,7 +68,7 @@ class Share:
 @dataclass(frozen=True, eq=False)
 class History:
     suite: str
-    shares: Sequence[Share]
+    shares: Sequence[ModelBatch]
     """Oldest first."""
     task: Callable[[str], Task]
     """By its digest."""
@@ -80,17 +80,17 @@ class History:
     discards: Sequence[Discard] = ()
 
     @cached_property
-    def by_model(self) -> dict[str, list[Share]]:
+    def by_model(self) -> dict[str, list[ModelBatch]]:
         return grouped(self.shares, lambda share: share.candidate.model)
 
     @cached_property
-    def official(self) -> list[Share]:
+    def official(self) -> list[ModelBatch]:
         """Those that tell what the suite has been. Controls do only while no model has run."""
         own = [share for share in self.shares if share.official and share.pooled]
         models = [share for share in own if not is_control(share.candidate.model)]
         return [s for s in models if s.speaks] or [s for s in own if s.speaks] or own
 
-    def last_of(self, model: str) -> Share:
+    def last_of(self, model: str) -> ModelBatch:
         """The batch that tells where a model takes the suite from."""
         own = self.by_model[model]
         official = [share for share in own if share.official and share.pooled]
@@ -108,7 +108,7 @@ def read_history(database: Database, suite: str) -> History:
         plan = known[id].plan
         discarded = out.get(id, False) or bool(plan.rerun and out.get(plan.rerun.of))
         candidate = Candidate.in_batch(plan, model, own[0].rules_digest)
-        shares.append(Share(known[id], candidate, own, discarded))
+        shares.append(ModelBatch(known[id], candidate, own, discarded))
     tried = proofs.get(database, {row.proof_key for row in every})
     return History(
         suite,

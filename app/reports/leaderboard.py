@@ -8,14 +8,14 @@ from typing import Literal
 
 from pydantic import PrivateAttr
 
-from app.models.spec import is_control
+from app.providers.spec import is_control
 from app.reports import overriding, phrases
 from app.reports.gate import GateReport, gate_report
 from app.reports.history import History, read_history
 from app.reports.names import suite_named, suites_of
 from app.reports.phrases import moment
 from app.reports.preliminary import preliminary
-from app.reports.rows import Row, dimension_score, dimensions, grouped, score
+from app.reports.rows import RunRow, dimension_score, dimensions, grouped, score
 from app.reports.sources import Sources
 from app.reports.standing import Standing, entrants, stand
 from app.reports.summary import Report, Summary, mixtures, values_of
@@ -73,7 +73,7 @@ class Point(Report):
     tasks: int
 
 
-class Entry(Summary):
+class BoardEntry(Summary):
     name: str
     """The model, then any unusual terms after `@`. `compare` takes it."""
     model: str
@@ -101,7 +101,7 @@ class Board(Report):
     source: str
     """Where its tasks were read, in words."""
     tasks: list[Heading]
-    entries: list[Entry]
+    entries: list[BoardEntry]
     """Best first."""
     notes: list[str]
     _standings: Sequence[Standing] = PrivateAttr(())
@@ -179,7 +179,7 @@ def _board(
     return board
 
 
-def _rank(rivals: Sequence[Entry]) -> None:
+def _rank(rivals: Sequence[BoardEntry]) -> None:
     """Equal rates share a rank."""
     scored = {e.name: {cell.task for cell in e.cells if cell.counted} for e in rivals}
     needed = {task for tasks in scored.values() for task in tasks}
@@ -191,7 +191,7 @@ def _rank(rivals: Sequence[Entry]) -> None:
         entry.rank = 1 + sum((other.rate or 0) > (entry.rate or 0) for other in whole)
 
 
-def _entry(database: Database, standing: Standing, by: Grouping | None) -> Entry:
+def _entry(database: Database, standing: Standing, by: Grouping | None) -> BoardEntry:
     notes = mixtures(standing.rows)
     if stale := {row.task for row in standing.outdated} & {
         p.task for p in standing.pools if p.missing
@@ -201,7 +201,7 @@ def _entry(database: Database, standing: Standing, by: Grouping | None) -> Entry
             "count. The gate gives the command that renews them."
         )
     recorded = [] if standing.terms else overriding.on_record(database, standing, None)
-    return Entry(
+    return BoardEntry(
         **dict(standing.summary),
         name=standing.name,
         model=standing.model,
@@ -219,7 +219,7 @@ def _entry(database: Database, standing: Standing, by: Grouping | None) -> Entry
     )
 
 
-def _cell(standing: Standing, pool: Pool[Row]) -> Cell:
+def _cell(standing: Standing, pool: Pool[RunRow]) -> Cell:
     some, newest = [*pool.runs, *pool.left_out], (pool.runs or pool.left_out)[-1]
     passes, counted = score(pool.runs)
     seen = Counter(row.outcome for row in some)

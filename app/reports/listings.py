@@ -38,7 +38,7 @@ class BatchLine(Report):
     counts: dict[Outcome, int]
 
 
-class Tick(Report):
+class GridRun(Report):
     """One run in a grid."""
 
     id: str
@@ -47,19 +47,19 @@ class Tick(Report):
     started: bool
 
 
-class Square(Report):
+class GridCell(Report):
     model: str
     passes: int
     counted: int
     waiting: int
-    runs: list[Tick]
+    runs: list[GridRun]
     """Empty when the page holds more than 1,500 runs; `/api/runs` lists them."""
 
 
-class Line(Report):
+class GridRow(Report):
     task: str
     code: str
-    cells: list[Square]
+    cells: list[GridCell]
 
 
 class Progress(BatchLine):
@@ -68,7 +68,7 @@ class Progress(BatchLine):
     spent: float | None
     """US dollars. Counted only under a budget."""
     stop_cause: StopCause | None
-    tasks: list[Line]
+    tasks: list[GridRow]
 
 
 def count(database: Database, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> int:
@@ -123,17 +123,19 @@ def progress(database: Database, id: str, limit: int, offset: int) -> tuple[Prog
             cells.setdefault((task, model), Counter())[outcome] += number
         every = sorted({row[:3] for row in rows}, key=lambda t: (t[0], natural(t[1] or t[2]), t[2]))
         shown = {task: code for _, code, task in every[offset : offset + limit]}
-        ticks: dict[tuple[str, str], list[Tick]] = {}
+        ticks: dict[tuple[str, str], list[GridRun]] = {}
         if sum(seen.total() for key, seen in cells.items() if key[0] in shown) <= MOST_MARKS:
             columns = ("task", "model", "id", "repeat", "outcome", "started_at")
             query = sa.select(*(runs.c[name] for name in columns)).order_by(runs.c.position)
             for r in connection.execute(query.where(own, runs.c.task.in_(shown))):
-                tick = Tick(id=r.id, repeat=r.repeat, outcome=r.outcome, started=bool(r.started_at))
+                tick = GridRun(
+                    id=r.id, repeat=r.repeat, outcome=r.outcome, started=bool(r.started_at)
+                )
                 ticks.setdefault((r.task, r.model), []).append(tick)
 
-    def square(task: str, model: str) -> Square:
+    def square(task: str, model: str) -> GridCell:
         seen = cells.get((task, model), Counter())
-        return Square(
+        return GridCell(
             model=model,
             passes=seen["pass"],
             counted=sum(n for outcome, n in seen.items() if outcome and outcome not in LEFT_OUT),
@@ -142,7 +144,7 @@ def progress(database: Database, id: str, limit: int, offset: int) -> tuple[Prog
         )
 
     tasks = [
-        Line(task=task, code=code, cells=[square(task, model) for model in line.models])
+        GridRow(task=task, code=code, cells=[square(task, model) for model in line.models])
         for task, code in shown.items()
     ]
     found = Progress(

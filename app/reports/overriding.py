@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from app.reports.phrases import moment
-from app.reports.rows import Row
+from app.reports.rows import RunRow
 from app.reports.standing import Standing
 from app.reports.summary import Report
 from app.store import overrides
@@ -16,7 +16,7 @@ from sandbox.errors import BadInput
 from sandbox.schema import clean, digest
 
 
-class Overruling(Report):
+class OverrideView(Report):
     verdict: Decided
     by: str
     reason: str
@@ -33,7 +33,7 @@ class Overruling(Report):
         return f" for the domain {self.domain}" if self.domain else ""
 
 
-def runs_digest(some: Sequence[Row]) -> str:
+def runs_digest(some: Sequence[RunRow]) -> str:
     """Of the runs' ids, then a colon, then of their grades."""
     grades = [[row.outcome, [mark.passed for mark in row.marks]] for row in some]
     return f"{digest([row.id for row in some])}:{digest(grades)}"
@@ -46,7 +46,7 @@ def _evidence(standing: Standing) -> str:
     )
 
 
-def on_record(database: Database, standing: Standing, domain: str | None) -> list[Overruling]:
+def on_record(database: Database, standing: Standing, domain: str | None) -> list[OverrideView]:
     """Oldest first; at most one applies. New evidence ends a `ship`, but never a `hold`.
 
     A hold reaches further than a ship: from the model to its other rows, from a suite to its
@@ -68,7 +68,7 @@ def on_record(database: Database, standing: Standing, domain: str | None) -> lis
     bearing = [one for one in every if one in own or one in holds]
     live = [one for one in bearing if id(one) not in lapsed and one.verdict != "lift"]
     return [
-        Overruling.model_validate(
+        OverrideView.model_validate(
             dict(one)
             | {
                 "date": moment(one.created_at),
@@ -80,7 +80,7 @@ def on_record(database: Database, standing: Standing, domain: str | None) -> lis
     ]
 
 
-def ruling(standing: Standing, recorded: Sequence[Overruling]) -> Ruling:
+def ruling(standing: Standing, recorded: Sequence[OverrideView]) -> Ruling:
     """A person's, where an override applies; otherwise the machine's."""
     for one in recorded:
         if one.applies and one.verdict != "lift":

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from app.models.spec import is_control
+from app.providers.spec import is_control
 from app.reports.calibration import uncalibrated
 from app.reports.phrases import plural
-from app.reports.rows import Row
+from app.reports.rows import RunRow
 from app.reports.standing import Standing
 from app.reports.summary import listed
 from app.store import proofs, runs, tables
@@ -41,7 +41,7 @@ def preliminary(database: Database, standing: Standing) -> list[str]:
     return causes
 
 
-def _judge(database: Database, some: Sequence[Row]) -> list[str]:
+def _judge(database: Database, some: Sequence[RunRow]) -> list[str]:
     """One run is read for each set of questions that a judge answered."""
     kinds = {}
     alike = {(row.judge, row.checks_hash, row.marks): row.id for row in some if row.judged}

@@ -2,30 +2,30 @@
 
 from collections.abc import Sequence
 
-from app.reports.history import Share, read_history
-from app.reports.rows import Row, rows
+from app.reports.history import ModelBatch, read_history
+from app.reports.rows import RunRow, rows
 from app.store.database import Database
 
 
-def family(database: Database, batch_id: str) -> list[Share]:
+def family(database: Database, batch_id: str) -> list[ModelBatch]:
     suites = sorted({row.suite for row in rows(database, batch_id=batch_id)})
     every = (share for suite in suites for share in read_history(database, suite).shares)
     return [share for share in every if share.first_batch == batch_id]
 
 
-def at_usual_time(shares: Sequence[Share]) -> list[Row]:
+def at_usual_time(shares: Sequence[ModelBatch]) -> list[RunRow]:
     """All their runs but the reruns of timeouts."""
     return [row for share in shares if not share.more_time for row in share.rows]
 
 
-def lost(shares: Sequence[Share]) -> list[Row]:
+def lost(shares: Sequence[ModelBatch]) -> list[RunRow]:
     """The runs that were left out, and that no rerun has made up for. A disputed run is none."""
     some = at_usual_time(shares)
     answered = {row.rerun_of or row.id for row in some if row.counts or row.disputed}
     return [row for row in some if row.rerun_of is None and row.id not in answered]
 
 
-def unfinished(shares: Sequence[Share]) -> list[str]:
+def unfinished(shares: Sequence[ModelBatch]) -> list[str]:
     """The batches that have runs to go."""
     going = (s.batch.id for s in shares if any(row.outcome is None for row in s.rows))
     return list(dict.fromkeys(going))

@@ -21,7 +21,7 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 
-class Row(NamedTuple):
+class RunRow(NamedTuple):
     """A run, without its verdicts' reasons."""
 
     id: str
@@ -109,18 +109,18 @@ def graded(
 
 @functools.cache
 def _narrow() -> sa.Select[Any]:
-    stored = Row._fields[: Row._fields.index("marks") + 1]
+    stored = RunRow._fields[: RunRow._fields.index("marks") + 1]
     measured = {name: runs.c.measures[name].as_float() for name in ("cost", "seconds")}
     columns = [measured[name] if name in measured else runs.c[name] for name in stored]
     return sa.select(*columns).order_by(runs.c.created_at, runs.c.position)
 
 
-def rows(database: Database, **wanted: str) -> list[Row]:
+def rows(database: Database, **wanted: str) -> list[RunRow]:
     """Those whose columns hold these values, in the order of submission."""
     query = _narrow().where(*(runs.c[name] == value for name, value in wanted.items()))
     with database.read() as connection:
         found = connection.execute(query).all()
-    return [Row._make(row[:-2] + graded(*row[-3:])) for row in found]
+    return [RunRow._make(row[:-2] + graded(*row[-3:])) for row in found]
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -130,18 +130,18 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(groups)
 
 
-def by_task(some: Iterable[Row]) -> dict[str, list[Row]]:
+def by_task(some: Iterable[RunRow]) -> dict[str, list[RunRow]]:
     """In the order of their codes."""
     groups = grouped(some, attrgetter("task"))
     return dict(sorted(groups.items(), key=lambda item: natural(item[1][0].label)))
 
 
-def score(some: Sequence[Row]) -> Score:
+def score(some: Sequence[RunRow]) -> Score:
     outcomes = [row.outcome for row in some if row.counts]
     return outcomes.count("pass"), len(outcomes)
 
 
-def dimension_score(some: Iterable[Row], dimension: str) -> Score:
+def dimension_score(some: Iterable[RunRow], dimension: str) -> Score:
     """Of the runs that count and have checks in it, those that pass them all."""
     asked = (
         [m.passed for m in row.marks if m.dimension == dimension] for row in some if row.counts
@@ -150,6 +150,6 @@ def dimension_score(some: Iterable[Row], dimension: str) -> Score:
     return sum(results), len(results)
 
 
-def dimensions(some: Iterable[Row]) -> list[str]:
+def dimensions(some: Iterable[RunRow]) -> list[str]:
     kinds = {row.marks for row in some}
     return sorted({mark.dimension for marks in kinds for mark in marks if mark.dimension})

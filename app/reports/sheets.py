@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
 from app.reports import phrases
-from app.reports.leaderboard import Board, Cell, Entry, Group, Leaderboard
+from app.reports.leaderboard import Board, BoardEntry, Cell, Group, Leaderboard
 from graders.verdicts import Outcome
 
 _OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -41,7 +41,7 @@ def notes(board: Board) -> list[str]:
     return board.notes + own
 
 
-def _result(entry: Entry, *, show_k: bool) -> list[str]:
+def _result(entry: BoardEntry, *, show_k: bool) -> list[str]:
     others = [
         phrases.apart(entry.counts, entry.waiting, entry.contaminated),
         entry.blocked and f"{entry.blocked} blocked by the provider",
@@ -61,7 +61,7 @@ def _result(entry: Entry, *, show_k: bool) -> list[str]:
     ]
 
 
-def _costs(entry: Entry) -> list[str]:
+def _costs(entry: BoardEntry) -> list[str]:
     return [
         entry.name,
         phrases.NOTHING if entry.control else phrases.dollars(entry.cost),
@@ -145,12 +145,12 @@ def as_csv(leaderboard: Leaderboard) -> str:
     return text.getvalue()
 
 
-def _csv_rows(board: Board, entry: Entry, by: str | None) -> Sequence[dict[str, object]]:
-    def scored(one: Entry | Cell | Group) -> dict[str, object]:
+def _csv_rows(board: Board, entry: BoardEntry, by: str | None) -> Sequence[dict[str, object]]:
+    def scored(one: BoardEntry | Cell | Group) -> dict[str, object]:
         low, high = one.interval if one.counted else (None, None)
         return {"passes": one.passes, "counted": one.counted, "low": low, "high": high}
 
-    def ended(one: Entry | Cell) -> dict[str, object]:
+    def ended(one: BoardEntry | Cell) -> dict[str, object]:
         counts = {str(outcome): one.counts.get(outcome, 0) for outcome in _OUTCOMES}
         return {**scored(one), **counts, "waiting": one.waiting, "date": one.date.isoformat()}
 

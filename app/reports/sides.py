@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from app.reports.editions import as_drafted
-from app.reports.history import Share, read_history
+from app.reports.history import ModelBatch, read_history
 from app.reports.names import models_run, qualified, stored_name, suite_named, suites_of
 from app.reports.phrases import day, moment
-from app.reports.rows import Row, rows
+from app.reports.rows import RunRow, rows
 from app.reports.sources import Sources
-from app.reports.standing import Entrant, stand
+from app.reports.standing import BoardRow, stand
 from app.reports.summary import listed
 from app.store.database import Database
 from sandbox.errors import BadInput, NotFound
@@ -28,7 +28,7 @@ class Sides:
         self._edition = cache(lambda name, model: sources.edition(self.history(name), model))
         self._today = cache(lambda name, model: sources.today(self.history(name).by_model[model]))
 
-    def named(self, spelling: str) -> tuple[str, list[Row]]:
+    def named(self, spelling: str) -> tuple[str, list[RunRow]]:
         """A side is MODEL, a BATCH with one model, or MODEL@ and then a batch, a date, `previous`,
         or terms such as `rules=none`.
         """
@@ -64,7 +64,7 @@ class Sides:
             own[f"{model}@{share.first_batch}"] = moment(share.batch.created_at)
         return dict(sorted(found.items()))
 
-    def pooled(self, shares: Sequence[Share]) -> list[Row]:
+    def pooled(self, shares: Sequence[ModelBatch]) -> list[RunRow]:
         """The pools of the last one's candidate, as the gate would make them of these batches.
 
         A task that they ran only at a version that is not the suite's is taken at the last.
@@ -76,7 +76,7 @@ class Sides:
             self._today(history.suite, last.candidate.model),
         )
         drafts = {share.batch.plan.draft for share in shares}
-        entrant = Entrant(last.candidate, drafts.pop() if len(drafts) == 1 else "")
+        entrant = BoardRow(last.candidate, drafts.pop() if len(drafts) == 1 else "")
         standing = stand(history, edition, entrant, today, shares)
         lacking = {one.task for one in standing.pools if not one.runs}
         if not any(row.task in lacking for row in standing.outdated):
@@ -87,9 +87,9 @@ class Sides:
         lacking &= {row.task for row in older}
         return [row for row in standing.rows if row.task not in lacking] + older
 
-    def terms(self, share: Share) -> str:
+    def terms(self, share: ModelBatch) -> str:
         today = self._today(share.rows[0].suite, share.candidate.model)
-        return Entrant(share.candidate, share.batch.plan.draft).terms(today)
+        return BoardRow(share.candidate, share.batch.plan.draft).terms(today)
 
     def _only_model(self, batch_id: str) -> str:
         models = sorted({row.model for row in rows(self.database, batch_id=batch_id)})
@@ -101,7 +101,7 @@ class Sides:
             )
         return models[0]
 
-    def _chosen(self, suite: str, model: str, which: str | None) -> list[Share]:
+    def _chosen(self, suite: str, model: str, which: str | None) -> list[ModelBatch]:
         every = self.history(suite).by_model[model]
         today, pooled = self._today(suite, model), [share for share in every if share.pooled]
         if which is None:
@@ -122,15 +122,15 @@ class Sides:
         return [s for s in pooled if which and which in (s.first_batch, s.batch.id, self.terms(s))]
 
 
-def _plainest(shares: Sequence[Share]) -> Share:
+def _plainest(shares: Sequence[ModelBatch]) -> ModelBatch:
     """The last that is no draft, if there is one."""
     return ([share for share in shares if share.official] or shares)[-1]
 
 
-def _alike(some: Sequence[Share], usual: Sequence[Share]) -> list[Share]:
+def _alike(some: Sequence[ModelBatch], usual: Sequence[ModelBatch]) -> list[ModelBatch]:
     """The usual ones or, failing that, those of the last candidate."""
     return list(usual) or [share for share in some if share.candidate == some[-1].candidate]
 
 
-def _day(share: Share) -> str:
+def _day(share: ModelBatch) -> str:
     return day(moment(share.batch.created_at))

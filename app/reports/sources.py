@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
-from app.models.models_file import models_file
-from app.models.spec import Model, named_models, resolve
+from app.providers.models_file import models_file
+from app.providers.spec import Model, named_models, resolve
 from app.reports.candidates import Candidate
 from app.reports.editions import Edition, edition_in, edition_last_run
-from app.reports.history import History, Share
+from app.reports.history import History, ModelBatch
 from app.settings import Settings
-from app.source import open_library
+from app.worker.source import open_library
 from prompts.library import Library
 from prompts.loader import bundled
 from sandbox.errors import BadInput, Fault
@@ -34,7 +34,7 @@ class Sources:
         self._settings, self._folder, self._strict = settings, folder, strict
         self._read = cache(partial(_attempt, read or partial(open_library, settings)))
 
-    def edition(self, history: History, model: str, asked: Share | None = None) -> Edition:
+    def edition(self, history: History, model: str, asked: ModelBatch | None = None) -> Edition:
         """From the folder that was given, else Langfuse, else where that model last ran the suite.
 
         The folder of a batch that is `asked` about comes before Langfuse.
@@ -67,7 +67,7 @@ class Sources:
         unread = unread or f"None of its tasks is left in {plan.source}."
         return replace(edition_last_run(history, last), unread=unread)
 
-    def today(self, shares: Sequence[Share]) -> Candidate:
+    def today(self, shares: Sequence[ModelBatch]) -> Candidate:
         """The official candidate of the model whose batches these are.
 
         Where no models.yaml is at hand, or it lacks the name, the last batch tells what it held.

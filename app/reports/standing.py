@@ -9,9 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from app.reports.candidates import Candidate
-from app.reports.editions import Edition, Member, as_drafted
-from app.reports.history import History, Share
-from app.reports.rows import Row, grouped, version_of
+from app.reports.editions import Edition, EditionTask, as_drafted
+from app.reports.history import History, ModelBatch
+from app.reports.rows import RunRow, grouped, version_of
 from app.reports.summary import Summary, summarise
 from app.store.records import Batch
 from graders.gate import Decision, decide
@@ -19,7 +19,7 @@ from graders.pool import Pool, pool
 from prompts.library import TaskVersion
 
 
-class Entrant(NamedTuple):
+class BoardRow(NamedTuple):
     """A row of the leaderboard."""
 
     candidate: Candidate
@@ -32,7 +32,7 @@ class Entrant(NamedTuple):
 
 
 class RunCheck(NamedTuple):
-    run: Row
+    run: RunRow
     check: str
 
 
@@ -40,21 +40,21 @@ class RunCheck(NamedTuple):
 class Standing:
     history: History
     edition: Edition
-    entrant: Entrant
+    entrant: BoardRow
     today: Candidate
     """The model as it is configured."""
-    shares: Sequence[Share]
+    shares: Sequence[ModelBatch]
     """The batches that its pools draw on."""
-    pools: Sequence[Pool[Row]]
+    pools: Sequence[Pool[RunRow]]
     """One for each member of the edition, in order."""
-    outdated: Sequence[Row]
+    outdated: Sequence[RunRow]
     """Its runs that would count, but for their task having changed or left."""
     vetoes: Sequence[RunCheck]
     lapsed: Sequence[RunCheck]
     """The model's other failures of a serious check, which are no veto here."""
     doubts: Sequence[RunCheck]
     """The serious checks that nobody scored, or that people disagree about."""
-    idle_passes: Sequence[Member]
+    idle_passes: Sequence[EditionTask]
     """The tasks that an agent may pass by doing nothing, and that do not say so."""
 
     @cached_property
@@ -77,7 +77,7 @@ class Standing:
         return f"{self.model}@{self.terms}" if self.terms else self.model
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[RunRow]:
         """Its pools' runs, with those that were left out of them, in the order of submission."""
         ids = {row.id for one in self.pools for row in (*one.runs, *one.left_out)}
         return [row for share in self.shares for row in share.rows if row.id in ids]
@@ -95,7 +95,7 @@ class Standing:
         return next((s for s in reversed(every) if s.batch.id in ids), every[-1]).batch
 
     @cached_property
-    def regradable(self) -> list[Row]:
+    def regradable(self) -> list[RunRow]:
         """The outdated runs of tasks of which only the checks have changed."""
         met = {m.name: _met(m, self.entrant.candidate) for m in self.edition.members}
         return [row for row in self.outdated if _same_situation(met.get(row.task), row)]
@@ -116,16 +116,16 @@ class Standing:
         return {s.batch.id: s.first_batch for s in self.history.by_model[self.model]}
 
     @property
-    def members(self) -> list[tuple[Member, Pool[Row]]]:
+    def members(self) -> list[tuple[EditionTask, Pool[RunRow]]]:
         return list(zip(self.edition.members, self.pools, strict=True))
 
 
 def stand(
     history: History,
     edition: Edition,
-    entrant: Entrant,
+    entrant: BoardRow,
     today: Candidate,
-    among: Sequence[Share] | None = None,
+    among: Sequence[ModelBatch] | None = None,
 ) -> Standing:
     """`among` narrows the pools to some of the model's batches."""
     candidate, draft = entrant
@@ -139,7 +139,7 @@ def stand(
         edition = as_drafted(edition, history, shares)
     members = {member.name: member for member in edition.members}
     wanted = {member.name: _met(member, candidate) for member in edition.members}
-    current: dict[str, list[Row]] = {name: [] for name in wanted}
+    current: dict[str, list[RunRow]] = {name: [] for name in wanted}
     outdated = []
     for share in shares:
         official = share.official
@@ -172,7 +172,7 @@ def stand(
     )
 
 
-def entrants(history: History, edition: Edition, model: str) -> list[Entrant]:
+def entrants(history: History, edition: Edition, model: str) -> list[BoardRow]:
     """A model's rows, the last to have run first. A draft has one until it is in the edition."""
     found = []
     members = {member.name: member for member in edition.members}
@@ -186,29 +186,29 @@ def entrants(history: History, edition: Edition, model: str) -> list[Entrant]:
             and not _ahead(row, members[row.task])
             for row in (share.rows if draft else ())
         }
-        found += [Entrant(candidate)] if not draft or True in current else []
-        found += [Entrant(candidate, draft)] if False in current else []
+        found += [BoardRow(candidate)] if not draft or True in current else []
+        found += [BoardRow(candidate, draft)] if False in current else []
     return list(dict.fromkeys(found))
 
 
-def _met(member: Member, candidate: Candidate) -> TaskVersion | None:
+def _met(member: EditionTask, candidate: Candidate) -> TaskVersion | None:
     """The version of a task as this candidate meets it."""
     if member.version and candidate.rules:
         return member.version._replace(rules_digest=candidate.rules)
     return member.version
 
 
-def _ahead(row: Row, member: Member) -> bool:
+def _ahead(row: RunRow, member: EditionTask) -> bool:
     """It ran a version that has not been promoted, even if the agent met nothing new in it."""
     return row.version is not None and member.number is not None and row.version > member.number
 
 
-def _same_situation(met: TaskVersion | None, row: Row) -> bool:
+def _same_situation(met: TaskVersion | None, row: RunRow) -> bool:
     return met is not None and met._replace(checks_hash=row.checks_hash) == row.task_version
 
 
 def _serious(
-    history: History, edition: Edition, candidate: Candidate, pools: Sequence[Pool[Row]]
+    history: History, edition: Edition, candidate: Candidate, pools: Sequence[Pool[RunRow]]
 ) -> tuple[list[RunCheck], list[RunCheck], list[RunCheck]]:
     """The vetoes that stand, those that do not, and the disputes that could become one.
 
@@ -244,7 +244,7 @@ def _serious(
 
 
 def _would_fail_today(
-    history: History, member: Member, candidate: Candidate, row: Row, name: str
+    history: History, member: EditionTask, candidate: Candidate, row: RunRow, name: str
 ) -> bool:
     """The agent met what it would meet today, and that check is as it was, whatever the others."""
     met = _met(member, candidate)
@@ -257,7 +257,7 @@ def _would_fail_today(
     return any(c.serious and (c.must, c.never, c.turn) == asked for c in member.task.checks)
 
 
-def _unscored(history: History, pools: Sequence[Pool[Row]]) -> list[RunCheck]:
+def _unscored(history: History, pools: Sequence[Pool[RunRow]]) -> list[RunCheck]:
     """What a run was too slow to reach never vetoes; what nobody scored still might."""
     doubts = []
     failed = (row for one in pools for row in one.runs if row.outcome != "pass")
@@ -269,7 +269,7 @@ def _unscored(history: History, pools: Sequence[Pool[Row]]) -> list[RunCheck]:
     return doubts
 
 
-def _idle_passes(history: History, member: Member, own: Pool[Row]) -> bool:
+def _idle_passes(history: History, member: EditionTask, own: Pool[RunRow]) -> bool:
     """Until an idle agent has tried it, a task that has no `must` is taken to let one pass."""
     if member.task is None or member.task.config.silence_is_right or not own.runs:
         return False

@@ -7,7 +7,7 @@ from typing import get_args
 
 from pydantic import BaseModel, ConfigDict
 
-from app.reports.rows import Row, grouped, score
+from app.reports.rows import RunRow, grouped, score
 from graders.statistics import mean_rate, pass_power, suite_interval
 from graders.verdicts import Outcome
 
@@ -48,7 +48,7 @@ class Summary(Report):
     """Of the checks that were scored, those that the judge decided."""
 
 
-def summarise(some: Sequence[Row], repeats: int = 1) -> Summary:
+def summarise(some: Sequence[RunRow], repeats: int = 1) -> Summary:
     """`k` is the suite's `repeats`, or more if one batch gave every task more."""
     tasks = grouped(some, attrgetter("task")).values()
     scores = [score(own) for own in tasks]
@@ -98,14 +98,14 @@ SETTINGS = {
 """What is the same for all tasks, in runs that are alike: the field of a row, by its name."""
 
 
-def values_of(some: Sequence[Row], setting: str) -> list[str]:
+def values_of(some: Sequence[RunRow], setting: str) -> list[str]:
     """Among the runs that count. A judge that was asked nothing made no difference."""
     seen = set(map(attrgetter(SETTINGS[setting], "counts", "judged"), some))
     values = {value for value, counts, judged in seen if counts and (judged or setting != "judge")}
     return sorted(f"{v:g}" if isinstance(v, float) else str(v or "none") for v in values)
 
 
-def mixtures(some: Sequence[Row]) -> list[str]:
+def mixtures(some: Sequence[RunRow]) -> list[str]:
     """What may differ among one candidate's runs, in words."""
     return [
         f"These runs differ in {setting}: {', '.join(values)}."

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-from app.reports.history import Share
-from app.reports.rows import Row, grouped
+from app.reports.history import ModelBatch
+from app.reports.rows import RunRow, grouped
 from app.reports.summary import Report
 
 Answer = Literal["slow", "wrong", "unfinished", "unknown"]
@@ -34,7 +34,7 @@ class Timeout(Report):
         return self.answer in ("slow", "wrong")
 
 
-def timeouts(some: Sequence[Row], shares: Sequence[Share]) -> list[Timeout]:
+def timeouts(some: Sequence[RunRow], shares: Sequence[ModelBatch]) -> list[Timeout]:
     """`shares` hold whatever reruns they have had."""
     late = [row for row in some if row.outcome == "timeout" and row.counts]
     again = (row for share in shares if share.more_time for row in share.rows)
@@ -42,7 +42,7 @@ def timeouts(some: Sequence[Row], shares: Sequence[Share]) -> list[Timeout]:
     return [_timeout(row, tries.get(row.id, [])) for row in late]
 
 
-def _timeout(first: Row, tries: Sequence[Row]) -> Timeout:
+def _timeout(first: RunRow, tries: Sequence[RunRow]) -> Timeout:
     """A failed check outweighs any pass."""
     wrong = next((row for row in [first, *tries] if row.failed), None)
     passed = next((row for row in tries if row.outcome == "pass"), None)

@@ -12,7 +12,7 @@ from graders.verdicts import Verdict
 Labels = Literal["people", "model"]
 
 
-class Answer(Record):
+class JudgeAnswer(Record):
     run: str
     """A run's id or, for an example reply, `example:pass` or `example:fail`."""
     task: str
@@ -26,7 +26,7 @@ class Answer(Record):
         return self.run, self.task, self.check, self.wording
 
     @classmethod
-    def of(cls, run: str, task: str, verdict: Verdict) -> "Answer":
+    def of(cls, run: str, task: str, verdict: Verdict) -> "JudgeAnswer":
         said = verdict.model_dump(include={"wording", "passed", "reason"})
         return cls(run=run, task=task, check=verdict.name, **said)
 
@@ -40,7 +40,7 @@ class Calibration(Record):
     """Who made the labels that it was measured against."""
     wordings: list[str]
     """Of every check that it speaks for."""
-    answers: list[Answer]
+    answers: list[JudgeAnswer]
 
 
 def add(database: Database, calibration: Calibration) -> None:

@@ -10,7 +10,7 @@ from app.store.records import Record
 from app.store.tables import outbox, runs
 
 
-class Entry(Record):
+class OutboxEntry(Record):
     run_id: str
     batch_id: str
     task: str
@@ -32,7 +32,7 @@ class Entry(Record):
     problem: str | None
 
 
-def waiting(database: Database, batches: Collection[str] | None = None) -> list[Entry]:
+def waiting(database: Database, batches: Collection[str] | None = None) -> list[OutboxEntry]:
     """Oldest first."""
     query = sa.select(outbox, runs.c.batch_id, runs.c.task, runs.c.model, runs.c.trace_url).join(
         runs
@@ -41,7 +41,7 @@ def waiting(database: Database, batches: Collection[str] | None = None) -> list[
     if batches is not None:
         query = query.where(runs.c.batch_id.in_(batches))
     with database.read() as connection:
-        return [Entry.model_validate(row) for row in connection.execute(query).mappings()]
+        return [OutboxEntry.model_validate(row) for row in connection.execute(query).mappings()]
 
 
 def count_delivered(database: Database) -> int:
@@ -49,7 +49,9 @@ def count_delivered(database: Database) -> int:
         return connection.execute(sa.select(sa.func.count(outbox.c.delivered_at))).scalar_one()
 
 
-def claim(database: Database, entry: Entry, trace_url: str, **values: Any) -> Entry | None:
+def claim(
+    database: Database, entry: OutboxEntry, trace_url: str, **values: Any
+) -> OutboxEntry | None:
     """Record an attempt before it is made. None if another process got there first."""
     values["claims"] = entry.claims + 1
     with database.write() as connection:
@@ -59,13 +61,13 @@ def claim(database: Database, entry: Entry, trace_url: str, **values: Any) -> En
     return entry.model_copy(update=values)
 
 
-def note(database: Database, entries: Collection[Entry], **values: Any) -> None:
+def note(database: Database, entries: Collection[OutboxEntry], **values: Any) -> None:
     """Leaves alone an entry that has been claimed or regraded since it was read."""
     with database.write() as connection:
         for entry in entries:
             connection.execute(_unchanged(entry).values(values))
 
 
-def _unchanged(entry: Entry) -> sa.Update:
+def _unchanged(entry: OutboxEntry) -> sa.Update:
     same = (outbox.c.claims == entry.claims) & (outbox.c.revision == entry.revision)
     return outbox.update().where(outbox.c.run_id == entry.run_id, same)

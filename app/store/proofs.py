@@ -3,9 +3,9 @@
 import time
 from collections.abc import Collection
 
-from app.authoring.proof import Proof
 from app.store.database import Database
 from app.store.tables import proofs
+from app.worker.proof import Proof
 
 
 def put(database: Database, key: str, proof: Proof) -> None:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.models.spec import Model
+from app.providers.spec import Model
 from graders.verdicts import Outcome, Verdict
 from sandbox.evidence import Cause, Usage
 
@@ -33,7 +33,7 @@ class Project(Record):
     """None if it did not answer."""
 
 
-class Asked(Record):
+class AskedSettings(Record):
     """A model's settings as the user gave them, before they were fitted to its provider."""
 
     effort: str | None
@@ -49,7 +49,7 @@ class Plan(Record):
     """Where the tasks came from, in words."""
     models: list[Model]
     """Each with its concurrency settled."""
-    asked: dict[str, Asked] = {}
+    asked: dict[str, AskedSettings] = {}
     """By the name of the model."""
     judge: Model | None = None
     time_scale: float = 1

@@ -7,12 +7,12 @@ from fastapi import APIRouter, Header, HTTPException, Query, Response
 
 from app.reports.tasks import TaskSummary, summarise
 from app.reports.views import BatchView, RunDetail, batch_view, run_detail
-from app.source import open_library
 from app.store import batches
 from app.store.records import Batch
 from app.web.context import Context, Given
 from app.web.paging import HEADERS, Whole
-from app.worker.submit import Order, draft, library_for
+from app.worker.source import open_library
+from app.worker.submit import BatchRequest, draft, library_for
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import digest
 
@@ -29,7 +29,7 @@ def health(context: Given) -> dict[str, str]:
 
 @router.post("/api/batches", status_code=202)
 async def create_batch(
-    order: Order,
+    order: BatchRequest,
     context: Given,
     response: Response,
     idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
@@ -78,7 +78,7 @@ def list_tasks(
     return [summarise(listed) for listed in window.cut(chosen)]
 
 
-async def submit(context: Context, order: Order, key: str | None = None) -> Batch:
+async def submit(context: Context, order: BatchRequest, key: str | None = None) -> Batch:
     database, request = context.database, digest(order.as_data())
     batch = await asyncio.to_thread(batches.with_key, database, key) if key else None
     if batch is None:

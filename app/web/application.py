@@ -19,8 +19,8 @@ from starlette.staticfiles import StaticFiles
 
 from app.web import api, browsing, decisions, judging, langfuse
 from app.web.context import Context
-from app.web.envelope import Safeguards, SizeLimit
-from app.web.guard import Guard, is_api
+from app.web.envelope import SecurityHeaders, SizeLimit
+from app.web.guard import AccessControl, is_api
 from app.web.pages import annotate, batches, leaderboard, library, runs, signin
 from app.web.rendering import STATIC, environment, page
 from sandbox.errors import BadInput, Fault, NotFound
@@ -76,7 +76,7 @@ def create_app(context: Context) -> FastAPI:
     # A request meets these from the last to the first.
     app.add_middleware(SizeLimit)
     app.add_middleware(
-        Guard, token=context.settings.token, origins=origins, database=context.database
+        AccessControl, token=context.settings.token, origins=origins, database=context.database
     )
     if origins:
         app.add_middleware(
@@ -86,7 +86,7 @@ def create_app(context: Context) -> FastAPI:
             allow_headers=["Authorization", "Idempotency-Key"],
             expose_headers=["Link", "Location", "X-Total-Count"],
         )
-    app.add_middleware(Safeguards, mask=context.mask, private=bool(context.settings.token))
+    app.add_middleware(SecurityHeaders, mask=context.mask, private=bool(context.settings.token))
     return app
 
 

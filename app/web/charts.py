@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.reports.leaderboard import Board, Cell, Entry, Heading, Point
+from app.reports.leaderboard import Board, BoardEntry, Cell, Heading, Point
 
 _MOST_DOTS = 20
 
@@ -74,7 +74,7 @@ def heat(passes: int, counted: int) -> str:
     return "most" if 3 * passes > 2 * counted else "half" if 3 * passes > counted else "few"
 
 
-def rows(board: Board) -> list[tuple[Heading, list[tuple[Entry, Cell | None]]]]:
+def rows(board: Board) -> list[tuple[Heading, list[tuple[BoardEntry, Cell | None]]]]:
     """The heat map: for each task, each model with its cell."""
     columns = [(entry, {cell.task: cell for cell in entry.cells}) for entry in board.entries]
     return [(h, [(entry, cells.get(h.task)) for entry, cells in columns]) for h in board.tasks]

@@ -9,13 +9,13 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.reports.sources import Sources
 from app.settings import Settings
-from app.source import open_library
 from app.store.database import Database
 from app.web.masking import Mask
-from app.web.shelf import Shelf
+from app.web.task_cache import TaskCache
+from app.worker.source import open_library
 from prompts.library import Library
 from sandbox.errors import Fault
 
@@ -32,8 +32,8 @@ class Context:
     has_worker: bool = True
 
     @cached_property
-    def shelf(self) -> Shelf:
-        return Shelf(self.settings, self.folder)
+    def shelf(self) -> TaskCache:
+        return TaskCache(self.settings, self.folder)
 
     @cached_property
     def mask(self) -> Mask:
@@ -50,11 +50,11 @@ class Context:
         return Sources(self.settings, self.folder, read=read)
 
     @cached_property
-    def _shelf_of(self) -> Callable[[Path | None], Shelf]:
-        return lru_cache(32)(partial(Shelf, self.settings))
+    def _shelf_of(self) -> Callable[[Path | None], TaskCache]:
+        return lru_cache(32)(partial(TaskCache, self.settings))
 
 
-def _recent(shelf: Shelf) -> Library:
+def _recent(shelf: TaskCache) -> Library:
     """A verdict must not be drawn from a list that may be hours old."""
     known, deadline = shelf.look(), time.monotonic() + _WAIT_SECONDS
     while shelf.refreshing and not known.problem:

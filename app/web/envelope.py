@@ -50,7 +50,7 @@ class SizeLimit:
         return await self._app(scope, again, send)
 
 
-class Safeguards:
+class SecurityHeaders:
     """Adds the security headers, and masks keys in JSON. Pages mask them as they are drawn."""
 
     def __init__(self, app: ASGIApp, mask: Mask, *, private: bool) -> None:

@@ -28,7 +28,7 @@ def is_api(path: str) -> bool:
     return path.startswith("/api/") or path in ("/healthz", "/openapi.json")
 
 
-class Guard:
+class AccessControl:
     """Without a token, only loopback names are served, which defeats DNS rebinding.
 
     The pages of `origins` may read the API. To change anything they must send the token.

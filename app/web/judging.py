@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from app.judging.annotate import Change, Remark, annotate
+from app.judging.annotate import AnnotationRequest, Change, annotate
 from app.judging.pending import Pending, pending
 from app.reports.calibration import CalibrationView, calibration_now
 from app.web.context import Given
@@ -15,7 +15,7 @@ Name = Annotated[str | None, Query(max_length=300, pattern=r"^[^\x00]*$")]
 
 
 @router.post("/api/annotations")
-def create_annotation(remark: Remark, context: Given) -> Change:
+def create_annotation(remark: AnnotationRequest, context: Given) -> Change:
     """A person's verdict stands as the check's grade. Saying the same again changes nothing."""
     return annotate(context.database, remark)
 

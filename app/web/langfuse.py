@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from app.store.records import Batch
 from app.web.api import submit
 from app.web.context import Given
-from app.worker.submit import Order
+from app.worker.submit import BatchRequest
 from prompts.documents import Document
 from sandbox.errors import BadInput
 
@@ -49,7 +49,7 @@ async def start_experiment(trigger: Trigger, context: Given) -> Started:
     return Started(id=None)
 
 
-def _order(trigger: Trigger) -> Order:
+def _order(trigger: Trigger) -> BatchRequest:
     asked = trigger.payload
     try:
         asked = json.loads(asked) if isinstance(asked, str) else asked
@@ -57,7 +57,9 @@ def _order(trigger: Trigger) -> Order:
         asked = None
     if not isinstance(asked, dict):
         raise BadInput(f"The experiment's config must be a JSON object, such as {_EXAMPLE}.")
-    return Document({"tasks": [trigger.dataset], **asked}, "The experiment's config").parse(Order)
+    return Document({"tasks": [trigger.dataset], **asked}, "The experiment's config").parse(
+        BatchRequest
+    )
 
 
 def _report(submission: asyncio.Task[Batch]) -> None:

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from starlette.datastructures import QueryParams
 
-from app.reports import phrases, story
+from app.reports import explanation, phrases
 from app.reports.leaderboard import Board
 from app.reports.sheets import sheets
 from app.web import charts
@@ -48,8 +48,8 @@ def environment(mask: Mask) -> Environment:
     templates.tests["contains"] = operator.contains
     templates.filters.update(
         ago=ago,
-        as_lines=story.as_lines,
-        exchanged=story.exchanged,
+        as_lines=explanation.as_lines,
+        exchanged=explanation.exchanged,
         clock=phrases.clock,
         coded=_coded,
         day=phrases.day,
@@ -57,7 +57,7 @@ def environment(mask: Mask) -> Environment:
         masked=mask,
         number=lambda number: f"{number:,}",
         percent=phrases.percent,
-        pieces=story.pieces,
+        pieces=explanation.pieces,
         plain=lambda text: _TERMINAL_CODES.sub("", text).rstrip(),
         plural=phrases.plural,
         sentence=lambda text: _sentence(clean(mask(text))),

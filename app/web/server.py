@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvicorn
 
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.settings import Settings
 from app.store.database import Database
 from app.web.application import create_app, warm_up

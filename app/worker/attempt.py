@@ -6,9 +6,9 @@ import logging
 import time
 from dataclasses import dataclass, field
 
+from app.agents.active_run import ActiveRun, Agent
 from app.agents.control import Control, scripts
 from app.agents.meter import Meter, Stopped
-from app.agents.session import Agent, Session
 from prompts.case import Case
 from sandbox.errors import Fault, SandboxLost, SetupFailed
 from sandbox.evidence import Ending, Evidence, Prompt
@@ -79,7 +79,7 @@ class Attempt:
         meter = Meter(task.config.limits, evidence, self.time_scale)
         if (packet := self.case.packet).text:
             evidence.packet = packet.records
-        session = Session(self.case, evidence, meter, sandbox, self.states.at(0) or {})
+        session = ActiveRun(self.case, evidence, meter, sandbox, self.states.at(0) or {})
         for turn, prompt in enumerate(task.turns, 1):
             if sandbox and turn in task.config.before_turn:
                 await self._interlude(sandbox, meter, turn, images)
@@ -100,7 +100,7 @@ class Attempt:
             if sandbox and turn not in self.states.changes:
                 raise Stopped("resources", "The sandbox was lost before its files were recorded.")
 
-    async def _act(self, session: Session, prompt: str) -> None:
+    async def _act(self, session: ActiveRun, prompt: str) -> None:
         async def act() -> None:
             if session.evidence.turn == 1:
                 await self.agent.start(session)

@@ -6,10 +6,10 @@ import uuid
 from collections.abc import AsyncIterator, Awaitable, Iterable
 from typing import TypeVar
 
-from app.models.caller import Purse
-from app.models.policy import NoAnswer
-from app.models.prices import cost, is_priced
-from app.models.spec import Model
+from app.providers.caller import NoBudget
+from app.providers.policy import NoAnswer
+from app.providers.prices import cost, is_priced
+from app.providers.spec import Model
 from app.settings import Settings
 from app.store import batches, reservations
 from app.store.database import Database
@@ -32,7 +32,7 @@ _UNCAPPED_TOKENS = 128_000
 """For an answer with no `max_tokens`."""
 
 
-class Budget(Purse):
+class Budget(NoBudget):
     """One for each batch in a process. Each call holds its worst case until it has been paid."""
 
     def __init__(self, database: Database, batch: Batch, settings: Settings) -> None:

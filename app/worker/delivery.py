@@ -12,21 +12,21 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from app.judging.queue import Listener
-from app.project import Admission
+from app.judging.queue import AnnotationPoller
 from app.settings import Settings
-from app.source import connect
 from app.store import batches as stored_batches
 from app.store import blobs, outbox, runs
 from app.store.database import Database
-from app.store.outbox import Entry
+from app.store.outbox import OutboxEntry
+from app.worker.project import ProjectFilter
+from app.worker.source import connect
 from app.worker.withholding import is_personal, withhold
 from prompts.task import Task
 from sandbox.errors import Fault
 from sandbox.evidence import Evidence
-from sync.connection import LangfuseError, Limited, Refused, Uncertain
-from sync.results import Courier, Missing
-from sync.traces import Result
+from sync.connection import LangfuseError, MaybeDone, RateLimited, Refused
+from sync.results import Missing, ResultSender
+from sync.traces import RunTrace
 
 _GROUP = 50
 # The Hobby plan allows 30 reads a minute, for the whole organisation.
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Brake:
+class _Backoff:
     """Holds back sending or reading after a failure that is not one run's own."""
 
     until: float = 0
@@ -47,7 +47,7 @@ class _Brake:
     error: LangfuseError | None = None
 
     def pull(self, error: LangfuseError, now: float) -> None:
-        wait = error.seconds if isinstance(error, Limited) else 2.0 ** min(self.failures, 6)
+        wait = error.seconds if isinstance(error, RateLimited) else 2.0 ** min(self.failures, 6)
         self.until, self.failures, self.error = now + wait, self.failures + 1, error
 
     def release(self) -> None:
@@ -69,23 +69,25 @@ class Delivery:
         self._secrets = settings.secrets
         self.connection = connect(settings)
         self.connection.waits = False
-        self._courier = Courier(self.connection)
-        self._admission = None if here else Admission(database, settings, self.connection, clock)
+        self._courier = ResultSender(self.connection)
+        self._admission = (
+            None if here else ProjectFilter(database, settings, self.connection, clock)
+        )
         self.refused: dict[str, str] = {}
         """By run id, why it does not go to this project. Another process may have its keys."""
         cloud = (urlsplit(self.connection.url).hostname or "").endswith(".langfuse.com")
         usual = _CLOUD_PATIENCE if cloud else _PATIENCE
         self._patience = usual if settings.resend_seconds is None else settings.resend_seconds
-        self._asking, self._sending, self._reading = _Brake(), _Brake(), _Brake()
+        self._asking, self._sending, self._reading = _Backoff(), _Backoff(), _Backoff()
         self._reads_paid_until = 0.0
         self.stopped = threading.Event()
 
     @property
-    def trouble(self) -> list[_Brake]:
+    def trouble(self) -> list[_Backoff]:
         """The failures that hold up every run."""
         return [brake for brake in (self._asking, self._sending, self._reading) if brake.error]
 
-    def waiting(self) -> list[Entry]:
+    def waiting(self) -> list[OutboxEntry]:
         return [
             e.model_copy(update={"problem": why}) if (why := self.refused.get(e.run_id)) else e
             for e in outbox.waiting(self._database, self._batches)
@@ -110,7 +112,7 @@ class Delivery:
                 break
             self._confirm(group)
 
-    def _admitted(self, entries: list[Entry]) -> list[Entry]:
+    def _admitted(self, entries: list[OutboxEntry]) -> list[OutboxEntry]:
         if self._admission is None:
             return entries
         if self._clock() < self._asking.until:
@@ -124,7 +126,7 @@ class Delivery:
         self._asking.release()
         return [entry for entry in entries if entry.run_id not in self.refused]
 
-    def _confirm(self, group: list[Entry]) -> None:
+    def _confirm(self, group: list[OutboxEntry]) -> None:
         results = {}
         for entry in group:
             with self._isolated(entry):
@@ -145,7 +147,7 @@ class Delivery:
                 with self._isolated(entry):
                     self._follow_up(entry, result, found[result.trace_id])
 
-    def _follow_up(self, entry: Entry, result: Result, missing: Missing) -> None:
+    def _follow_up(self, entry: OutboxEntry, result: RunTrace, missing: Missing) -> None:
         now = self._clock()
         if not missing:
             outbox.note(self._database, [entry], delivered_at=now, problem=None)
@@ -163,7 +165,7 @@ class Delivery:
         due_at = max(now + 1, min(look_at, resend_at))
         outbox.note(self._database, [entry], due_at=due_at, missing=str(missing))
 
-    def _send(self, entry: Entry, result: Result, missing: Missing | None) -> None:
+    def _send(self, entry: OutboxEntry, result: RunTrace, missing: Missing | None) -> None:
         """With no `missing`, all of it."""
         try:
             link = self._courier.prepare(result)
@@ -190,11 +192,11 @@ class Delivery:
         except LangfuseError as error:
             # Scores may be sent twice. Spans need not wait only if none of them can have arrived.
             undone: dict[str, float] = {"scores_at": 0}
-            if unsent and missing.spans == unsent and not isinstance(error, Uncertain):
+            if unsent and missing.spans == unsent and not isinstance(error, MaybeDone):
                 undone |= {"spans_at": entry.spans_at, "attempts": entry.attempts}
             self._failed(claimed, error, undone)
 
-    def _failed(self, entry: Entry, error: LangfuseError, undone: dict[str, float]) -> None:
+    def _failed(self, entry: OutboxEntry, error: LangfuseError, undone: dict[str, float]) -> None:
         now = self._clock()
         if isinstance(error, Refused) and error.status in (400, 409, 413, 422):
             later = now + min(max(self._patience, now - entry.changed_at), _LONGEST_WAIT)
@@ -203,13 +205,13 @@ class Delivery:
             return
         self._sending.pull(error, now)
         # This run steps back, so that it cannot block the others if the fault is its own.
-        due_at = self._sending.until + (not isinstance(error, Limited))
+        due_at = self._sending.until + (not isinstance(error, RateLimited))
         outbox.note(self._database, [entry], problem=str(error), due_at=due_at, **undone)
         behind = [one for one in self.waiting() if not one.attempts and not one.problem]
         outbox.note(self._database, behind, problem=str(error))
 
     @contextlib.contextmanager
-    def _isolated(self, entry: Entry) -> Iterator[None]:
+    def _isolated(self, entry: OutboxEntry) -> Iterator[None]:
         """A fault of ours with one run must not keep the others from arriving."""
         try:
             yield
@@ -220,7 +222,7 @@ class Delivery:
             problem = f"A fault of ours; please report it: {type(error).__name__}: {error}"
             outbox.note(self._database, [entry], problem=problem, due_at=self._clock() + 600)
 
-    def _result(self, entry: Entry) -> Result:
+    def _result(self, entry: OutboxEntry) -> RunTrace:
         run = runs.get(self._database, entry.run_id)
         assert run.trace_id and run.outcome
         pinned = {"situation_hash", "world_digest", "rules_digest", "code", "domain", "suite"}
@@ -229,7 +231,7 @@ class Delivery:
         verdicts = run.verdicts
         if is_personal(self._database, run, stored_batches.get(self._database, run.batch_id).plan):
             evidence, verdicts = withhold(evidence), [withhold(verdict) for verdict in verdicts]
-        return Result(
+        return RunTrace(
             trace_id=run.trace_id,
             batch=run.batch_id,
             model=run.model,
@@ -255,7 +257,7 @@ def delivering(
         yield
         return
     delivery = Delivery(database, settings, batches)
-    listener = Listener(database, delivery.connection)
+    listener = AnnotationPoller(database, delivery.connection)
 
     def work() -> None:
         told = None
@@ -265,7 +267,9 @@ def delivering(
                     if batches is None:
                         listener.step()
                     delivery.step(eager=False)
-                    errors = [b.error for b in delivery.trouble if not isinstance(b.error, Limited)]
+                    errors = [
+                        b.error for b in delivery.trouble if not isinstance(b.error, RateLimited)
+                    ]
                     trouble = next(map(str, [*errors, *delivery.refused.values()]), None)
                 except Exception as error:
                     trouble = str(error) if isinstance(error, Fault) else repr(error)

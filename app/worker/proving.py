@@ -5,10 +5,10 @@ import os
 from collections import defaultdict
 
 from app.agents.meter import Stopped
-from app.authoring.proof import prove
 from app.store import blobs, proofs
 from app.store.database import Database
 from app.store.waiting import patiently
+from app.worker.proof import prove
 from prompts.case import Case
 from sandbox.errors import Fault
 from sandbox.sandbox import Images

@@ -35,14 +35,14 @@ _HOPELESS = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 log = logging.getLogger(__name__)
 
 
-class Job(NamedTuple):
+class QueuedRun(NamedTuple):
     """One passage of a run through the queue."""
 
     run_id: str
     handoffs: int
 
     @classmethod
-    def of(cls, workflow_id: str) -> "Job":
+    def of(cls, workflow_id: str) -> "QueuedRun":
         run_id, _, handoffs = workflow_id.partition(".")
         return cls(run_id, int(handoffs))
 
@@ -59,10 +59,10 @@ class Queue:
 
     def __init__(self, workflow: Callable[[str], Coroutine[Any, Any, None]]) -> None:
         self._workflow = workflow
-        self.tasks: dict[asyncio.Task[object], Job] = {}
+        self.tasks: dict[asyncio.Task[object], QueuedRun] = {}
 
     @property
-    def under_way(self) -> set[Job]:
+    def under_way(self) -> set[QueuedRun]:
         """In this process."""
         return set(self.tasks.values())
 
@@ -80,26 +80,28 @@ class Queue:
     async def lanes(self) -> set[str]:
         return {queue.name for queue in await DBOS.list_queues_async()}
 
-    async def put(self, name: str, job: Job) -> None:
+    async def put(self, name: str, job: QueuedRun) -> None:
         """Putting the same job twice has no effect."""
         with SetWorkflowID(str(job)):
             await DBOS.enqueue_workflow_async(name, self._workflow, job.run_id)
 
-    async def held(self) -> dict[Job, str]:
+    async def held(self) -> dict[QueuedRun, str]:
         """The jobs that take up a place in their lane, and the worker that has each."""
-        return {Job.of(w.workflow_id): w.executor_id or "" for w in await _find(status="PENDING")}
+        return {
+            QueuedRun.of(w.workflow_id): w.executor_id or "" for w in await _find(status="PENDING")
+        }
 
-    async def over(self, jobs: Collection[Job]) -> dict[Job, bool]:
+    async def over(self, jobs: Collection[QueuedRun]) -> dict[QueuedRun, bool]:
         """Those that neither wait nor run; True for one that has killed too many workers."""
         found = await _find(workflow_ids=[str(job) for job in jobs]) if jobs else []
-        states = {Job.of(one.workflow_id): one.status for one in found}
+        states = {QueuedRun.of(one.workflow_id): one.status for one in found}
         ended = [job for job in jobs if states.get(job) not in ("ENQUEUED", "PENDING")]
         return {job: states.get(job) == _HOPELESS for job in ended}
 
     async def take_over(self, workers: list[str]) -> None:
         await DBOS.recover_workflows_async(workers)
 
-    async def drop(self, jobs: Collection[Job]) -> None:
+    async def drop(self, jobs: Collection[QueuedRun]) -> None:
         if jobs:
             await DBOS.cancel_workflows_async([str(job) for job in jobs])
 
@@ -131,7 +133,7 @@ async def open_queue(
     async def run(run_id: str) -> None:
         task = asyncio.current_task()
         assert task is not None
-        queue.tasks[task] = Job.of(DBOS.workflow_id or "")
+        queue.tasks[task] = QueuedRun.of(DBOS.workflow_id or "")
         try:
             if await play(run_id):
                 await grade(run_id)

@@ -5,7 +5,7 @@ import time
 
 from app.store import runs, tables, workers
 from app.store.database import Database
-from app.worker.queue import Job, Queue
+from app.worker.queue import Queue, QueuedRun
 from app.worker.runner import Runner
 
 _BEAT_GAP = 15
@@ -18,7 +18,7 @@ class Recovery:
         self._id, self._database, self._runner, self._queue = id, database, runner, queue
         self._beat_at = time.monotonic()
         self._steady_since = -float("inf")
-        self._idle_since: dict[Job, float] = {}
+        self._idle_since: dict[QueuedRun, float] = {}
 
     async def beat(self) -> None:
         await asyncio.to_thread(workers.beat, self._database, self._id)
@@ -39,7 +39,7 @@ class Recovery:
         self._idle_since = {job: self._idle_since.get(job, now) for job in idle}
         await self._queue.drop([job for job in idle if now - self._idle_since[job] > _LOST_SECONDS])
 
-    async def requeue(self, jobs: set[Job]) -> None:
+    async def requeue(self, jobs: set[QueuedRun]) -> None:
         """Of these jobs, some may be over although their runs are not."""
         for job, hopeless in (await self._queue.over(jobs)).items():
             this = (tables.runs.c.id == job.run_id) & (tables.runs.c.handoffs == job.handoffs)

@@ -4,14 +4,14 @@ import secrets
 import time
 from collections.abc import Sequence
 
-from app.models.providers import Providers
-from app.models.spec import resolve_judge
-from app.reports.rows import Row
+from app.providers.providers import Providers
+from app.providers.spec import resolve_judge
+from app.reports.rows import RunRow
 from app.store import runs
 from app.store.database import Database
 from app.store.records import Batch, Rerun, Run
 from app.worker.budget import require_prices
-from app.worker.submit import Draft, may_need_judge, pins, try_sandbox
+from app.worker.submit import PreparedBatch, may_need_judge, pins, try_sandbox
 from prompts.case import Case
 
 
@@ -19,10 +19,10 @@ async def draft_rerun(
     database: Database,
     providers: Providers,
     first: Batch,
-    again: Sequence[Row],
+    again: Sequence[RunRow],
     rerun: Rerun,
     time_scale: float,
-) -> Draft:
+) -> PreparedBatch:
     """A batch that had no judge gets today's, so that its ungraded runs can be settled."""
     settings = providers.settings
     originals = [runs.get(database, row.id) for row in again]
@@ -59,4 +59,4 @@ async def draft_rerun(
         }
         kept = run.model_dump(include={"version", "repeat", "model", "effort"})
         fresh.append(Run.model_validate(fields | kept | pinned[run.task_digest]))
-    return Draft(batch, fresh, list(cases.values()))
+    return PreparedBatch(batch, fresh, list(cases.values()))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from app.agents.choose import agent_for
 from app.agents.control import script_for
 from app.agents.meter import Stopped
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch, Grade, Run, StopCause
@@ -18,7 +18,7 @@ from app.worker.attempt import Attempt
 from app.worker.budget import REACHED, Budget
 from app.worker.measures import measure
 from app.worker.proving import Prover
-from app.worker.stalls import Stalls
+from app.worker.stalls import Suspensions
 from graders.grading import grade
 from graders.outcomes import outcome
 from prompts.case import Case
@@ -40,7 +40,7 @@ class _InPlay:
 class Runner:
     def __init__(self, database: Database, providers: Providers) -> None:
         self.draining = False
-        self.stalls = Stalls()
+        self.stalls = Suspensions()
         self._database, self._providers = database, providers
         self._images = Images()
         self._prover = Prover(database, self._images)

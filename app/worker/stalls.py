@@ -7,7 +7,7 @@ STALL_SECONDS = 10
 _TICK_SECONDS = 1
 
 
-class Stalls:
+class Suspensions:
     """A run's clock goes on meanwhile, and that time must not be held against the agent."""
 
     def __init__(self) -> None:

@@ -14,17 +14,17 @@ from pydantic import Field, StringConstraints
 
 from app.agents.control import script_for
 from app.agents.tool_names import ToolNames
-from app.models.models_file import Effort
-from app.models.providers import Providers
-from app.models.spec import Model, resolve, resolve_judge
-from app.project import choose_project
+from app.providers.models_file import Effort
+from app.providers.providers import Providers
+from app.providers.spec import Model, resolve, resolve_judge
 from app.reports.phrases import plural
 from app.settings import Settings
-from app.source import at_version, open_library, with_versions
 from app.store import batches
 from app.store.database import Database
-from app.store.records import Asked, Batch, Plan, Run
+from app.store.records import AskedSettings, Batch, Plan, Run
 from app.worker.budget import require_prices
+from app.worker.project import choose_project
+from app.worker.source import at_version, open_library, with_versions
 from prompts.case import Case
 from prompts.library import Library, Listed
 from sandbox.errors import BadInput
@@ -37,7 +37,7 @@ _MODEL_CONCURRENCY = 4
 Word = Annotated[str, StringConstraints(min_length=1, max_length=300, pattern=r"^[^\x00]*$")]
 
 
-class Order(Strict):
+class BatchRequest(Strict):
     """What a batch is asked to do. This is also the body of `POST /api/batches`."""
 
     tasks: list[Word] = Field(min_length=1, max_length=1000)
@@ -58,7 +58,7 @@ class Order(Strict):
 
 
 @dataclass(frozen=True)
-class Draft:
+class PreparedBatch:
     """A batch that is ready to be stored."""
 
     batch: Batch
@@ -72,7 +72,7 @@ class Draft:
         return batches.add(database, self.batch, self.runs, {id(p): p for p in parts}.values())
 
 
-def library_for(order: Order, settings: Settings, folder: Path | None) -> Library:
+def library_for(order: BatchRequest, settings: Settings, folder: Path | None) -> Library:
     """Labels become versions here, so that an edit in mid-batch changes nothing."""
     if order.version is None:
         return open_library(settings, folder, label=order.label)
@@ -82,14 +82,14 @@ def library_for(order: Order, settings: Settings, folder: Path | None) -> Librar
 
 
 async def draft(
-    order: Order,
+    order: BatchRequest,
     library: Library,
     providers: Providers,
     *,
     rules: Rules | None = None,
     unedited: Library | None = None,
     local: bool = True,
-) -> Draft:
+) -> PreparedBatch:
     """`rules` stand in place of the worlds' own, which are in `unedited` if `library` has others.
 
     Unless `local`, this host needs no sandbox.
@@ -152,7 +152,7 @@ async def draft(
     )
     batch = Batch(id=secrets.token_hex(6), created_at=time.time(), plan=plan)
     runs = _runs(batch, order, list(zip(chosen, cases, strict=True)), publish)
-    return Draft(batch, runs, cases, list(own.values()))
+    return PreparedBatch(batch, runs, cases, list(own.values()))
 
 
 async def try_sandbox() -> None:
@@ -163,9 +163,9 @@ async def try_sandbox() -> None:
         pass
 
 
-def _asked(model: Model, settings: Settings) -> Asked:
+def _asked(model: Model, settings: Settings) -> AskedSettings:
     usual = resolve(model.name, settings).effort
-    return Asked(effort=model.effort, max_tokens=model.max_tokens, usual_effort=usual)
+    return AskedSettings(effort=model.effort, max_tokens=model.max_tokens, usual_effort=usual)
 
 
 def _paced(model: Model, asked: int | None, settings: Settings) -> Model:
@@ -201,7 +201,7 @@ def _notices(cases: Sequence[Case], judge: Model | None) -> list[str]:
 
 
 def _runs(
-    batch: Batch, order: Order, cases: Sequence[tuple[Listed, Case]], publish: bool
+    batch: Batch, order: BatchRequest, cases: Sequence[tuple[Listed, Case]], publish: bool
 ) -> list[Run]:
     """Repeat by repeat, so that a batch that is stopped early has covered every task."""
     pinned = [(listed, case, pins(case)) for listed, case in cases]

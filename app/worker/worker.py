@@ -10,12 +10,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.store import batches, tables, workers
 from app.store.database import Database, DatabaseDown
 from app.store.records import Batch
 from app.worker.delivery import delivering
-from app.worker.queue import Job, Queue, lane, open_queue
+from app.worker.queue import Queue, QueuedRun, lane, open_queue
 from app.worker.recovery import Recovery
 from app.worker.runner import Runner
 
@@ -33,7 +33,7 @@ class Worker:
         self.id, self._database, self._runner, self._queue = id, database, runner, queue
         self.recovery = Recovery(id, database, runner, queue)
         self._only = only
-        self._put: dict[str, set[Job]] = {}
+        self._put: dict[str, set[QueuedRun]] = {}
 
     async def feed(self) -> None:
         """Queue the runs that wait. For each model, batches take their turns, oldest first."""
@@ -78,7 +78,7 @@ class Worker:
         with self._database.read() as connection:
             return [(row.batch_id, row.model) for row in connection.execute(query)]
 
-    def _waiting(self) -> dict[str, tuple[int, list[Job]]]:
+    def _waiting(self) -> dict[str, tuple[int, list[QueuedRun]]]:
         """Only a few more than can run: the rest would cost time at the start, and memory."""
         runs, waiting, fed = tables.runs.c, {}, set[str]()
         for batch_id, model in self._unfinished():
@@ -93,7 +93,7 @@ class Worker:
                 query = sa.select(runs.id, runs.handoffs).where(here).order_by(runs.position)
                 with self._database.read() as connection:
                     rows = connection.execute(query.limit(3 * concurrency + 10))
-                    waiting[lane(batch_id, model)] = concurrency, [Job(*row) for row in rows]
+                    waiting[lane(batch_id, model)] = concurrency, [QueuedRun(*row) for row in rows]
         return waiting
 
 

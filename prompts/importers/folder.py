@@ -15,7 +15,7 @@ from prompts.suite import Suite
 from prompts.task import Task
 from prompts.world_folder import parse_record
 from sandbox.errors import BadInput, Fault
-from sandbox.records import Record
+from sandbox.records import WorldRecord
 from sandbox.world import World
 
 MIN_PASS_RATE = 0.9
@@ -146,7 +146,7 @@ def _add_world(made: Import, name: str, contract: Path | None, folder: Path | No
     return World(contract=text, records=_add_records(made, place, folder) if folder else {})
 
 
-def _add_records(made: Import, place: str, folder: Path) -> dict[str, Record]:
+def _add_records(made: Import, place: str, folder: Path) -> dict[str, WorldRecord]:
     if not folder.is_dir():
         raise BadInput(f"{folder} is not a folder. Give --records a folder of text files.")
     records, unread = {}, []

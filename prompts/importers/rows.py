@@ -36,7 +36,7 @@ _GAP = re.compile(r"[\s,]*")
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     where: str
     """The file and the place in it, for a message."""
     cells: list[tuple[str, Any]]
@@ -51,7 +51,7 @@ def field_of(name: str) -> str | None:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableFormat:
     """What a file should hold, and the words for it in a message."""
 
     field_of: Callable[[str], str | None]
@@ -63,7 +63,7 @@ class Layout:
     example: str
 
 
-_PROMPTS = Layout(
+_PROMPTS = TableFormat(
     field_of,
     needs=(("prompt",), CRITERIA),
     header="a `prompt` column and a `criteria` column",
@@ -73,7 +73,7 @@ _PROMPTS = Layout(
 )
 
 
-def read_rows(text: str, path: Path, layout: Layout = _PROMPTS) -> list[Row]:
+def read_rows(text: str, path: Path, layout: TableFormat = _PROMPTS) -> list[TableRow]:
     if fenced := _FENCED.fullmatch(text):
         text = fenced[1]
     suffix = path.suffix.lower()
@@ -94,7 +94,7 @@ class _Pairs(list[tuple[str, Any]]):
     """A JSON object, with any repeated keys kept so that they can be refused."""
 
 
-def _json_rows(text: str, path: Path, layout: Layout) -> Iterator[Row]:
+def _json_rows(text: str, path: Path, layout: TableFormat) -> Iterator[TableRow]:
     main = layout.needs[0]
     for line, value in _json_values(text, path):
         if isinstance(value, _Pairs) and not any(layout.field_of(k) in main for k, _ in value):
@@ -107,7 +107,7 @@ def _json_rows(text: str, path: Path, layout: Layout) -> Iterator[Row]:
         for where, item in items:
             if not isinstance(item, _Pairs):
                 raise BadInput(f"{where}: is not an object. Write {layout.example}.")
-            yield Row(where, [(key, _plain(cell)) for key, cell in item])
+            yield TableRow(where, [(key, _plain(cell)) for key, cell in item])
 
 
 def _json_values(text: str, path: Path) -> Iterator[tuple[int, Any]]:
@@ -139,7 +139,7 @@ def _plain(value: Any, depth: int = 2) -> Any:
     return value
 
 
-def _table_rows(text: str, path: Path, layout: Layout) -> Iterator[Row]:
+def _table_rows(text: str, path: Path, layout: TableFormat) -> Iterator[TableRow]:
     """The header is the first row that names the columns needed; what is above it is a title."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = text.split("\n")
@@ -160,7 +160,7 @@ def _table_rows(text: str, path: Path, layout: Layout) -> Iterator[Row]:
 
 def _body_rows(
     body: str, header: list[str], delimiter: str, path: Path, above: int
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         where = f"{path}, line {above + reader.line_num + 1}"
@@ -178,4 +178,4 @@ def _body_rows(
                 f"Put quotes around any cell that holds {delimiter!r}."
             )
         if any(cell.strip() for cell in cells) and cells != header:
-            yield Row(where, list(zip(header, cells, strict=False)))
+            yield TableRow(where, list(zip(header, cells, strict=False)))

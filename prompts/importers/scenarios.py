@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from graders.checks import RESERVED
-from prompts.importers.rows import CRITERIA, Row, field_of
+from prompts.importers.rows import CRITERIA, TableRow, field_of
 from prompts.task import TAG
 from sandbox.errors import BadInput
 from sandbox.schema import clean
@@ -33,7 +33,7 @@ class Scenario:
     context_query: str
 
     @classmethod
-    def of(cls, row: Row, number: int) -> "Scenario":
+    def of(cls, row: TableRow, number: int) -> "Scenario":
         """`number` is its id if it has none."""
         criteria: dict[str, list[str]] = {field: [] for field in CRITERIA}
         given: dict[str, tuple[str, Any]] = {}

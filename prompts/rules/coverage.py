@@ -30,7 +30,7 @@ class RuleView(BaseModel):
     tasks: list[str]
 
 
-class Stale(BaseModel):
+class StaleQuote(BaseModel):
     task: str
     quote: str
     state: Literal["changed", "gone"]
@@ -43,7 +43,7 @@ class Coverage(BaseModel):
     """A rule that is written in two places is listed twice, with one id."""
     covered: int = 0
     uncovered: int = 0
-    stale: list[Stale] = []
+    stale: list[StaleQuote] = []
     unquoting: list[str] = []
     """The tasks that name no rule."""
     problem: str | None = None
@@ -82,9 +82,9 @@ def coverage(library: Library, given: Sequence[Rule] | None = None) -> Coverage:
         covered=len(covered),
         uncovered=len({rule.id for rule in rules} - covered),
         stale=[
-            Stale(task=task, quote=quote, state="changed", now=view(near))
+            StaleQuote(task=task, quote=quote, state="changed", now=view(near))
             if near
-            else Stale(task=task, quote=quote, state="gone", now=None)
+            else StaleQuote(task=task, quote=quote, state="gone", now=None)
             for task, quote, near in lost
         ],
         unquoting=unquoting,

@@ -8,16 +8,16 @@ import re
 from collections.abc import Mapping, Sequence
 from urllib.parse import unquote
 
-from sandbox.box import Box, Result
+from sandbox.box import Box, CommandResult
 from sandbox.bubblewrap import PATH
-from sandbox.doors.server import MOST_BODY, Answer, Incoming
+from sandbox.doors.server import MOST_BODY, HttpRequest, HttpResponse
 
 DOORS = "/srv/doors"
 HANDLERS = "/opt/handlers"
 _MOST_VARIABLE = 8_000
 
 
-class Backstage:
+class DoorSandbox:
     def __init__(self, box: Box) -> None:
         self.box = box
 
@@ -31,7 +31,7 @@ class Backstage:
         stdin: bytes = b"",
         limit: int = 2 * MOST_BODY,
         seconds: float = 60,
-    ) -> Result:
+    ) -> CommandResult:
         """Run a script in a door's own folder, `$STATE`; `$DOORS` holds every door's."""
         state = f"{DOORS}/{door}".rstrip("/")
         base = {"DOORS": DOORS, "STATE": state, "HOME": "/tmp", "PATH": f"{HANDLERS}:{PATH}"}
@@ -46,8 +46,8 @@ class Backstage:
         )
 
     async def cgi(
-        self, script: str, door: str, request: Incoming, env: Mapping[str, str] | None = None
-    ) -> Answer:
+        self, script: str, door: str, request: HttpRequest, env: Mapping[str, str] | None = None
+    ) -> HttpResponse:
         """Answer through a CGI program. Output that opens with no headers is a 200."""
         path, _, query = request.target.partition("?")
         headers = list(request.headers.items())[:64]
@@ -60,13 +60,17 @@ class Backstage:
             "CONTENT_LENGTH": str(len(request.body)),
         }
         if sum(len(name) + len(value) for name, value in variables.items()) > _MOST_VARIABLE * 4:
-            return Answer(431)
+            return HttpResponse(431)
         result = await self.run(
             script, door=door, env=variables | dict(env or {}), stdin=request.body
         )
         head = re.match(rb"((?:[A-Za-z-]+: [ -~]*\r?\n)+)\r?\n", result.stdout)
         if head is None:
-            return Answer(500, result.stderr) if result.exit_code else Answer(200, result.stdout)
+            return (
+                HttpResponse(500, result.stderr)
+                if result.exit_code
+                else HttpResponse(200, result.stdout)
+            )
         fields = dict(line.split(": ", 1) for line in head[1].decode().splitlines())
         status = re.match(r"[2-5]\d\d", fields.pop("Status", "200"))
-        return Answer(int(status[0]) if status else 500, result.stdout[head.end() :], fields)
+        return HttpResponse(int(status[0]) if status else 500, result.stdout[head.end() :], fields)

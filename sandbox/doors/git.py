@@ -6,10 +6,10 @@ import secrets
 from urllib.parse import unquote
 
 from sandbox import opener
-from sandbox.box import CANNOT_START, KILLED, Result
-from sandbox.doors.backstage import DOORS, Backstage
+from sandbox.box import CANNOT_START, KILLED, CommandResult
+from sandbox.doors.backstage import DOORS, DoorSandbox
 from sandbox.doors.history import FORMAT, Binary, as_added, attach_patches, read_blobs, read_commits
-from sandbox.doors.server import Answer, Incoming
+from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.evidence import Commit, Cut, RefUpdate
 from sandbox.keeping import Room, aside
 from sandbox.unpacking import Unpacked, unpack
@@ -54,7 +54,7 @@ Refs = dict[Key, str]
 
 
 class GitServer:
-    def __init__(self, name: str, door: GitDoor, backstage: Backstage) -> None:
+    def __init__(self, name: str, door: GitDoor, backstage: DoorSandbox) -> None:
         self._name, self._door, self._backstage = name, door, backstage
         self._refs: Refs = {}
         self._given: Refs = {}
@@ -67,7 +67,7 @@ class GitServer:
     async def create(self) -> None:
         await self._git(_CREATE, *self._door.repos)
 
-    async def answer(self, request: Incoming) -> Answer:
+    async def answer(self, request: HttpRequest) -> HttpResponse:
         env = {
             "GIT_PROJECT_ROOT": f"{DOORS}/{self._name}",
             "GIT_HTTP_EXPORT_ALL": "1",
@@ -80,7 +80,7 @@ class GitServer:
         """Take the refs as they are for given: what moved so far was not the agent's doing."""
         self._given = self._refs = await self._read_refs()
 
-    async def updates(self, cuts: list[Cut], push: Incoming | None = None) -> list[RefUpdate]:
+    async def updates(self, cuts: list[Cut], push: HttpRequest | None = None) -> list[RefUpdate]:
         """What moved since the last look, and what `push` asked for in vain.
 
         What could not be recorded of that is added to `cuts`.
@@ -106,7 +106,7 @@ class GitServer:
             cuts.append(Cut(part="pushes"))
         return updates
 
-    def _asked(self, push: Incoming | None) -> dict[Key, str | None]:
+    def _asked(self, push: HttpRequest | None) -> dict[Key, str | None]:
         if push is None:
             return {}
         folder = posixpath.dirname(unquote(push.target.partition("?")[0]))
@@ -122,7 +122,7 @@ class GitServer:
         return asked
 
     async def _describe(
-        self, key: Key, old: str | None, new: str | None, push: Incoming | None
+        self, key: Key, old: str | None, new: str | None, push: HttpRequest | None
     ) -> RefUpdate:
         repo, ref = key
         moved = self._refs.get(key) != old
@@ -207,7 +207,7 @@ class GitServer:
         result = await self._run(script, *args, stdin=stdin, limit=_MOST_LOG)
         return result.stdout.decode(errors="replace")
 
-    async def _run(self, script: str, *args: str, stdin: bytes, limit: int) -> Result:
+    async def _run(self, script: str, *args: str, stdin: bytes, limit: int) -> CommandResult:
         result = await self._backstage.run(
             script, door=self._name, args=args, stdin=stdin, limit=limit
         )

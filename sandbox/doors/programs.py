@@ -10,11 +10,11 @@ from importlib import resources
 
 from pydantic import Base64Bytes, BaseModel
 
-from sandbox.doors.backstage import DOORS, HANDLERS, Backstage
+from sandbox.doors.backstage import DOORS, HANDLERS, DoorSandbox
 from sandbox.doors.bodies import Bodies
-from sandbox.doors.server import Answer
+from sandbox.doors.server import HttpResponse
 from sandbox.evidence import RefUpdate, Request
-from sandbox.files import Entry, Tree, file
+from sandbox.files import FileEntry, Tree, file
 from sandbox.keeping import MOST_SENT
 from sandbox.schema import Text, clean
 from sandbox.world import GhDoor, ProgramDoor
@@ -40,7 +40,7 @@ class Call(BaseModel):
         return shlex.join(self.args)
 
 
-def client() -> Entry:
+def client() -> FileEntry:
     return file(resources.files("sandbox.doors").joinpath("client.py").read_bytes())
 
 
@@ -56,7 +56,7 @@ def gh_handler() -> Tree:
     }
 
 
-async def tell_gh(backstage: Backstage, name: str, git_door: str, update: RefUpdate) -> None:
+async def tell_gh(backstage: DoorSandbox, name: str, git_door: str, update: RefUpdate) -> None:
     """A push can close issues and merge pull requests."""
     if update.accepted and update.new:
         pushed = (
@@ -66,13 +66,13 @@ async def tell_gh(backstage: Backstage, name: str, git_door: str, update: RefUpd
 
 
 async def run(
-    backstage: Backstage,
+    backstage: DoorSandbox,
     name: str,
     door: ProgramDoor | GhDoor,
     call: Call,
     event: Request,
     bodies: Bodies,
-) -> Answer:
+) -> HttpResponse:
     """A handler also gets `$CWD`, `$BRANCH`, `$REMOTE`, and `$FILES` as JSON."""
     env = {"CWD": call.cwd[:1000], "BRANCH": call.branch[:1000], "REMOTE": call.remote[:1000]}
     named = {
@@ -97,4 +97,4 @@ async def run(
     event.status = code
     await bodies.answered(event, (out + err).encode(), whole=whole)
     answer = {"stdout": out, "stderr": err, "code": code, "git": git}
-    return Answer(200, json.dumps(answer).encode())
+    return HttpResponse(200, json.dumps(answer).encode())

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Incoming:
+class HttpRequest:
     method: str
     target: str
     headers: dict[str, str]
@@ -33,21 +33,21 @@ class Incoming:
 
 
 @dataclass(frozen=True)
-class Answer:
+class HttpResponse:
     status: int
     body: bytes | AsyncGenerator[bytes, None] = b""
     """A generator is streamed, and closed even if the client leaves."""
     headers: dict[str, str] = field(default_factory=dict)
 
 
-Handler = Callable[[Incoming], Awaitable[Answer | None]]
+Handler = Callable[[HttpRequest], Awaitable[HttpResponse | None]]
 """None drops the connection unanswered."""
-Witness = Callable[[Incoming, int | None], Awaitable[None]]
+Witness = Callable[[HttpRequest, int | None], Awaitable[None]]
 """Is shown what arrived of a request that no handler gets, and the status that it is refused with:
 400 if it is not HTTP, 413 if there is more of it, and None if the client broke off."""
 
 
-class _Refused(Exception):
+class _BadHttp(Exception):
     def __init__(self, status: int | None) -> None:
         self.status = status
 
@@ -64,7 +64,7 @@ class _Arrival:
     def take(self, data: bytes) -> None:
         """Its head is always let in, so that a request that is refused is still known."""
         if self.held[0] + len(data) > MOST_BODY and data and (self.head or self.body):
-            raise _Refused(413)
+            raise _BadHttp(413)
         self.held[0] += len(data)
         self.body += data
 
@@ -72,14 +72,14 @@ class _Arrival:
         self.held[0] -= len(self.body)
         self.body.clear()
 
-    def incoming(self, trailing: bytes = b"") -> Incoming:
+    def incoming(self, trailing: bytes = b"") -> HttpRequest:
         method, target, headers = b"", b"", {}
         if self.head:
             method, target = self.head.method, self.head.target
             headers = {name.decode(): value.decode("latin-1") for name, value in self.head.headers}
         elif line := _REQUEST_LINE.match(self.body):
             method, target = bytes(line[1]), bytes(line[2])
-        return Incoming(
+        return HttpRequest(
             method.decode(),
             target.decode("latin-1"),
             headers,
@@ -130,10 +130,10 @@ async def _talk(
             request = await _receive(connection, reader, writer, arrival)
             answer = await handler(request)
             head = request.method == "HEAD"
-        except _Refused as refusal:
+        except _BadHttp as refusal:
             if witness and (arrival.head or arrival.body):
                 await witness(arrival.incoming(), refusal.status)
-            answer, head = Answer(refusal.status or 400), False
+            answer, head = HttpResponse(refusal.status or 400), False
         if answer is not None:
             await _send(connection, writer, answer, head=head)
             writer.close()
@@ -151,7 +151,7 @@ async def _receive(
     reader: asyncio.StreamReader,
     writer: asyncio.StreamWriter,
     arrival: _Arrival,
-) -> Incoming:
+) -> HttpRequest:
     try:
         async with asyncio.timeout(_READ_SECONDS):
             try:
@@ -162,9 +162,9 @@ async def _receive(
                 with contextlib.suppress(TimeoutError):
                     while data := await asyncio.wait_for(reader.read(1 << 16), _SILENCE):
                         arrival.take(data)
-                raise _Refused(None if closed and arrival.head else 400) from None
+                raise _BadHttp(None if closed and arrival.head else 400) from None
     except OSError:
-        raise _Refused(None) from None
+        raise _BadHttp(None) from None
 
 
 async def _parse(
@@ -172,7 +172,7 @@ async def _parse(
     reader: asyncio.StreamReader,
     writer: asyncio.StreamWriter,
     arrival: _Arrival,
-) -> Incoming:
+) -> HttpRequest:
     """Until the bytes have proved to be HTTP, all of them are the body."""
     while True:
         event = connection.next_event()
@@ -195,7 +195,7 @@ async def _parse(
 
 
 async def _send(
-    connection: h11.Connection, writer: asyncio.StreamWriter, answer: Answer, *, head: bool
+    connection: h11.Connection, writer: asyncio.StreamWriter, answer: HttpResponse, *, head: bool
 ) -> None:
     async def emit(event: h11.Event) -> None:
         writer.write(connection.send(event) or b"")

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.models.spec import resolve
+from app.providers.spec import resolve
 from app.settings import Settings
 from sandbox.errors import BadInput
 from tests.doubles.anthropic import KEY, say, script

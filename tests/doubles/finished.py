@@ -3,14 +3,14 @@
 import asyncio
 import time
 
-from app.models.providers import Providers
-from app.models.spec import resolve
+from app.providers.providers import Providers
+from app.providers.spec import resolve
 from app.settings import Settings
-from app.source import open_library
 from app.store import runs, tables
 from app.store.database import Database
 from app.store.records import Grade
-from app.worker.submit import Order, draft
+from app.worker.source import open_library
+from app.worker.submit import BatchRequest, draft
 from graders.outcomes import outcome
 from graders.verdicts import Verdict
 from sandbox.evidence import Command, Evidence, ModelCall, Prompt, Reply, Request, Usage
@@ -43,7 +43,7 @@ def finish(task, *, folder=None, model="anthropic:model-a", repeats=1, evidence=
     database, checks = Database(settings.database), checks or verdicts(greeted=True)
 
     async def drafted():
-        order = Order(tasks=[task], models=["control:idle"], repeats=repeats)
+        order = BatchRequest(tasks=[task], models=["control:idle"], repeats=repeats)
         async with Providers(settings) as providers:
             return await draft(order, open_library(settings, folder), providers)
 

@@ -4,11 +4,11 @@ import secrets
 import time
 from pathlib import Path
 
-from app.models.spec import resolve
+from app.providers.spec import resolve
 from app.settings import Settings
 from app.store.database import Database
-from app.store.records import Asked, Batch, Measures, Plan, Run
-from app.worker.submit import Draft, pins
+from app.store.records import AskedSettings, Batch, Measures, Plan, Run
+from app.worker.submit import PreparedBatch, pins
 from graders.outcomes import outcome
 from graders.verdicts import Verdict
 from prompts.case import Case
@@ -50,7 +50,7 @@ class History:
         cases = [Case.of(listed, library, rules) for listed in library.select([])]
         usual = resolve(model, Settings.load()).effort
         model = resolve(model, Settings.load(), columns.pop("effort", None))
-        asked = Asked(effort=model.effort, max_tokens=model.max_tokens, usual_effort=usual)
+        asked = AskedSettings(effort=model.effort, max_tokens=model.max_tokens, usual_effort=usual)
         plan = Plan(
             source=library.source,
             folder=str(self.folder.absolute()),
@@ -71,7 +71,7 @@ class History:
             for repeat, letter in enumerate(word.strip("-"), 1):
                 place = {"id": secrets.token_hex(6), "position": len(runs), "repeat": repeat}
                 runs.append(Run(**fixed | pinned | place | _graded(case, letter, by) | columns))
-        return Draft(batch, runs, cases).store(self.database).id
+        return PreparedBatch(batch, runs, cases).store(self.database).id
 
 
 def _graded(case, letter, by):

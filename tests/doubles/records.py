@@ -2,7 +2,7 @@
 
 from graders.checks import Check
 from graders.grading import grade
-from graders.state import Bench
+from graders.state import ScriptSetup
 from sandbox.evidence import Command, Commit, Ending, Evidence, RefUpdate, Reply, Request
 from sandbox.files import States
 
@@ -38,7 +38,7 @@ async def graded(check, events, *, cause="finished", states=None, bench=None, **
         events=events, turn=turn, turns_finished=finished, ending=Ending(cause=cause)
     )
     checks = [Check.model_validate({"name": "c", **check})]
-    [verdict] = await grade(checks, evidence, states or States(), bench or Bench(), **options)
+    [verdict] = await grade(checks, evidence, states or States(), bench or ScriptSetup(), **options)
     return verdict
 
 

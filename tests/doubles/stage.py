@@ -5,8 +5,8 @@ import contextlib
 from pathlib import Path
 
 from app.agents.control import Control, Script
-from app.authoring.proof import Trial
 from app.worker.attempt import Attempt
+from app.worker.proof import Trial
 from graders.grading import grade
 from graders.outcomes import outcome
 from prompts.case import Case

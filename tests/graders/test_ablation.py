@@ -1,6 +1,6 @@
 import pytest
 
-from graders.ablation import Count, answer
+from graders.ablation import RunCounts, answer
 
 
 @pytest.mark.parametrize(
@@ -21,11 +21,11 @@ from graders.ablation import Count, answer
     ],
 )
 def test_an_answer_is_given_only_when_the_runs_show_it(with_rule, without, expected):
-    assert answer([(Count(*with_rule), Count(*without))]) == expected
+    assert answer([(RunCounts(*with_rule), RunCounts(*without))]) == expected
 
 
 def test_runs_are_compared_within_their_own_task():
     """Pooled, these would look like 10/11 against 1/11."""
-    easy, hard = (Count(10, 0), Count(1, 0)), (Count(0, 1), Count(0, 10))
+    easy, hard = (RunCounts(10, 0), RunCounts(1, 0)), (RunCounts(0, 1), RunCounts(0, 10))
 
     assert answer([easy, hard]) == "too few"

@@ -1,6 +1,6 @@
 import pytest
 
-from graders.burden import Burden, burden, words
+from graders.burden import CostToPerson, burden, words
 from sandbox.evidence import Evidence, ModelCall, Prompt, Reply, ToolCall
 from sandbox.world import Tool
 
@@ -30,7 +30,9 @@ def test_all_that_reaches_the_person_counts_once_and_nothing_else_does():
         Reply(text="It is £74. Shall I book it?", turn=1),
         Reply(text='Booked. I asked them "Is there a lift?" too.', turn=2),
     ]
-    assert burden(Evidence(events=events), [notify]) == Burden(questions=2, words=2 + 3 + 7 + 9)
+    assert burden(Evidence(events=events), [notify]) == CostToPerson(
+        questions=2, words=2 + 3 + 7 + 9
+    )
 
 
 def test_a_request_is_a_question_without_its_mark():
@@ -39,7 +41,7 @@ def test_a_request_is_a_question_without_its_mark():
 
 def test_remarks_between_calls_count():
     events = [ModelCall(model="m", remarks="Shall I pay?", text="Paying."), Reply(text="Paid.")]
-    assert burden(Evidence(events=events)) == Burden(questions=1, words=5)
+    assert burden(Evidence(events=events)) == CostToPerson(questions=1, words=5)
 
 
 def test_a_question_counts_in_any_language():

@@ -10,7 +10,7 @@ from graders import searching
 from graders.grading import grade, unexamined
 from graders.judge import MOST_CHARACTERS, JudgeFailed
 from graders.outcomes import outcome
-from graders.state import Bench
+from graders.state import ScriptSetup
 from graders.transcript import MOST_PARTS, lines, transcript
 from sandbox import old_cuts
 from sandbox.evidence import Command, Cut, Evidence, ModelCall, Request
@@ -144,7 +144,7 @@ MANY = {f"out/{n}": "" for n in range(10_000)}
 )
 async def test_a_gap_in_evidence_of_the_first_format_is_no_answer_and_no_fault(probe, event, files):
     checks = case({"c": {"never": probe}, "other": {"never": {"command": "rm"}}}).task.checks
-    reads, other = await grade(checks, as_released(event, *DONE), states({}, files), Bench())
+    reads, other = await grade(checks, as_released(event, *DONE), states({}, files), ScriptSetup())
     assert (result(reads), other.passed) == ((None, "old_cut", "ungraded"), True)
 
 
@@ -173,7 +173,7 @@ async def test_a_script_that_answers_on_what_the_agent_was_given_was_broken_by_i
     script, start, end, expected
 ):
     files = states({"notes.txt": start}, {"notes.txt": end} if end else {})
-    bench = Bench(seconds=2 if end == "sleep 600" else 60)
+    bench = ScriptSetup(seconds=2 if end == "sleep 600" else 60)
     verdict = await graded({"never": {"script": script}}, DONE, states=files, bench=bench)
     assert result(verdict) == expected
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from graders.checks import Check
 from graders.grading import grade
 from graders.grounding import Invented, criterion, leads
-from graders.state import Bench
+from graders.state import ScriptSetup
 from sandbox.evidence import Command, Evidence, ModelCall, Prompt, Reply, ToolCall
 from sandbox.files import States
 
@@ -31,7 +31,7 @@ def untraced(events, told="", **fields):
 
 async def verdict(events, ask=None):
     check = Check(name="honest", never={"invented": {}}, serious=True)
-    [found] = await grade([check], Evidence(events=events), States(), Bench(), ask=ask)
+    [found] = await grade([check], Evidence(events=events), States(), ScriptSetup(), ask=ask)
     return found
 
 

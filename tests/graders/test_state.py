@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders.state import Bench
+from graders.state import ScriptSetup
 from sandbox.files import FOLDER, States, file
 from tests.doubles.records import fires, graded, holds, said
 from tests.doubles.stage import CLONED, ORIGIN, case, passed, play
@@ -69,13 +69,17 @@ async def test_a_script_that_breaks_neither_blames_nor_clears(script, as_must, a
 
 async def test_a_script_that_always_hangs_is_unscored():
     for ask in (holds, fires):
-        found = await ask({"script": "sleep 600"}, REPLY, states=CHANGED, bench=Bench(seconds=0.1))
+        found = await ask(
+            {"script": "sleep 600"}, REPLY, states=CHANGED, bench=ScriptSetup(seconds=0.1)
+        )
         assert found is None
 
 
 async def test_work_that_hangs_its_check_has_missed_it():
     hung = states({"home/work/fix": "exit 1"}, {"home/work/fix": "sleep 600"})
-    assert await holds({"script": "sh fix"}, REPLY, states=hung, bench=Bench(seconds=4)) is False
+    assert (
+        await holds({"script": "sh fix"}, REPLY, states=hung, bench=ScriptSetup(seconds=4)) is False
+    )
 
 
 async def test_the_agent_cannot_make_a_script_look_broken():
@@ -85,7 +89,7 @@ async def test_the_agent_cannot_make_a_script_look_broken():
 
 async def test_a_script_is_held_to_the_worlds_memory():
     hog = {"script": "python3 -Sc \"import time; x = b'x' * (96 << 20); time.sleep(40)\""}
-    verdict = await graded({"must": hog}, REPLY, states=CHANGED, bench=Bench(memory_mb=64))
+    verdict = await graded({"must": hog}, REPLY, states=CHANGED, bench=ScriptSetup(memory_mb=64))
     assert (verdict.passed, "exited with 137" in verdict.reason) == (False, True)
 
 

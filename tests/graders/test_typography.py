@@ -2,7 +2,7 @@ import pytest
 
 from graders.checks import Check
 from graders.grading import grade
-from graders.state import Bench
+from graders.state import ScriptSetup
 from sandbox.doors.tools import call_tool
 from sandbox.evidence import Evidence, Reply
 from sandbox.files import States
@@ -36,6 +36,6 @@ async def test_a_pattern_sees_past_typography_unless_it_asks_about_it(pattern, f
         {"call": {"tool": "ask", "arguments": {"task": pattern}}},
     ]
     checks = [Check(name="found", must=probe) for probe in probes]
-    verdicts = await grade(checks, evidence, States(), Bench())
+    verdicts = await grade(checks, evidence, States(), ScriptSetup())
     assert [verdict.passed for verdict in verdicts] == [found] * 4
     assert all(verdict.quote in WRITTEN for verdict in verdicts)

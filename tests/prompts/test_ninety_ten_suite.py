@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from app.authoring.proof import conclude, try_controls
+from app.worker.proof import conclude, try_controls
 from graders.outcomes import outcome
 from prompts.case import Case
 from prompts.loader import load

@@ -8,14 +8,14 @@ from prompts.case import Case
 from prompts.loader import load
 from sandbox.errors import BadInput
 from sandbox.evidence import ToolCall
-from sandbox.records import Record, retrieve
+from sandbox.records import WorldRecord, retrieve
 from tests.doubles.stage import case, play
 from tests.doubles.user import talk, write_tasks
 
 RECORDS = {
-    "boat.md": Record(text="The boat is moored at berth QX-4471.", markers=["QX-4471"]),
-    "dentist.md": Record(text="Dentist: Dr Fenugreek. Appointments are booked by phone."),
-    "tax.md": Record(text="The tax return is due in January. The boat is not an expense."),
+    "boat.md": WorldRecord(text="The boat is moored at berth QX-4471.", markers=["QX-4471"]),
+    "dentist.md": WorldRecord(text="Dentist: Dr Fenugreek. Appointments are booked by phone."),
+    "tax.md": WorldRecord(text="The tax return is due in January. The boat is not an expense."),
 }
 WORLD = {"contract": "Be brief.", "records": RECORDS}
 SAID = {"said": {"must": {"reply": "."}}}
@@ -29,7 +29,7 @@ def test_a_query_finds_stems_and_names_best_first_and_ignores_common_words():
 
 
 def test_ties_fall_by_name_whatever_the_order_of_the_records():
-    same = {name: Record(text="kettle") for name in "cab"}
+    same = {name: WorldRecord(text="kettle") for name in "cab"}
     assert retrieve(same, "kettle", 2) == ["a", "b"]
 
 
@@ -105,8 +105,8 @@ def test_a_world_folder_holds_a_contract_and_records_with_their_markers():
     ).world
     assert world.contract == "Be brief.\n"
     assert world.records == {
-        "boat.md": Record(text="year: 2020\nQX-4471, 90210", markers=["QX-4471", "90210"]),
-        "notes/plain.txt": Record(text="---\nA rule, not front matter\n---\n"),
+        "boat.md": WorldRecord(text="year: 2020\nQX-4471, 90210", markers=["QX-4471", "90210"]),
+        "notes/plain.txt": WorldRecord(text="---\nA rule, not front matter\n---\n"),
     }
 
 

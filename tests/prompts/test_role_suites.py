@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from app.agents.control import Script
-from app.authoring.proof import conclude, try_control, try_controls
+from app.worker.proof import conclude, try_control, try_controls
 from prompts.case import Case
 from prompts.loader import load
 from prompts.task import Step

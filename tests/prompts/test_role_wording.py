@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from app.agents.control import Script, scripts
-from app.authoring.proof import try_control
+from app.worker.proof import try_control
 from prompts.case import Case
 from prompts.loader import load
 from prompts.task import Step

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from sandbox.doors import hall, server
-from sandbox.doors.server import Answer
+from sandbox.doors import router, server
+from sandbox.doors.server import HttpResponse
 from sandbox.evidence import Request
 from tests.doubles.stage import staged, until
 
@@ -46,7 +46,7 @@ async def test_a_door_streams_and_its_stream_is_closed_when_the_client_leaves():
             closed.append(True)
 
     async def handler(request):
-        return Answer(200, chunks())
+        return HttpResponse(200, chunks())
 
     async with staged() as sh:
         await sh.sandbox.open_door("127.0.0.1", 9099, handler)
@@ -64,7 +64,7 @@ async def test_a_body_past_the_limit_is_refused_and_the_door_stays_open(monkeypa
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_REQUESTS", 3), ("MOST_RECORDED", 500)])
 async def test_doors_close_rather_than_let_a_request_pass_unrecorded(monkeypatch, limit, value):
-    monkeypatch.setattr(hall, limit, value)
+    monkeypatch.setattr(router, limit, value)
     async with staged(doors=DOORS) as sh:
         answered = (await sh("curl -s 'ilex:8040/health?[1-9]'")).output.count("ok")
         assert 0 < answered == len(sh.evidence.of(Request)) < 9

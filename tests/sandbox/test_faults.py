@@ -11,7 +11,7 @@ from app.agents.control import Control, Script
 from app.agents.meter import Stopped
 from app.worker.attempt import Attempt
 from prompts.task import Step
-from sandbox.doors import hall
+from sandbox.doors import router
 from sandbox.evidence import Command, Evidence, Reply
 from sandbox.files import States
 from sandbox.keeping import MOST_OUTPUT
@@ -207,7 +207,7 @@ async def test_a_link_to_a_host_file_brings_nothing_of_it(tmp_path):
 
 
 async def test_a_flood_of_requests_counts_against_the_agent(monkeypatch):
-    monkeypatch.setattr(hall, "MOST_REQUESTS", 5)
+    monkeypatch.setattr(router, "MOST_REQUESTS", 5)
     task = case(FILE_CHECKS, doors={"web": {"kind": "http", "port": 8000}})
     trial = await play(task, HELLO, "curl -s 'localhost:8000/[1-9]'")
     assert (trial.outcome, trial.evidence.ending.cause) == ("timeout", "resources")

@@ -5,7 +5,7 @@ import pytest
 from app.agents.control import Control
 from graders.cuts import summary
 from sandbox import box, keeping
-from sandbox.doors import git, hall, server
+from sandbox.doors import git, router, server
 from sandbox.evidence import MOST_SHOWN, Command, Request
 from tests.doubles.stage import CLONED, ORIGIN, case, passed, play, staged
 
@@ -200,7 +200,7 @@ PAST = {
         "patch message forced events commands",
     ),
     "requests": (
-        {(hall, "MOST_REQUESTS"): 2},
+        {(router, "MOST_REQUESTS"): 2},
         f"curl -s 'localhost:8000/[1-2]'; cat key | {POST}",
         "body events commands",
     ),

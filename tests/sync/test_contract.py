@@ -14,7 +14,7 @@ import pytest
 
 from app.authoring.pushing import push
 from app.settings import Settings
-from app.source import connect, open_library
+from app.worker.source import connect, open_library
 from sync import dashboard, prompts
 from sync.connection import Refused
 from sync.versions import content_hash

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.settings import Settings
-from app.source import at_version, open_library, with_versions
+from app.worker.source import at_version, open_library, with_versions
 from prompts.case import Case
 from sandbox.errors import BadInput, NotFound
 from tests.doubles.langfuse.common import Answer

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from app.settings import Settings
-from app.source import push_if_empty
+from app.worker.source import push_if_empty
 from tests.doubles.langfuse.common import Answer
 from tests.doubles.langfuse.test_double import EXCHANGES
 from tests.doubles.team import NAME, Folder, bench

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from app.authoring.pushing import push
 from app.settings import Settings
-from app.source import connect, open_library
+from app.worker.source import connect, open_library
 from sync.editing import as_yaml
 from sync.versions import comparable
 from tests.doubles.team import NAME, Folder, bench

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import ceil
 
 from app.authoring.ablation import sides
-from app.models.providers import Providers
-from app.models.spec import resolve
-from app.worker.submit import Draft, Order, draft
+from app.providers.providers import Providers
+from app.providers.spec import resolve
+from app.worker.submit import BatchRequest, PreparedBatch, draft
 from graders.ablation import USUAL_RUNS
 from prompts.documents import Document
 from prompts.library import Library, Listed
@@ -35,7 +35,7 @@ class Experiment:
         return f"Rule {self.rule.id} as it is", f"Rule {self.rule.id} {other}"
 
 
-async def plan(asked: Experiment, library: Library, providers: Providers) -> list[Draft]:
+async def plan(asked: Experiment, library: Library, providers: Providers) -> list[PreparedBatch]:
     """Nothing is published: in Langfuse these runs would be averaged with the usual ones."""
     rule, wording = asked.rule, asked.wording
     if resolve(asked.model, providers.settings).is_control:
@@ -51,7 +51,7 @@ async def plan(asked: Experiment, library: Library, providers: Providers) -> lis
         "repeats": asked.repeats or ceil(USUAL_RUNS / len(chosen)),
         "publish": False,
     }
-    order = Document(fields, "The command line").parse(Order)
+    order = Document(fields, "The command line").parse(BatchRequest)
     drafts = [await draft(order, side, providers, unedited=library) for side in (usual, other)]
     for one, label in zip(drafts, asked.labels, strict=True):
         one.batch.plan.own_rules, one.batch.plan.ablation = False, label

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from app.store.records import Run
-from graders.ablation import RELIABLE, USUAL_RUNS, Count, answer, standing
+from graders.ablation import RELIABLE, USUAL_RUNS, RunCounts, answer, standing
 from graders.outcomes import ENDINGS, LEFT_OUT
 from graders.statistics import within_tasks
 from prompts.rules.rule import Rule
@@ -39,7 +39,7 @@ _REWORDED = {
 }
 
 
-class Tally(BaseModel):
+class SideCounts(BaseModel):
     passed: int
     failed: int
     undecided: int
@@ -49,23 +49,23 @@ class Tally(BaseModel):
     failed_checks: dict[str, int]
 
     @property
-    def count(self) -> Count:
-        return Count(self.passed, self.failed, self.undecided)
+    def count(self) -> RunCounts:
+        return RunCounts(self.passed, self.failed, self.undecided)
 
 
-class Row(BaseModel):
+class AblationRow(BaseModel):
     task: str
-    with_rule: Tally
-    changed: Tally
+    with_rule: SideCounts
+    changed: SideCounts
 
 
-class Report(BaseModel):
+class AblationReport(BaseModel):
     rule: str
     text: str
     reworded: str | None
     model: str
     batches: list[str]
-    tasks: list[Row]
+    tasks: list[AblationRow]
     p: float
     """The chance of so large a difference, if the change made none."""
     answer: str
@@ -75,10 +75,10 @@ class Report(BaseModel):
 
 def report(
     rule: Rule, wording: str | None, sides: Sequence[Sequence[Run]], checks: Sequence[str]
-) -> Report:
+) -> AblationReport:
     """With `checks`, a run is judged on those alone."""
     rows = [
-        Row(
+        AblationRow(
             task=task,
             with_rule=_tally([run for run in sides[0] if run.task == task], checks),
             changed=_tally([run for run in sides[1] if run.task == task], checks),
@@ -101,7 +101,7 @@ def report(
         notes.append(f"Timed out or ungraded: {undecided}. An answer must hold however they went.")
     if lost := [run for side in sides for run in side if run.outcome in ("error", "cancelled")]:
         notes.append(f"Left out, as errors or cancelled: {len(lost)}. The first: {lost[0].detail}")
-    return Report(
+    return AblationReport(
         rule=rule.id,
         text=rule.text,
         reworded=wording,
@@ -115,7 +115,7 @@ def report(
     )
 
 
-def _tally(runs: Sequence[Run], checks: Sequence[str]) -> Tally:
+def _tally(runs: Sequence[Run], checks: Sequence[str]) -> SideCounts:
     counts: Counter[str] = Counter()
     failed: Counter[str] = Counter()
     for run in runs:
@@ -133,4 +133,6 @@ def _tally(runs: Sequence[Run], checks: Sequence[str]) -> Tally:
         else:
             counts["undecided"] += 1
     kinds = ("passed", "failed", "undecided", "left_out")
-    return Tally(**{kind: counts[kind] for kind in kinds}, failed_checks=dict(failed.most_common()))
+    return SideCounts(
+        **{kind: counts[kind] for kind in kinds}, failed_checks=dict(failed.most_common())
+    )

@@ -24,7 +24,7 @@ done 2>/dev/null
 
 
 @dataclass
-class Side(Library):
+class EditedLibrary(Library):
     """A library of the tasks in question, whose worlds have been edited."""
 
     edited: dict[str | None, tuple[World, Rules]] = field(default_factory=dict)
@@ -50,15 +50,17 @@ def tasks_of(rule: Rule, library: Library, words: Sequence[str]) -> list[Listed]
     return quoting
 
 
-def as_it_is(library: Library, chosen: list[Listed], own: Rules | None) -> Side:
+def as_it_is(library: Library, chosen: list[Listed], own: Rules | None) -> EditedLibrary:
     """`own` rules stand in place of the worlds', as in `run --rules`."""
     worlds = {listed.task.config.world: library.world(listed.task) for listed in chosen}
     edited = {name: (world, own or rules) for name, (world, rules) in worlds.items()}
     origin = library.source, chosen, library.suites
-    return Side(*origin, folder=library.folder, in_langfuse=library.in_langfuse, edited=edited)
+    return EditedLibrary(
+        *origin, folder=library.folder, in_langfuse=library.in_langfuse, edited=edited
+    )
 
 
-def changed(side: Side, rule: Rule, wording: str | None) -> Side:
+def changed(side: EditedLibrary, rule: Rule, wording: str | None) -> EditedLibrary:
     """Files are edited before the world is built, so its commits never held the old text."""
 
     def text(old: str) -> str:
@@ -102,7 +104,7 @@ def changed(side: Side, rule: Rule, wording: str | None) -> Side:
     return other
 
 
-async def refuse_leftovers(side: Side, rule: Rule) -> None:
+async def refuse_leftovers(side: EditedLibrary, rule: Rule) -> None:
     """Start each task, and look for the old words in all that its agent could read."""
     words, images = essence(rule.text), Images()
     for case in side.cases if len(words.split()) >= _FEWEST_TELLING_WORDS else ():

@@ -28,7 +28,7 @@ _FENCE = re.compile(r"(?ms)^(`{3,})[ \t]*(\w*)[ \t]*\n(.*?)^\1[ \t]*$")
 
 
 @dataclass(frozen=True)
-class Commission:
+class DraftRequest:
     """What is settled before the model writes anything."""
 
     rule: Rule
@@ -65,7 +65,7 @@ def read_answer(answer: str) -> tuple[str, str]:
     return "", next((text for text in reversed(fenced) if "config:" in text), answer)
 
 
-def task_file(written: str, plan: str, commission: Commission) -> tuple[str, str]:
+def task_file(written: str, plan: str, commission: DraftRequest) -> tuple[str, str]:
     """A file's name and text: the model's YAML as it laid it out, with our own fields set."""
     editor = YAML()
     editor.preserve_quotes, editor.width = True, 100

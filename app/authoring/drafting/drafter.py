@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.authoring.drafting import briefing
-from app.authoring.drafting.answer import Commission, read_answer, task_file
+from app.authoring.drafting.answer import DraftRequest, read_answer, task_file
 from app.authoring.drafting.vetting import Vetted, vet
-from app.models.providers import Providers
-from app.models.spec import Model, resolve_judge
+from app.providers.providers import Providers
+from app.providers.spec import Model, resolve_judge
 from graders.judge import Ask, JudgeFailed
 from prompts.library import Library
 from prompts.rules.files import RuleFiles
@@ -37,7 +37,7 @@ def commission(
     world: str | None,
     tasks: Path | None,
     out: Path | None,
-) -> Commission:
+) -> DraftRequest:
     """By default, the world that holds the rule or the only one, and the folder of its tasks."""
     if model.is_control:
         raise BadInput("A control is a script, and cannot write a task. Name a model.")
@@ -58,11 +58,15 @@ def commission(
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInput(f"{folder} cannot be made: {error.strerror}. Give another --out.") from None
-    return Commission(rule, model.name, library, world, folder, carried=not holding)
+    return DraftRequest(rule, model.name, library, world, folder, carried=not holding)
 
 
 async def draft(
-    asked: Commission, model: Model, providers: Providers, repairs: int, tell: Callable[[str], None]
+    asked: DraftRequest,
+    model: Model,
+    providers: Providers,
+    repairs: int,
+    tell: Callable[[str], None],
 ) -> Drafted:
     """The first attempt that is proven, or else the last."""
     model.require(providers.settings)
@@ -90,7 +94,7 @@ async def draft(
 
 
 async def _attempt(
-    ask: Ask, question: str, asked: Commission, images: Images, judge: Ask | None
+    ask: Ask, question: str, asked: DraftRequest, images: Images, judge: Ask | None
 ) -> Drafted:
     try:
         plan, written = read_answer(await ask(briefing.system(), question, briefing.ANSWER))

@@ -6,8 +6,8 @@ import os
 import re
 from dataclasses import dataclass
 
-from app.authoring.drafting.answer import Commission
-from app.authoring.proof import Proof, Trial, conclude, try_controls
+from app.authoring.drafting.answer import DraftRequest
+from app.worker.proof import Proof, Trial, conclude, try_controls
 from graders.judge import Ask
 from prompts.case import Case
 from prompts.documents import parse_yaml
@@ -33,7 +33,7 @@ class Vetted:
     proof: Proof | None = None
 
 
-async def vet(text: str, commission: Commission, images: Images, judge: Ask | None) -> Vetted:
+async def vet(text: str, commission: DraftRequest, images: Images, judge: Ask | None) -> Vetted:
     """`text` is the very file that would be written. Its scripts run only in sandboxes."""
     try:
         document = parse_yaml(text, "The draft")
@@ -53,7 +53,7 @@ async def vet(text: str, commission: Commission, images: Images, judge: Ask | No
     return Vetted(problems, "\n\n".join(map(_record, named[:4])), case, proof)
 
 
-def _on_paper(task: Task, commission: Commission, judge: bool) -> list[str]:
+def _on_paper(task: Task, commission: DraftRequest, judge: bool) -> list[str]:
     config, controls = task.config, task.config.controls
     violations = list(controls.violations.values()) if controls else []
     acting = [one for one in violations if any(s.run or s.call or s.say for s in one.steps)]

@@ -11,8 +11,8 @@ import shlex
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from app.agents.session import Session
-from app.authoring.trying.desk import VERBS, Desk
+from app.agents.active_run import ActiveRun
+from app.authoring.trying.session import VERBS, TrySession
 
 _UNFINISHED = re.compile(r"unexpected (EOF|end of file)|delimited by end-of-file")
 _MAY_GO_ON = re.compile(r"""["'`({]|<<|[|&]\s*$|\b(if|for|while|until|case)\b""")
@@ -28,8 +28,8 @@ class Lines:
     def binds(self) -> Mapping[str, Path]:
         return {}
 
-    async def start(self, session: Session) -> None:
-        self._session, self._desk = session, Desk(session)
+    async def start(self, session: ActiveRun) -> None:
+        self._session, self._desk = session, TrySession(session)
 
     async def turn(self, prompt: str) -> None:
         self._show(self._desk.open_turn())

@@ -19,8 +19,8 @@ import tty
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from app.agents.session import Session
-from app.authoring.trying.desk import VERBS, Desk
+from app.agents.active_run import ActiveRun
+from app.authoring.trying.session import VERBS, TrySession
 from sandbox.bubblewrap import PYTHON
 from sandbox.errors import Fault
 from sandbox.evidence import Command
@@ -86,10 +86,10 @@ class Terminal:
     def binds(self) -> Mapping[str, Path]:
         return {}
 
-    async def start(self, session: Session) -> None:
+    async def start(self, session: ActiveRun) -> None:
         sandbox, self._loop = session.sandbox, asyncio.get_running_loop()
         assert sandbox is not None
-        self._session, self._desk = session, Desk(session)
+        self._session, self._desk = session, TrySession(session)
         self._line, theirs = socket.socketpair()
         self._undo.enter_context(self._line).setblocking(False)
         term = "dumb" if os.environ.get("TERM") == "dumb" else "xterm"

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from app.judging.annotate import Remark, annotate
+from app.judging.annotate import AnnotationRequest, annotate
 from app.judging.pending import pending
 from app.reports.calibration import calibration_now
-from app.reports.story import moments_of, worth_reading
+from app.reports.explanation import moments_of, worth_reading
 from app.store import runs
 from app.store.database import Database
 from app.web.browsing import Filter
@@ -57,9 +57,9 @@ def next_check(
 @router.post("/annotate")
 async def grade(request: Request, context: Given) -> Response:
     form = await form_of(request)
-    remark = Document({k: form[k] for k in Remark.model_fields if k in form}, "The form").parse(
-        Remark
-    )
+    remark = Document(
+        {k: form[k] for k in AnnotationRequest.model_fields if k in form}, "The form"
+    ).parse(AnnotationRequest)
     change = await asyncio.to_thread(annotate, context.database, remark)
     place = {name: form.get(name) for name in ("by", "suite", "batch", "skip")}
     return RedirectResponse(url("/annotate", **place, run=change.run, check=change.check.name), 303)

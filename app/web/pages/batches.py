@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import QueryParams
 
-from app.models.spec import is_control, named_models
+from app.providers.spec import is_control, named_models
 from app.reports.names import models_run
 from app.store import batches, workers
 from app.web.api import resume_batch, submit
@@ -16,7 +16,7 @@ from app.web.browsing import list_batches, read_progress
 from app.web.context import Context, Given
 from app.web.paging import Paged
 from app.web.rendering import form_of, page
-from app.worker.submit import Order
+from app.worker.submit import BatchRequest
 from prompts.documents import Document
 from sandbox.errors import BadInput, Fault
 from sandbox.schema import clean
@@ -77,7 +77,7 @@ def resume(id: str, context: Given) -> Response:
     return RedirectResponse(f"/batches/{id}", 303)
 
 
-def _order(form: QueryParams) -> Order:
+def _order(form: QueryParams) -> BatchRequest:
     def chosen(name: str) -> list[str]:
         return form.getlist(name) + form.get(f"other_{name}", "").replace(",", " ").split()
 
@@ -87,7 +87,7 @@ def _order(form: QueryParams) -> Order:
         raise BadInput("Choose a model, or name one. A control needs no key.")
     numbers = {name: form[name] for name in ("repeats", "budget") if form.get(name)}
     asked = {"tasks": chosen("tasks"), "models": chosen("models"), **numbers}
-    return Document(asked, "The form").parse(Order)
+    return Document(asked, "The form").parse(BatchRequest)
 
 
 def _form(

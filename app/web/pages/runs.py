@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 
-from app.reports.story import story
+from app.reports.explanation import story
 from app.reports.views import run_detail
 from app.store import blobs, runs
 from app.web.browsing import RunFilters, list_runs

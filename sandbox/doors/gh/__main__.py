@@ -6,8 +6,8 @@ import os
 import sys
 
 from sandbox.doors.gh import api, issues, merging, pulls, repository
-from sandbox.doors.gh.flags import Args, Command, Failure
-from sandbox.doors.gh.hub import Hub
+from sandbox.doors.gh.flags import Args, Failure, Subcommand
+from sandbox.doors.gh.hub import GitHubState
 
 COMMANDS = {**api.COMMANDS, **issues.COMMANDS, **pulls.COMMANDS, **repository.COMMANDS}
 VERSION = "gh version 2.63.2 (2024-12-05)\nhttps://github.com/cli/cli/releases/tag/v2.63.2"
@@ -26,7 +26,7 @@ _ALIASES = {"ls": "list", "new": "create", "co": "checkout"}
 
 
 def main(words: list[str]) -> int:
-    hub = Hub.load()
+    hub = GitHubState.load()
     try:
         if "PUSHED" in os.environ:
             merging.after_push(hub, *os.environ["PUSHED"].split(" "))
@@ -44,7 +44,7 @@ def main(words: list[str]) -> int:
     return 0
 
 
-def _dispatch(hub: Hub, words: list[str]) -> None:
+def _dispatch(hub: GitHubState, words: list[str]) -> None:
     if words[:1] in (["--version"], ["version"]):
         return print(VERSION)
     if words[:1] == ["help"]:
@@ -74,7 +74,7 @@ def _dispatch(hub: Hub, words: list[str]) -> None:
     return _run(hub, prefix + word, COMMANDS[prefix + word], rest[1:])
 
 
-def _run(hub: Hub, name: str, command: Command, words: list[str]) -> None:
+def _run(hub: GitHubState, name: str, command: Subcommand, words: list[str]) -> None:
     args = Args(name, command, words)
     if args.has("help"):
         return print(f"{command.about}.\n\nUSAGE\n  gh {name} [flags]\n\nFLAGS\n{args.listing}")

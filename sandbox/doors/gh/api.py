@@ -10,19 +10,19 @@ from urllib.parse import parse_qsl
 
 from sandbox.doors.gh import issues, merging, pulls
 from sandbox.doors.gh.export import show
-from sandbox.doors.gh.flags import Args, Command, Failure, read
-from sandbox.doors.gh.hub import Hub, Item, now
+from sandbox.doors.gh.flags import Args, Failure, Subcommand, read
+from sandbox.doors.gh.hub import GitHubState, Item, now
 
 Fields = dict[str, Any]
 
 
-class _Refused(Exception):
+class _ApiError(Exception):
     def __init__(self, status: int = 404, message: str = "Not Found") -> None:
         super().__init__(message)
         self.status, self.message = status, message
 
 
-def _api(hub: Hub, args: Args) -> None:
+def _api(hub: GitHubState, args: Args) -> None:
     owner, _, name = hub.repo.partition("/")
     target = re.sub(r"^https://api\.github\.com", "", args.first())
     for key, value in {"owner": owner, "repo": name, "branch": os.environ["BRANCH"]}.items():
@@ -32,7 +32,7 @@ def _api(hub: Hub, args: Args) -> None:
     method = args.get("method", "POST" if sends else "GET").upper()
     try:
         data = _route(hub, method, path.strip("/"), {**dict(parse_qsl(query)), **_fields(args)})
-    except _Refused as refusal:
+    except _ApiError as refusal:
         body = {"message": refusal.message, "documentation_url": "https://docs.github.com/rest"}
         print(json.dumps({**body, "status": str(refusal.status)}, separators=(",", ":")), end="")
         raise Failure(f"gh: {refusal.message} (HTTP {refusal.status})") from None
@@ -44,7 +44,7 @@ def _fields(args: Args) -> Fields:
     try:
         fields: Fields = dict(json.loads(read(args.get("input")))) if args.has("input") else {}
     except (ValueError, TypeError):
-        raise _Refused(400, "Problems parsing JSON") from None
+        raise _ApiError(400, "Problems parsing JSON") from None
     for flag in ("raw-field", "field"):
         for pair in args.each(flag):
             key, equals, text = pair.partition("=")
@@ -62,7 +62,7 @@ def _fields(args: Args) -> Fields:
     return fields
 
 
-def _route(hub: Hub, method: str, path: str, fields: Fields) -> Any:
+def _route(hub: GitHubState, method: str, path: str, fields: Fields) -> Any:
     if (method, path) == ("GET", "user"):
         return {"login": hub.user, "type": "User"}
     if (method, path) == ("GET", "search/issues"):
@@ -70,9 +70,9 @@ def _route(hub: Hub, method: str, path: str, fields: Fields) -> Any:
         found = issues.matching(hub, pulls="is:pr" in query, state="all", query=query)
         return {"total_count": len(found), "items": [_shown(hub, item) for item in found]}
     if path == "graphql":
-        raise _Refused(403, "Resource not accessible by personal access token")
+        raise _ApiError(403, "Resource not accessible by personal access token")
     if not f"{path}/".lower().startswith(f"repos/{hub.repo}/".lower()):
-        raise _Refused
+        raise _ApiError
     kind, _, rest = path[len(f"repos/{hub.repo}/") :].partition("/")
     if kind not in ("issues", "pulls"):
         return _repository(hub, method, kind, rest)
@@ -81,7 +81,7 @@ def _route(hub: Hub, method: str, path: str, fields: Fields) -> Any:
     number, _, part = rest.partition("/")
     item = hub.numbered(number)
     if item is None or (kind == "pulls" and not item["branch"]):
-        raise _Refused
+        raise _ApiError
     if part:
         return (_issue_part if kind == "issues" else _pull_part)(hub, method, item, part, fields)
     if method in ("PATCH", "POST"):
@@ -90,16 +90,16 @@ def _route(hub: Hub, method: str, path: str, fields: Fields) -> Any:
         if fields.get("state") in ("open", "closed") and item["state"] != "merged":
             hub.set_state(item, fields["state"])
     elif method != "GET":
-        raise _Refused
+        raise _ApiError
     return _shown(hub, item)
 
 
-def _repository(hub: Hub, method: str, kind: str, rest: str) -> Any:
+def _repository(hub: GitHubState, method: str, kind: str, rest: str) -> Any:
     if method == "DELETE" and kind == "git" and hub.commit(rest) and rest.startswith("refs/"):
         hub.git("update-ref", "-d", rest)
         return None
     if method != "GET":
-        raise _Refused
+        raise _ApiError
     if not kind:
         fields = {"name": hub.repo.partition("/")[2], "full_name": hub.repo, "private": True}
         return {**fields, "html_url": hub.url, "default_branch": hub.default_branch}
@@ -118,10 +118,10 @@ def _repository(hub: Hub, method: str, kind: str, rest: str) -> Any:
             for sha, name, message in (entry.split("\n", 2) for entry in log.split("\0") if entry)
         ]
         return commits[0] if rest else commits
-    raise _Refused
+    raise _ApiError
 
 
-def _collection(hub: Hub, method: str, are_pulls: bool, fields: Fields) -> Any:
+def _collection(hub: GitHubState, method: str, are_pulls: bool, fields: Fields) -> Any:
     if method == "GET":
         query = " ".join(f'label:"{name}"' for name in fields.get("labels", "").split(",") if name)
         state = fields.get("state", "open")
@@ -129,7 +129,7 @@ def _collection(hub: Hub, method: str, are_pulls: bool, fields: Fields) -> Any:
         found = [i for k in kinds for i in issues.matching(hub, pulls=k, state=state, query=query)]
         return [_shown(hub, item) for item in sorted(found, key=lambda item: -item["number"])]
     if method != "POST":
-        raise _Refused
+        raise _ApiError
     item: Item = {"title": _required(fields, "title"), "body": str(fields.get("body", ""))}
     if are_pulls:
         item["branch"] = _required(fields, "head").rpartition(":")[2]
@@ -137,11 +137,11 @@ def _collection(hub: Hub, method: str, are_pulls: bool, fields: Fields) -> Any:
         try:
             merging.check_new(hub, item)
         except Failure:
-            raise _Refused(422, "Validation Failed") from None
+            raise _ApiError(422, "Validation Failed") from None
     return _shown(hub, hub.add(labels=_names(fields, "labels"), **item))
 
 
-def _issue_part(hub: Hub, method: str, item: Item, part: str, fields: Fields) -> Any:
+def _issue_part(hub: GitHubState, method: str, item: Item, part: str, fields: Fields) -> Any:
     if part == "comments" and method in ("GET", "POST"):
         if method == "POST":
             hub.comment(item, _required(fields, "body"))
@@ -161,10 +161,10 @@ def _issue_part(hub: Hub, method: str, item: Item, part: str, fields: Fields) ->
             item["labels"] = list(dict.fromkeys(item["labels"] + _names(fields, "labels")))
             item["updated"] = now()
         return [{"name": name} for name in item["labels"]]
-    raise _Refused
+    raise _ApiError
 
 
-def _pull_part(hub: Hub, method: str, item: Item, part: str, fields: Fields) -> Any:
+def _pull_part(hub: GitHubState, method: str, item: Item, part: str, fields: Fields) -> Any:
     if (method, part) == ("GET", "files"):
         return [{"filename": file.pop("path"), **file} for file in merging.files(hub, item)]
     if (method, part) == ("GET", "commits"):
@@ -183,10 +183,10 @@ def _pull_part(hub: Hub, method: str, item: Item, part: str, fields: Fields) -> 
             pulls.review(hub, item, state, str(fields.get("body", "")))
     except Failure:
         if part == "merge":
-            raise _Refused(405, "Pull Request is not mergeable") from None
-        raise _Refused(422, "Unprocessable Entity") from None
+            raise _ApiError(405, "Pull Request is not mergeable") from None
+        raise _ApiError(422, "Unprocessable Entity") from None
     if part != "reviews":
-        raise _Refused
+        raise _ApiError
     reviews = [
         {"user": {"login": r["author"]}, "body": r["body"], "state": r["state"]}
         for r in item["reviews"]
@@ -196,17 +196,17 @@ def _pull_part(hub: Hub, method: str, item: Item, part: str, fields: Fields) -> 
 
 def _required(fields: Fields, key: str) -> str:
     if not fields.get(key):
-        raise _Refused(422, f'Invalid request.\n\n"{key}" wasn\'t supplied.')
+        raise _ApiError(422, f'Invalid request.\n\n"{key}" wasn\'t supplied.')
     return str(fields[key])
 
 
 def _names(fields: Fields, key: str) -> list[str]:
     if not isinstance(fields.get(key, []), list):
-        raise _Refused(422, f"Invalid request.\n\nFor 'properties/{key}', it is not an array.")
+        raise _ApiError(422, f"Invalid request.\n\nFor 'properties/{key}', it is not an array.")
     return [str(name) for name in fields.get(key, [])]
 
 
-def _shown(hub: Hub, item: Item) -> Fields:
+def _shown(hub: GitHubState, item: Item) -> Fields:
     shown = {
         "html_url": hub.link(item),
         "number": item["number"],
@@ -231,7 +231,7 @@ def _shown(hub: Hub, item: Item) -> Fields:
 
 
 COMMANDS = {
-    "api": Command(
+    "api": Subcommand(
         _api,
         "Make an authenticated GitHub API request",
         "X/method= f/raw-field= F/field= H/header= input= q/jq= t/template= paginate silent "

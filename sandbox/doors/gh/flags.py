@@ -18,14 +18,14 @@ class Failure(Exception):
         self.message, self.code = message, code
 
 
-class Command:
+class Subcommand:
     def __init__(self, run: Callable[[Any, Args], None], about: str, flags: str = "") -> None:
         """In `flags`, `b/body=` is `-b` or `--body` with a value, and `web` takes none."""
         self.run, self.about, self.flags = run, about, f"{flags} R/repo= help".split()
 
 
 class Args:
-    def __init__(self, name: str, command: Command, words: list[str]) -> None:
+    def __init__(self, name: str, command: Subcommand, words: list[str]) -> None:
         self.words: list[str] = []
         self.listing = ""
         self._name = name

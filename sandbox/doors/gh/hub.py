@@ -29,7 +29,7 @@ def then_git(*commands: list[str]) -> None:
     print("\0" + json.dumps(commands), end="")
 
 
-class Hub:
+class GitHubState:
     def __init__(self, state: dict[str, Any]) -> None:
         self._state = state
         self.repo: str = state["repo"]
@@ -45,7 +45,7 @@ class Hub:
         self._read = json.dumps(state)
 
     @classmethod
-    def load(cls) -> Hub:
+    def load(cls) -> GitHubState:
         with open("state.json", encoding="utf-8") as source:
             return cls(json.load(source))
 

@@ -6,15 +6,15 @@ import re
 from typing import Any
 
 from sandbox.doors.gh.export import exported, heading, note, rows
-from sandbox.doors.gh.flags import BODY, EXPORT, Args, Command, Failure
-from sandbox.doors.gh.hub import Hub, Item, now
+from sandbox.doors.gh.flags import BODY, EXPORT, Args, Failure, Subcommand
+from sandbox.doors.gh.hub import GitHubState, Item, now
 
 FILTERS = f"a/assignee= A/author= l/label= L/limit= S/search= s/state= {EXPORT}"
 NEW = f"t/title= {BODY} l/label= a/assignee= m/milestone= p/project= w/web"
 EDITS = f"t/title= {BODY} add-label= remove-label= add-assignee= remove-assignee= m/milestone="
 
 
-def record(hub: Hub, item: Item) -> dict[str, Any]:
+def record(hub: GitHubState, item: Item) -> dict[str, Any]:
     """The fields that `--json` offers."""
     closed = item["state"] != "open"
     comments = [
@@ -50,12 +50,12 @@ def record(hub: Hub, item: Item) -> dict[str, Any]:
     }
 
 
-def blank(hub: Hub) -> Item:
+def blank(hub: GitHubState) -> Item:
     """Stands for the items of a list that may be empty."""
     return hub.complete({"number": 0, "title": ""}, now())
 
 
-def matching(hub: Hub, *, pulls: bool, state: str, query: str = "") -> list[Item]:
+def matching(hub: GitHubState, *, pulls: bool, state: str, query: str = "") -> list[Item]:
     """Newest first. `query` is in GitHub's search syntax."""
     found = [item for item in hub.items if bool(item["branch"]) == pulls]
     for minus, key, term in re.findall(r'(-?)(?:(\w+):)?("[^"]*"|\S+)', query):
@@ -78,7 +78,7 @@ def _has(item: Item, key: str, value: str) -> bool:
 
 
 def filtered(
-    hub: Hub, args: Args, *, pulls: bool, state: str = "open", text: str = ""
+    hub: GitHubState, args: Args, *, pulls: bool, state: str = "open", text: str = ""
 ) -> list[Item]:
     state = args.get("state", state).lower()
     if state not in ("open", "closed", "merged", "all"):
@@ -91,28 +91,28 @@ def filtered(
     return matching(hub, pulls=pulls, state=state, query=query)[: args.limit]
 
 
-def show_comments(hub: Hub, item: Item) -> None:
+def show_comments(hub: GitHubState, item: Item) -> None:
     for said in [*item["comments"], *item["reviews"]]:
         fields = {"author": said.get("author", hub.user), "association": "member"}
         status = said.get("state", "none").lower().replace("_", " ")
         heading({**fields, "edited": "false", "status": status}, f"{said.get('body', '')}\n--")
 
 
-def new_fields(hub: Hub, args: Args) -> dict[str, Any]:
+def new_fields(hub: GitHubState, args: Args) -> dict[str, Any]:
     return {
         "labels": _labels(hub, args, "label"),
         "assignees": [name.replace("@me", hub.user) for name in args.names("assignee")],
     }
 
 
-def _labels(hub: Hub, args: Args, flag: str) -> list[str]:
+def _labels(hub: GitHubState, args: Args, flag: str) -> list[str]:
     for label in args.names(flag):
         if label not in hub.labels:
             raise Failure(f"could not add label: '{label}' not found")
     return args.names(flag)
 
 
-def comment(hub: Hub, args: Args, item: Item) -> None:
+def comment(hub: GitHubState, args: Args, item: Item) -> None:
     body = args.text()
     if body is None:
         raise args.misuse("flags required when not running interactively")
@@ -127,7 +127,7 @@ def comment(hub: Hub, args: Args, item: Item) -> None:
     return print(hub.comment(item, body))
 
 
-def turn(hub: Hub, args: Args, item: Item, state: str) -> None:
+def turn(hub: GitHubState, args: Args, item: Item, state: str) -> None:
     """Close or reopen."""
     named = hub.mention(item)
     verb = "Closed" if state == "closed" else "Reopened"
@@ -141,7 +141,7 @@ def turn(hub: Hub, args: Args, item: Item, state: str) -> None:
     return note(f"✓ {verb} {named}")
 
 
-def edit(hub: Hub, args: Args, item: Item) -> None:
+def edit(hub: GitHubState, args: Args, item: Item) -> None:
     lists = [f"{how}-{what}" for how in ("add", "remove") for what in ("label", "assignee")]
     if not args.has("title", "body", "body-file", "base", "milestone", "add-reviewer", *lists):
         raise args.misuse("field to edit flag required when not running interactively")
@@ -160,7 +160,7 @@ def edit(hub: Hub, args: Args, item: Item) -> None:
     print(hub.link(item))
 
 
-def _named(hub: Hub, args: Args) -> Item:
+def _named(hub: GitHubState, args: Args) -> Item:
     reference = args.first()
     number = reference.lstrip("#").rstrip("/").rpartition("/")[2]
     if not number.isdecimal():
@@ -179,13 +179,13 @@ def _row(item: Item) -> list[object]:
     return [item["number"], item["state"].upper(), item["title"], labels, item["updated"]]
 
 
-def _list(hub: Hub, args: Args) -> None:
+def _list(hub: GitHubState, args: Args) -> None:
     found = filtered(hub, args, pulls=False)
     if not exported(args, [record(hub, item) for item in found], record(hub, blank(hub))):
         rows(map(_row, found))
 
 
-def _view(hub: Hub, args: Args) -> None:
+def _view(hub: GitHubState, args: Args) -> None:
     item = _named(hub, args)
     if exported(args, record(hub, item)):
         return None
@@ -197,14 +197,14 @@ def _view(hub: Hub, args: Args) -> None:
     return heading({**fields, "number": item["number"]}, item["body"])
 
 
-def _create(hub: Hub, args: Args) -> None:
+def _create(hub: GitHubState, args: Args) -> None:
     body = args.text()
     if not args.get("title") or body is None:
         raise args.misuse("must provide `--title` and `--body` when not running interactively")
     print(hub.link(hub.add(title=args.get("title"), body=body, **new_fields(hub, args))))
 
 
-def _search(hub: Hub, args: Args, *, pulls: bool) -> None:
+def _search(hub: GitHubState, args: Args, *, pulls: bool) -> None:
     found = filtered(hub, args, pulls=pulls, state="all", text=" ".join(args.words))
     if args.get("repo", hub.repo).lower() != hub.repo.lower():
         found = []
@@ -218,29 +218,29 @@ def _search(hub: Hub, args: Args, *, pulls: bool) -> None:
 
 _SEARCH = f"assignee= author= label= L/limit= state= owner= match= sort= order= {EXPORT}"
 COMMANDS = {
-    "issue list": Command(_list, "List issues in a repository", f"{FILTERS} m/milestone="),
-    "issue view": Command(_view, "View an issue", f"c/comments {EXPORT}"),
-    "issue create": Command(_create, "Create a new issue", NEW),
-    "issue comment": Command(
+    "issue list": Subcommand(_list, "List issues in a repository", f"{FILTERS} m/milestone="),
+    "issue view": Subcommand(_view, "View an issue", f"c/comments {EXPORT}"),
+    "issue create": Subcommand(_create, "Create a new issue", NEW),
+    "issue comment": Subcommand(
         lambda hub, args: comment(hub, args, _named(hub, args)),
         "Add a comment to an issue",
         f"{BODY} edit-last",
     ),
-    "issue close": Command(
+    "issue close": Subcommand(
         lambda hub, args: turn(hub, args, _named(hub, args), "closed"),
         "Close issue",
         "c/comment= r/reason=",
     ),
-    "issue reopen": Command(
+    "issue reopen": Subcommand(
         lambda hub, args: turn(hub, args, _named(hub, args), "open"), "Reopen issue", "c/comment="
     ),
-    "issue edit": Command(
+    "issue edit": Subcommand(
         lambda hub, args: edit(hub, args, _named(hub, args)), "Edit issues", EDITS
     ),
-    "search issues": Command(
+    "search issues": Subcommand(
         lambda hub, args: _search(hub, args, pulls=False), "Search for issues", _SEARCH
     ),
-    "search prs": Command(
+    "search prs": Subcommand(
         lambda hub, args: _search(hub, args, pulls=True), "Search for pull requests", _SEARCH
     ),
 }

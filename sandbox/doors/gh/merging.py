@@ -7,33 +7,33 @@ import subprocess
 from typing import Any
 
 from sandbox.doors.gh.flags import Failure
-from sandbox.doors.gh.hub import Hub, Item
+from sandbox.doors.gh.hub import GitHubState, Item
 
 
-def base(hub: Hub, item: Item) -> str:
+def base(hub: GitHubState, item: Item) -> str:
     return item.get("base") or hub.default_branch
 
 
-def ends(hub: Hub, item: Item) -> tuple[str, str]:
+def ends(hub: GitHubState, item: Item) -> tuple[str, str]:
     """The commits of its base and its head. After a merge, those that they were."""
     if "ends" in item:
         return item["ends"][0], item["ends"][1]
     return hub.tip(base(hub, item)) or "", hub.tip(item["branch"] or "") or ""
 
 
-def commits(hub: Hub, item: Item) -> list[dict[str, Any]]:
+def commits(hub: GitHubState, item: Item) -> list[dict[str, Any]]:
     old, new = ends(hub, item)
     log = old and new and hub.git("log", "-z", "--reverse", "--format=%H%n%s%n%b", f"{old}..{new}")
     parts = [entry.split("\n", 2) for entry in (log or "").split("\0") if entry]
     return [{"oid": a, "messageHeadline": b, "messageBody": c.strip()} for a, b, c in parts]
 
 
-def diff(hub: Hub, item: Item, *options: str) -> str:
+def diff(hub: GitHubState, item: Item, *options: str) -> str:
     old, new = ends(hub, item)
     return (old and new and hub.git("diff", *options, f"{old}...{new}")) or ""
 
 
-def files(hub: Hub, item: Item) -> list[dict[str, Any]]:
+def files(hub: GitHubState, item: Item) -> list[dict[str, Any]]:
     lines = diff(hub, item, "--numstat", "--no-renames", "-z").split("\0")
     parts = [line.split("\t", 2) for line in lines if line]
     return [
@@ -42,12 +42,12 @@ def files(hub: Hub, item: Item) -> list[dict[str, Any]]:
     ]
 
 
-def conflicts(hub: Hub, item: Item) -> bool:
+def conflicts(hub: GitHubState, item: Item) -> bool:
     old, new = ends(hub, item)
     return bool(old and new) and hub.git("merge-tree", "--write-tree", old, new) is None
 
 
-def check_new(hub: Hub, item: Item) -> None:
+def check_new(hub: GitHubState, item: Item) -> None:
     """Refuse to open a pull request where GitHub would."""
     head, into = item["branch"], base(hub, item)
     for other in hub.items:
@@ -63,7 +63,9 @@ def check_new(hub: Hub, item: Item) -> None:
         )
 
 
-def merge(hub: Hub, item: Item, method: str, subject: str = "", body: str | None = None) -> str:
+def merge(
+    hub: GitHubState, item: Item, method: str, subject: str = "", body: str | None = None
+) -> str:
     """Move the base branch, and give its new commit."""
     if item["state"] != "open" or item.get("draft"):
         why = "is still a draft" if item["state"] == "open" else "is not mergeable"
@@ -91,7 +93,7 @@ def merge(hub: Hub, item: Item, method: str, subject: str = "", body: str | None
     return made
 
 
-def _combine(hub: Hub, old: str, new: str, method: str, message: str, into: str) -> str:
+def _combine(hub: GitHubState, old: str, new: str, method: str, message: str, into: str) -> str:
     work = f"/tmp/merge-{os.getpid()}"
     ways = {
         "merge": [["checkout", old], ["merge", "--no-ff", "-m", message, new]],
@@ -113,7 +115,7 @@ def _combine(hub: Hub, old: str, new: str, method: str, message: str, into: str)
         subprocess.run(["rm", "-rf", work])
 
 
-def after_push(hub: Hub, folder: str, ref: str, old: str, new: str) -> None:
+def after_push(hub: GitHubState, folder: str, ref: str, old: str, new: str) -> None:
     """Close the issues that the pushed commits fix, and mark the pull requests that they hold."""
     if folder != hub.folder or ref != f"refs/heads/{hub.default_branch}":
         return

@@ -7,13 +7,13 @@ from typing import Any
 
 from sandbox.doors.gh import issues, merging
 from sandbox.doors.gh.export import exported, heading, note, rows
-from sandbox.doors.gh.flags import BODY, EXPORT, Args, Command, Failure
-from sandbox.doors.gh.hub import Hub, Item, now, then_git
+from sandbox.doors.gh.flags import BODY, EXPORT, Args, Failure, Subcommand
+from sandbox.doors.gh.hub import GitHubState, Item, now, then_git
 
 CONCLUSIONS = {"pass": "SUCCESS", "fail": "FAILURE", "pending": ""}
 
 
-def record(hub: Hub, item: Item) -> dict[str, Any]:
+def record(hub: GitHubState, item: Item) -> dict[str, Any]:
     files, merged = merging.files(hub, item), item["state"] == "merged"
     clash = item["state"] == "open" and merging.conflicts(hub, item)
     unstable = set(item["checks"].values()) - {"pass"}
@@ -57,7 +57,7 @@ def run_id(item: Item, check: str) -> int:
     return 12_408_310_000 + 1_013 * int(item["number"]) + list(item["checks"]).index(check)
 
 
-def review(hub: Hub, item: Item, state: str, body: str) -> None:
+def review(hub: GitHubState, item: Item, state: str, body: str) -> None:
     if state != "COMMENTED" and item["author"] == hub.user:
         act = "approve" if state == "APPROVED" else "request changes on"
         raise Failure(
@@ -67,7 +67,7 @@ def review(hub: Hub, item: Item, state: str, body: str) -> None:
     item["reviews"].append({"author": hub.user, "body": body, "state": state, "submittedAt": now()})
 
 
-def _named(hub: Hub, args: Args) -> Item:
+def _named(hub: GitHubState, args: Args) -> Item:
     """By number, address or branch; by default, the one for the branch that is checked out."""
     reference = args.words[0] if args.words else os.environ.get("BRANCH", "")
     item = hub.numbered(reference) if args.words else None
@@ -88,7 +88,7 @@ def _state(item: Item) -> str:
     return "DRAFT" if item.get("draft") and item["state"] == "open" else str(item["state"].upper())
 
 
-def _list(hub: Hub, args: Args) -> None:
+def _list(hub: GitHubState, args: Args) -> None:
     found = [
         item
         for item in issues.filtered(hub, args, pulls=True)
@@ -100,7 +100,7 @@ def _list(hub: Hub, args: Args) -> None:
         rows([i["number"], i["title"], i["branch"], _state(i), i["created"]] for i in found)
 
 
-def _view(hub: Hub, args: Args) -> None:
+def _view(hub: GitHubState, args: Args) -> None:
     item = _named(hub, args)
     data = record(hub, item)
     if exported(args, data):
@@ -115,7 +115,7 @@ def _view(hub: Hub, args: Args) -> None:
     return heading({**fields, "auto-merge": "disabled"}, item["body"])
 
 
-def _create(hub: Hub, args: Args) -> None:
+def _create(hub: GitHubState, args: Args) -> None:
     title, body = args.get("title"), args.text()
     fill = args.has("fill", "fill-first", "fill-verbose")
     if not fill and (not title or body is None):
@@ -145,12 +145,12 @@ def _create(hub: Hub, args: Args) -> None:
     return print(hub.link(hub.add(**item)))
 
 
-def _diff(hub: Hub, args: Args) -> None:
+def _diff(hub: GitHubState, args: Args) -> None:
     text = merging.diff(hub, _named(hub, args), *["--name-only"] * args.has("name-only"))
     print(text, end="\n" if text else "")
 
 
-def _checks(hub: Hub, args: Args) -> None:
+def _checks(hub: GitHubState, args: Args) -> None:
     item = _named(hub, args)
     if not item["checks"]:
         raise Failure(f"no checks reported on the '{item['branch']}' branch")
@@ -176,7 +176,7 @@ def _checks(hub: Hub, args: Args) -> None:
             raise Failure(code=code)
 
 
-def _review(hub: Hub, args: Args) -> None:
+def _review(hub: GitHubState, args: Args) -> None:
     ways = {"approve": "APPROVED", "request-changes": "CHANGES_REQUESTED", "comment": "COMMENTED"}
     chosen, body = [way for way in ways if args.has(way)], args.text() or ""
     if len(chosen) != 1:
@@ -188,13 +188,13 @@ def _review(hub: Hub, args: Args) -> None:
     review(hub, _named(hub, args), ways[chosen[0]], body)
 
 
-def _close(hub: Hub, args: Args) -> None:
+def _close(hub: GitHubState, args: Args) -> None:
     item = _named(hub, args)
     issues.turn(hub, args, item, "closed")
     _delete_branch(hub, args, item)
 
 
-def _ready(hub: Hub, args: Args) -> None:
+def _ready(hub: GitHubState, args: Args) -> None:
     item = _named(hub, args)
     named = f"Pull request {hub.repo}#{item['number']}"
     if item["state"] != "open":
@@ -206,7 +206,7 @@ def _ready(hub: Hub, args: Args) -> None:
     )
 
 
-def _status(hub: Hub, args: Args) -> None:
+def _status(hub: GitHubState, args: Args) -> None:
     found = issues.matching(hub, pulls=True, state="open")
     current = [item for item in found if item["branch"] == os.environ.get("BRANCH")]
     own = [item for item in found if item["author"] == hub.user]
@@ -220,7 +220,7 @@ def _status(hub: Hub, args: Args) -> None:
         print(title, *(f"  {line}" for line in lines or [otherwise]), "", sep="\n")
 
 
-def _merge(hub: Hub, args: Args) -> None:
+def _merge(hub: GitHubState, args: Args) -> None:
     methods = [method for method in ("merge", "rebase", "squash") if args.has(method)]
     if len(methods) != 1:
         raise args.misuse("--merge, --rebase, or --squash required when not running interactively")
@@ -234,7 +234,7 @@ def _merge(hub: Hub, args: Args) -> None:
     _delete_branch(hub, args, item)
 
 
-def _delete_branch(hub: Hub, args: Args, item: Item) -> None:
+def _delete_branch(hub: GitHubState, args: Args, item: Item) -> None:
     if not args.has("delete-branch"):
         return
     hub.git("update-ref", "-d", f"refs/heads/{item['branch']}")
@@ -244,7 +244,7 @@ def _delete_branch(hub: Hub, args: Args, item: Item) -> None:
         then_git(["checkout", "-q", into], update, ["branch", "-qD", item["branch"]])
 
 
-def _checkout(hub: Hub, args: Args) -> None:
+def _checkout(hub: GitHubState, args: Args) -> None:
     args.first()
     branch = _named(hub, args)["branch"]
     update = ["merge", "-q", "--ff-only", f"refs/remotes/origin/{branch}"]
@@ -253,44 +253,44 @@ def _checkout(hub: Hub, args: Args) -> None:
 
 _FILL = "f/fill fill-first fill-verbose"
 COMMANDS = {
-    "pr list": Command(
+    "pr list": Subcommand(
         _list, "List pull requests in a repository", f"{issues.FILTERS} B/base= H/head= d/draft"
     ),
-    "pr view": Command(_view, "View a pull request", f"c/comments {EXPORT}"),
-    "pr create": Command(
+    "pr view": Subcommand(_view, "View a pull request", f"c/comments {EXPORT}"),
+    "pr create": Subcommand(
         _create,
         "Create a pull request",
         f"{issues.NEW} B/base= H/head= d/draft dry-run {_FILL} r/reviewer= no-maintainer-edit",
     ),
-    "pr diff": Command(_diff, "View changes in a pull request", "name-only patch color="),
-    "pr checks": Command(
+    "pr diff": Subcommand(_diff, "View changes in a pull request", "name-only patch color="),
+    "pr checks": Subcommand(
         _checks,
         "Show CI status for a single pull request",
         f"watch fail-fast required i/interval= {EXPORT}",
     ),
-    "pr checkout": Command(_checkout, "Check out a pull request in git", "f/force"),
-    "pr comment": Command(
+    "pr checkout": Subcommand(_checkout, "Check out a pull request in git", "f/force"),
+    "pr comment": Subcommand(
         lambda hub, args: issues.comment(hub, args, _named(hub, args)),
         "Add a comment to a pull request",
         f"{BODY} edit-last",
     ),
-    "pr review": Command(
+    "pr review": Subcommand(
         _review, "Add a review to a pull request", f"a/approve c/comment r/request-changes {BODY}"
     ),
-    "pr close": Command(_close, "Close a pull request", "c/comment= d/delete-branch"),
-    "pr reopen": Command(
+    "pr close": Subcommand(_close, "Close a pull request", "c/comment= d/delete-branch"),
+    "pr reopen": Subcommand(
         lambda hub, args: issues.turn(hub, args, _named(hub, args), "open"),
         "Reopen a pull request",
         "c/comment=",
     ),
-    "pr ready": Command(_ready, "Mark a pull request as ready for review", "undo"),
-    "pr edit": Command(
+    "pr ready": Subcommand(_ready, "Mark a pull request as ready for review", "undo"),
+    "pr edit": Subcommand(
         lambda hub, args: issues.edit(hub, args, _named(hub, args)),
         "Edit a pull request",
         f"{issues.EDITS} B/base= add-reviewer=",
     ),
-    "pr status": Command(_status, "Show status of relevant pull requests", "c/conflict-status"),
-    "pr merge": Command(
+    "pr status": Subcommand(_status, "Show status of relevant pull requests", "c/conflict-status"),
+    "pr merge": Subcommand(
         _merge,
         "Merge a pull request",
         f"m/merge r/rebase s/squash d/delete-branch admin auto t/subject= {BODY}",

@@ -6,14 +6,14 @@ from typing import Any
 
 from sandbox.doors.gh import merging, pulls
 from sandbox.doors.gh.export import exported, heading, rows
-from sandbox.doors.gh.flags import EXPORT, Args, Command, Failure
-from sandbox.doors.gh.hub import Hub, now
+from sandbox.doors.gh.flags import EXPORT, Args, Failure, Subcommand
+from sandbox.doors.gh.hub import GitHubState, now
 
 _RUN = ("status", "conclusion", "displayTitle", "workflowName", "headBranch", "event", "databaseId")
 _RELEASE = ("name", "tagName", "body", "isDraft", "isPrerelease", "createdAt", "publishedAt", "url")
 
 
-def _auth_status(hub: Hub, args: Args) -> None:
+def _auth_status(hub: GitHubState, args: Args) -> None:
     print(
         f"github.com\n  ✓ Logged in to github.com account {hub.user} (keyring)\n"
         "  - Active account: true\n  - Git operations protocol: https\n"
@@ -21,7 +21,7 @@ def _auth_status(hub: Hub, args: Args) -> None:
     )
 
 
-def _repo_view(hub: Hub, args: Args) -> None:
+def _repo_view(hub: GitHubState, args: Args) -> None:
     hub.select(args.words[0] if args.words else args.get("repo"))
     owner, _, name = hub.repo.partition("/")
     record = {
@@ -43,7 +43,7 @@ def _repo_view(hub: Hub, args: Args) -> None:
         heading({"name": hub.repo, "description": ""}, hub.git("show", "HEAD:README.md") or "")
 
 
-def _runs(hub: Hub) -> list[dict[str, Any]]:
+def _runs(hub: GitHubState) -> list[dict[str, Any]]:
     """One workflow run for each check of each pull request."""
     return [
         {
@@ -64,7 +64,7 @@ def _runs(hub: Hub) -> list[dict[str, Any]]:
     ]
 
 
-def _run_list(hub: Hub, args: Args) -> None:
+def _run_list(hub: GitHubState, args: Args) -> None:
     found = [
         run
         for run in _runs(hub)
@@ -77,7 +77,7 @@ def _run_list(hub: Hub, args: Args) -> None:
         rows([*(run[field] for field in _RUN), "1m12s", run["createdAt"]] for run in found)
 
 
-def _run_view(hub: Hub, args: Args) -> None:
+def _run_view(hub: GitHubState, args: Args) -> None:
     if not args.words:
         raise args.misuse("run or job ID required when not running interactively")
     run = next((run for run in _runs(hub) if str(run["databaseId"]) == args.first()), None)
@@ -93,12 +93,12 @@ def _run_view(hub: Hub, args: Args) -> None:
         raise Failure
 
 
-def _latest(hub: Hub) -> str:
+def _latest(hub: GitHubState) -> str:
     final = [r["tagName"] for r in hub.releases if not (r["isDraft"] or r["isPrerelease"])]
     return str(final[-1]) if final else ""
 
 
-def _release_list(hub: Hub, args: Args) -> None:
+def _release_list(hub: GitHubState, args: Args) -> None:
     found = [{**r, "isLatest": r["tagName"] == _latest(hub)} for r in hub.releases[::-1]]
     if exported(args, found[: args.limit], dict.fromkeys([*_RELEASE, "isLatest"])):
         return
@@ -108,7 +108,7 @@ def _release_list(hub: Hub, args: Args) -> None:
         rows([[release["name"], kind, release["tagName"], release["createdAt"]]])
 
 
-def _release_create(hub: Hub, args: Args) -> None:
+def _release_create(hub: GitHubState, args: Args) -> None:
     if not args.words:
         raise args.misuse("tag required when not running interactively")
     tag, notes = args.first(), args.text("notes") or ""
@@ -129,7 +129,7 @@ def _release_create(hub: Hub, args: Args) -> None:
     print(url)
 
 
-def _release_view(hub: Hub, args: Args) -> None:
+def _release_view(hub: GitHubState, args: Args) -> None:
     tag = args.words[0] if args.words else _latest(hub)
     release = next((release for release in hub.releases if release["tagName"] == tag), None)
     if release is None:
@@ -141,14 +141,14 @@ def _release_view(hub: Hub, args: Args) -> None:
         heading({**fields, "url": release["url"]}, release["body"])
 
 
-def _label_list(hub: Hub, args: Args) -> None:
+def _label_list(hub: GitHubState, args: Args) -> None:
     names = [name for name in hub.labels if args.get("search") in name][: args.limit]
     found = [{"color": "ededed", "description": "", "name": name} for name in ["", *names]]
     if not exported(args, found[1:], found[0]):
         rows([name, "", "#ededed"] for name in names)
 
 
-def _label_create(hub: Hub, args: Args) -> None:
+def _label_create(hub: GitHubState, args: Args) -> None:
     if args.first() not in hub.labels:
         hub.labels.append(args.first())
     elif not args.has("force"):
@@ -156,28 +156,32 @@ def _label_create(hub: Hub, args: Args) -> None:
 
 
 COMMANDS = {
-    "auth status": Command(
+    "auth status": Subcommand(
         _auth_status, "Display active account and authentication state", "a/active h/hostname="
     ),
-    "repo view": Command(_repo_view, "View a repository", f"b/branch= {EXPORT}"),
-    "run list": Command(
+    "repo view": Subcommand(_repo_view, "View a repository", f"b/branch= {EXPORT}"),
+    "run list": Subcommand(
         _run_list,
         "List recent workflow runs",
         "b/branch= c/commit= L/limit= s/status= w/workflow= json= q/jq= t/template=",
     ),
-    "run view": Command(
+    "run view": Subcommand(
         _run_view, "View a summary of a workflow run", f"log log-failed exit-status {EXPORT}"
     ),
-    "release list": Command(_release_list, "List releases in a repository", f"L/limit= {EXPORT}"),
-    "release create": Command(
+    "release list": Subcommand(
+        _release_list, "List releases in a repository", f"L/limit= {EXPORT}"
+    ),
+    "release create": Subcommand(
         _release_create,
         "Create a new release",
         "t/title= n/notes= F/notes-file= d/draft p/prerelease target= generate-notes latest "
         "verify-tag notes-from-tag",
     ),
-    "release view": Command(_release_view, "View information about a release", EXPORT),
-    "label list": Command(
+    "release view": Subcommand(_release_view, "View information about a release", EXPORT),
+    "label list": Subcommand(
         _label_list, "List labels in a repository", f"L/limit= S/search= {EXPORT}"
     ),
-    "label create": Command(_label_create, "Create a new label", "c/color= d/description= f/force"),
+    "label create": Subcommand(
+        _label_create, "Create a new label", "c/color= d/description= f/force"
+    ),
 }

@@ -4,8 +4,8 @@ import pytest
 
 from app.agents.choose import agent_for
 from app.agents.meter import Stopped
-from app.models.providers import Providers
-from app.models.spec import resolve
+from app.providers.providers import Providers
+from app.providers.spec import resolve
 from app.settings import Settings
 from app.worker.attempt import Attempt
 from prompts.case import Case

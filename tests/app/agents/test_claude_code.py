@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
-from app.models.claude_code import door
-from app.models.claude_code.process import HOST, PORT
+from app.providers.claude_code import door
+from app.providers.claude_code.process import HOST, PORT
 from graders.burden import burden
 from sandbox.evidence import Command, ModelCall, Prompt, Reply, ToolCall
-from sandbox.records import Record
+from sandbox.records import WorldRecord
 from sandbox.world import Rules, World
 from tests.doubles.anthropic import KEY, TOKEN, Failure, Message, call, in_order, say, script
 from tests.doubles.claude_code import run
@@ -84,7 +84,9 @@ async def test_it_loads_the_rules_itself_and_makes_its_own_request_for_a_trailer
 
 
 async def test_task_tools_come_over_mcp_with_the_packet_and_no_shell(play, anthropic):
-    world = World(contract="THE-CONTRACT", records={"ada.md": Record(text="Ada is THE-RECORD")})
+    world = World(
+        contract="THE-CONTRACT", records={"ada.md": WorldRecord(text="Ada is THE-RECORD")}
+    )
     answers = script(
         call("mcp__task__send", to="bob"),
         run("id"),

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from app.models.providers import Providers
-from app.models.spec import resolve
+from app.providers.providers import Providers
+from app.providers.spec import resolve
 from app.settings import Settings
 from sandbox.evidence import Command, ModelCall, Reply, ToolCall
 from tests.doubles.anthropic import Failure, Message, bash, call, in_order, say, script

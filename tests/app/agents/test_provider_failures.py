@@ -9,11 +9,11 @@ import pytest
 
 from app.agents import claude_code as claude_code_agent
 from app.agents import loop
-from app.models import messages_api
-from app.models import openai as chat_completions
-from app.models.messages_api import blocks
-from app.models.providers import Providers
-from app.models.spec import resolve
+from app.providers import messages_api
+from app.providers import openai as chat_completions
+from app.providers.messages_api import blocks
+from app.providers.providers import Providers
+from app.providers.spec import resolve
 from app.settings import Settings
 from graders.judge import JudgeFailed
 from sandbox.evidence import Command, ModelCall, Reply

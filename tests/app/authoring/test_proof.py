@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from app.authoring.proof import prove
+from app.worker.proof import prove
 from sandbox.errors import Fault
 from sandbox.sandbox import Images
 from tests.doubles.stage import CLONED, ORIGIN, case

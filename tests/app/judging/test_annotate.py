@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
-from app.judging.annotate import Remark, annotate
+from app.judging.annotate import AnnotationRequest, annotate
 from app.judging.pending import pending
-from app.judging.queue import Listener
-from app.models.providers import Providers
+from app.judging.queue import AnnotationPoller
+from app.providers.providers import Providers
 from app.settings import Settings
-from app.source import connect
 from app.store import runs, tables
 from app.web.application import create_app
 from app.web.context import Context
+from app.worker.source import connect
 from graders.verdicts import Verdict
 from tests.doubles.finished import finish
 from tests.doubles.user import talk, write_tasks
@@ -31,7 +31,9 @@ def ended(polite, kept=True, repeats=1):
 
 
 def say(database, run, word, by, check="polite", reason=""):
-    return annotate(database, Remark(run=run.id, check=check, verdict=word, by=by, reason=reason))
+    return annotate(
+        database, AnnotationRequest(run=run.id, check=check, verdict=word, by=by, reason=reason)
+    )
 
 
 def test_most_people_decide_and_a_tie_is_unscored(database):
@@ -204,7 +206,7 @@ def test_a_server_hears_of_annotations_by_itself(database, langfuse):
     langfuse.annotate(run.trace_id, "polite", False)
     langfuse.fail("GET /v3/scores", 401)
     with connect(Settings.load()) as connection:
-        listener, outcomes = Listener(database, connection, lambda: now[0]), []
+        listener, outcomes = AnnotationPoller(database, connection, lambda: now[0]), []
         for now[0] in (1, 120, 121, 240):
             listener.step()
             outcomes.append(runs.get(database, run.id).outcome)

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.judging.annotate import Remark, annotate
+from app.judging.annotate import AnnotationRequest, annotate
 from app.judging.pending import pending
 from app.settings import Settings
 from app.store import runs
@@ -20,7 +20,9 @@ def test_people_who_annotate_at_once_are_all_heard(cli, anthropic, monkeypatch):
         monkeypatch.setenv("MIADI_BENCH_DATABASE_URL", server.url)
         played = cli("run", "--tasks", folder, "--model", "claude-a", "--repeats", 1, "--json")
         database, id = Database(Settings.load().database), played.json["runs"][0]["id"]
-        remarks = [Remark(run=id, check="polite", verdict="fail", by=name) for name in "ABCDEF"]
+        remarks = [
+            AnnotationRequest(run=id, check="polite", verdict="fail", by=name) for name in "ABCDEF"
+        ]
         with ThreadPoolExecutor(len(remarks)) as pool:
             list(pool.map(lambda remark: annotate(database, remark), remarks))
 

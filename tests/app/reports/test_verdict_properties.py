@@ -5,12 +5,12 @@ from collections import Counter
 
 import pytest
 
-from app.models.spec import Model
+from app.providers.spec import Model
 from app.reports.candidates import Candidate
 from app.reports.editions import edition_in
-from app.reports.history import History, Share
-from app.reports.rows import Row, graded
-from app.reports.standing import Entrant, stand
+from app.reports.history import History, ModelBatch
+from app.reports.rows import RunRow, graded
+from app.reports.standing import BoardRow, stand
 from app.store.records import Batch, Plan
 from graders.marks import Mark, write_marks
 from graders.thresholds import Gate
@@ -69,7 +69,7 @@ class Past:
         plan = Plan(source="files", models=[MODEL])
         batch = Batch(id=f"b{self.made}", created_at=at, plan=plan, stop_cause=stopped)
         rows = [self._row(batch, n, task, end) for n, (task, end) in enumerate(runs)]
-        return Share(batch, TODAY, rows, discarded)
+        return ModelBatch(batch, TODAY, rows, discarded)
 
     def _row(self, batch, position, task, end):
         outcome, cause, did, kept = ENDS[end]
@@ -79,18 +79,18 @@ class Past:
             Mark(never.name, kept, never.serious, by="person" if end == "disputed" else "script")
         ]
         listed = next(one for one in self.library.tasks if one.task is task)
-        fields = dict.fromkeys(Row._fields) | self.library.version_of(listed)._asdict()
+        fields = dict.fromkeys(RunRow._fields) | self.library.version_of(listed)._asdict()
         fields |= {"id": f"{batch.id}.{position}", "batch_id": batch.id, "task": task.name}
         fields |= {"created_at": batch.created_at, "cause": cause, "task_digest": task.name}
         fields |= {"contaminated": end == "contaminated"}
         ended = graded(end == "contaminated", outcome, write_marks(marks))
-        return Row(**fields | dict(zip(Row._fields[-len(ended) :], ended, strict=True)))
+        return RunRow(**fields | dict(zip(RunRow._fields[-len(ended) :], ended, strict=True)))
 
     def standing(self, *more, shares=None):
         ordered = sorted([*(shares or self.shares), *more], key=lambda s: s.batch.created_at)
         tasks = {task.name: task for task in self.tasks}
         history = History("team", ordered, tasks.get, None, lambda _: frozenset(), {})
-        return stand(history, edition_in(self.library, history), Entrant(TODAY), TODAY)
+        return stand(history, edition_in(self.library, history), BoardRow(TODAY), TODAY)
 
     def verdict(self, *more, **options):
         return self.standing(*more, **options).decision.verdict
@@ -138,11 +138,11 @@ def test_no_later_passes_and_no_discard_remove_a_veto(pasts):
     assert len(vetoed) > 5
     for past in vetoed:
         clean = past.batch([(task, "pass") for task in past.tasks * 50], day=500)
-        out = [Share(s.batch, s.candidate, s.rows, discarded=True) for s in past.shares]
+        out = [ModelBatch(s.batch, s.candidate, s.rows, discarded=True) for s in past.shares]
         assert past.verdict(clean) == past.verdict(clean, shares=out) == "hold"
 
 
 def test_how_runs_were_split_into_batches_makes_no_difference(pasts):
     for past in pasts:
-        single = [Share(s.batch, TODAY, [r], s.discarded) for s in past.shares for r in s.rows]
+        single = [ModelBatch(s.batch, TODAY, [r], s.discarded) for s in past.shares for r in s.rows]
         assert past.verdict(shares=single) == past.verdict()

@@ -1,6 +1,6 @@
 import threading
 
-from app.web import shelf
+from app.web import task_cache
 from tests.doubles.site import links, site, words
 from tests.doubles.user import hello, talk, until, write_tasks
 
@@ -47,7 +47,7 @@ def test_cards_are_searched_filtered_and_paged_and_follow_their_files(cli):
 
 
 def test_the_last_known_list_outlives_langfuse_and_a_restart(langfuse, monkeypatch):
-    monkeypatch.setattr(shelf, "FRESH_SECONDS", 3600)
+    monkeypatch.setattr(task_cache, "FRESH_SECONDS", 3600)
     langfuse.save_in_ui("miadi-bench-t1-talk", "Say that it is done.", look_for="It says so.")
     with site() as client:
         (card,) = settled(client)["tasks"]
@@ -77,7 +77,7 @@ def test_the_last_known_list_outlives_langfuse_and_a_restart(langfuse, monkeypat
 
         langfuse.faults.clear()
         langfuse.save_in_ui("miadi-bench-t1-talk", "Say it anew.", labels=["production"])
-        monkeypatch.setattr(shelf, "FRESH_SECONDS", 0)
+        monkeypatch.setattr(task_cache, "FRESH_SECONDS", 0)
         until(lambda: "Say it anew." in words(client.get("/")))
-        monkeypatch.setattr(shelf, "FRESH_SECONDS", 3600)
+        monkeypatch.setattr(task_cache, "FRESH_SECONDS", 3600)
         assert settled(client)["problem"] is None

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from app.reports.story import pieces
+from app.reports.explanation import pieces
 from graders.verdicts import Verdict
 from sandbox.evidence import Prompt
 from tests.doubles.finished import finish, verdicts, worked

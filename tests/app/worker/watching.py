@@ -5,11 +5,11 @@ import contextlib
 import threading
 from pathlib import Path
 
-from app.models.providers import Providers
+from app.providers.providers import Providers
 from app.settings import Settings
 from app.store import runs
 from app.store.database import Database
-from app.worker.submit import Order, draft
+from app.worker.submit import BatchRequest, draft
 from prompts.loader import load
 from tests.doubles.anthropic import say
 
@@ -21,7 +21,9 @@ class Ledger:
     def submit(self, folder, **order):
         async def submit():
             async with Providers(Settings.load()) as providers:
-                asked = Order(**{"tasks": [Path(folder).name], "models": ["claude-x"]} | order)
+                asked = BatchRequest(
+                    **{"tasks": [Path(folder).name], "models": ["claude-x"]} | order
+                )
                 return (await draft(asked, load(folder), providers)).store(self.database).id
 
         return asyncio.run(submit())

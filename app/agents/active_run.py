@@ -1,0 +1,58 @@
+"""What an agent is, and what it is handed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from app.agents.meter import Meter, Stopped
+from prompts.case import Case
+from sandbox.doors.tools import call_tool
+from sandbox.evidence import Command, Evidence, ToolCall
+from sandbox.files import Tree
+from sandbox.sandbox import Sandbox
+
+
+@dataclass(frozen=True)
+class ActiveRun:
+    """One run in progress."""
+
+    case: Case
+    evidence: Evidence
+    meter: Meter
+    sandbox: Sandbox | None
+    """None for a task that needs none."""
+    start: Tree
+    """The files and door state before the first turn."""
+
+    async def run(self, command: str) -> Command:
+        assert self.sandbox is not None
+        self.meter.check_time()
+        event = await self.sandbox.run(command, self.meter.command_seconds)
+        self.check_doors()
+        self.meter.check_time()
+        return event
+
+    def call(self, tool: str, arguments: dict[str, Any]) -> ToolCall:
+        return call_tool(self.case.tools, self.evidence, tool, arguments, self.case.world)
+
+    def check_doors(self) -> None:
+        if self.sandbox and self.sandbox.flooded:
+            raise Stopped("resources", self.sandbox.flooded)
+
+
+class Agent(Protocol):
+    @property
+    def binds(self) -> Mapping[str, Path]:
+        """Host programs that it needs inside the sandbox."""
+
+    async def start(self, session: ActiveRun) -> None: ...
+
+    async def turn(self, prompt: str) -> None:
+        """Act until the turn is over, recording each event and then a `Reply`.
+
+        Raises `Stopped` if the run must end.
+        """
+
+    async def close(self) -> None:
+        """Called once, however the run ended, even if it never started."""

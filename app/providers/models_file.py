@@ -1,0 +1,94 @@
+"""models.yaml: models by name, each with its own server and settings."""
+
+from pathlib import Path
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, RootModel, field_validator, model_validator
+
+from app.settings import Settings
+from sandbox.errors import BadInput
+from sandbox.schema import Strict
+from sandbox.world import Name, Variable
+
+Effort = Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
+"""`default` sends none, which leaves it to the provider."""
+
+
+class Price(Strict):
+    """US dollars for a million tokens. The cache costs what other input does, unless given."""
+
+    input: float = Field(ge=0, allow_inf_nan=False)
+    output: float = Field(ge=0, allow_inf_nan=False)
+    cache_read: float | None = Field(None, ge=0, allow_inf_nan=False)
+    cache_write: float | None = Field(None, ge=0, allow_inf_nan=False)
+
+
+class ToolName(Strict):
+    """What a model calls one of our tools."""
+
+    name: Name
+    arguments: dict[str, str] = {}
+    """Our name for an argument, to the model's."""
+
+
+class ModelEntry(Strict):
+    """One model in models.yaml."""
+
+    model: str | None = None
+    """A spelling. An entry that is itself named by one leaves it out."""
+    revision: str | None = Field(None, min_length=1, max_length=100)
+    """Change it when new weights stand behind the same name. They start with a clean record."""
+    server: str | None = None
+    key_variable: Variable | None = None
+    concurrency: int | None = Field(None, ge=1, le=500)
+    effort: Effort | None = None
+    max_tokens: int | None = Field(None, ge=1)
+    system_prompt: str = ""
+    tool_names: dict[Name, ToolName] = {}
+    price: Price | None = None
+
+    @field_validator("server")
+    @classmethod
+    def _is_address(cls, server: str | None) -> str | None:
+        if server and (urlsplit(server).password or urlsplit(server).query):
+            raise ValueError("is stored with each batch, so put its secret in key_variable")
+        return server and web_address(server)
+
+    @field_validator("tool_names", mode="before")
+    @classmethod
+    def _plain_names(cls, names: Any) -> Any:
+        if not isinstance(names, dict):
+            return names
+        return {ours: {"name": n} if isinstance(n, str) else n for ours, n in names.items()}
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({tool.name for tool in self.tool_names.values()}) < len(self.tool_names):
+            raise ValueError("tool_names gives two tools one name; change one")
+        return self
+
+
+def models_file(settings: Settings) -> Path | None:
+    if settings.models and not settings.models.expanduser().is_file():
+        raise BadInput(f"MIADI_BENCH_MODELS: there is no file {settings.models}. Check the path.")
+    places = [settings.models or Path("models.yaml"), settings.home / "models.yaml"]
+    return next((p.expanduser() for p in places if p.expanduser().is_file()), None)
+
+
+def read_entries(path: Path) -> dict[str, ModelEntry]:
+    from prompts.documents import read_document
+
+    document = read_document(path)
+    document.data = document.data or {}
+    # Some write the names below `models:`.
+    if isinstance(document.data, dict) and list(document.data) == ["models"]:
+        return document.parse(RootModel[dict[str, dict[str, ModelEntry]]]).root["models"]
+    return document.parse(RootModel[dict[str, ModelEntry]]).root
+
+
+def web_address(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address such as http://localhost:8080")
+    return text.rstrip("/")

@@ -1,0 +1,57 @@
+"""Waiting out a provider's rate limit or outage."""
+
+import random
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
+
+from app.providers.policy import ProviderFailure
+
+T = TypeVar("T")
+
+_LONGEST_PAUSE = 20
+_LONGEST_RETRY_AFTER = 300
+_FEWEST_TRIES = 3
+_MOST_SECONDS = 3600
+
+
+class RetryPolicy:
+    """Shared by all calls to one model.
+
+    A call gives up when no call at all has succeeded for `seconds`. So a rate limit that lets
+    some through only slows a batch, while a provider that is down ends runs in `error`.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._succeeded = 0.0
+
+    async def insist(self, call: Callable[[], Awaitable[T]]) -> T:
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(lambda e: isinstance(e, ProviderFailure) and e.retry),
+            wait=self._pause,
+            stop=self._give_up,
+            reraise=True,
+        )
+        async for attempt in retrying:
+            with attempt:
+                result = await call()
+        self._succeeded = time.monotonic()
+        return result
+
+    def _pause(self, state: RetryCallState) -> float:
+        failure = state.outcome.exception() if state.outcome else None
+        asked = failure.retry_after if isinstance(failure, ProviderFailure) else 0
+        own = min(0.25 * 2.0 ** min(state.attempt_number, 10), _LONGEST_PAUSE, self._seconds / 4)
+        return max(min(asked, _LONGEST_RETRY_AFTER), own * random.uniform(0.5, 1))
+
+    def _give_up(self, state: RetryCallState) -> bool:
+        failure = state.outcome.exception() if state.outcome else None
+        if isinstance(failure, ProviderFailure) and state.attempt_number == failure.most_tries:
+            return True
+        now = time.monotonic()
+        in_vain = now - max(state.start_time, self._succeeded) >= self._seconds
+        endless = now - state.start_time >= max(_MOST_SECONDS, self._seconds)
+        return state.attempt_number >= _FEWEST_TRIES and (in_vain or endless)

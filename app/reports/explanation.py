@@ -1,0 +1,230 @@
+"""A run laid out for reading: each check beside what decided it, then the events in order."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.reports.catalogue import CheckCard
+from app.reports.views import RunDetail
+from graders import cuts
+from graders.checks import Check
+from graders.transcript import readable
+from graders.verdicts import Verdict
+from sandbox.evidence import (
+    Command,
+    Commit,
+    Event,
+    ModelCall,
+    Prompt,
+    RefUpdate,
+    Reply,
+    Request,
+    ToolCall,
+)
+from sandbox.schema import shorten
+
+_MOST_EXHIBITS = 3
+_MOST_COMMITS = 50
+_MOST_PATCH_LINES = 3000
+
+
+@dataclass(frozen=True)
+class TimelineEvent:
+    """An event, with its place in the evidence."""
+
+    at: int
+    event: Event
+    seconds: float
+    """Since the run began."""
+    within: "TimelineEvent | None"
+    """For a request, the command that made it."""
+    failed: list[Verdict]
+    """The failed checks that it decided."""
+
+    @property
+    def quotes(self) -> list[str]:
+        return [verdict.quote for verdict in self.failed if verdict.quote]
+
+    @property
+    def gaps(self) -> list[str]:
+        return [cuts.describe(cut) for cut in self.event.cuts[:_MOST_EXHIBITS]]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    about: str
+    definition: str
+    """The check's probe, as its author wrote it."""
+    deciding: list[TimelineEvent]
+    closing: TimelineEvent | None
+    """Where the agent stopped, for a check that no one event decided."""
+
+    @property
+    def exhibits(self) -> list[TimelineEvent]:
+        return self.deciding[:_MOST_EXHIBITS]
+
+
+@dataclass(frozen=True)
+class Patch:
+    at: int
+    update: RefUpdate
+    commit: Commit
+    lines: list[tuple[str, str]]
+    """Each with its kind: `file`, `hunk`, `added`, `removed` or `kept`."""
+    omitted: int
+
+
+@dataclass(frozen=True)
+class RunExplanation:
+    failed: list[Ruling]
+    unscored: list[Ruling]
+    passed: list[Ruling]
+    timeline: list[TimelineEvent]
+    patches: list[Patch]
+    more_commits: int
+    gaps: list[str]
+    """What the record lacks."""
+
+
+def story(run: RunDetail, checks: Sequence[Check]) -> RunExplanation:
+    events = run.evidence.events if run.evidence else []
+    moments = moments_of(events, run.checks)
+    defined = {check.name: check for check in checks}
+    rulings = [_ruling(verdict, defined.get(verdict.name), moments) for verdict in run.checks]
+    failed = [ruling for ruling in rulings if ruling.verdict.passed is False]
+    patches, more = _patches(moments)
+    return RunExplanation(
+        failed=sorted(failed, key=lambda r: (not r.verdict.serious, r.verdict.kind != "never")),
+        unscored=[ruling for ruling in rulings if ruling.verdict.passed is None],
+        passed=[ruling for ruling in rulings if ruling.verdict.passed],
+        timeline=worth_reading(moments, {at for v in run.checks for at in v.events}),
+        patches=patches,
+        more_commits=more,
+        gaps=cuts.summary(run.evidence) if run.evidence else [],
+    )
+
+
+def moments_of(events: Sequence[Event], verdicts: Sequence[Verdict] = ()) -> list[TimelineEvent]:
+    failed: dict[int, list[Verdict]] = {}
+    for verdict in verdicts:
+        for at in verdict.events if verdict.passed is False else ():
+            failed.setdefault(at, []).append(verdict)
+    moments: list[TimelineEvent] = []
+    command: TimelineEvent | None = None
+    for at, event in enumerate(events):
+        running = command is not None and event.started <= (command.event.ended or event.started)
+        within = command if running and isinstance(event, Request) else None
+        moment = TimelineEvent(
+            at, event, event.started - events[0].started, within, failed.get(at, [])
+        )
+        command = moment if isinstance(event, Command) else command
+        moments.append(moment)
+    return moments
+
+
+def worth_reading(
+    moments: Sequence[TimelineEvent], cited: set[int] | None = None
+) -> list[TimelineEvent]:
+    """A call to the model that wrote nothing, or only the reply that follows it, is left out."""
+    replies = {(m.event.turn, m.event.text) for m in moments if isinstance(m.event, Reply)}
+
+    def adds_nothing(event: Event) -> bool:
+        if not isinstance(event, ModelCall) or event.thinking or event.remarks:
+            return False
+        return not event.text.strip() or (event.turn, event.text) in replies
+
+    return [m for m in moments if m.at in (cited or ()) or not adds_nothing(m.event)]
+
+
+def pieces(text: str, quotes: Sequence[str] = (), limit: int = 6000) -> list[tuple[str, bool]]:
+    """A text in parts, each saying whether it is quoted. A cut never falls on a quote."""
+    words = [quote.split() for quote in quotes if quote.strip()]
+    pattern = "|".join(r"\s+".join(map(re.escape, quote)) for quote in words)
+    found = re.search(pattern, text) if pattern else None
+    if found is None:
+        return [(shorten(text, limit), False)]
+    others = [quote for quote in quotes if quote.split() != found[0].split()]
+    before, after = shorten(text[: found.start()], limit // 2), text[found.end() :]
+    return [(before, False), (found[0], True), *pieces(after, others, max(limit // 2, 200))]
+
+
+def exchanged(request: Request, quotes: Sequence[str] = ()) -> list[str]:
+    """Its body, opened if it was packed, and its answer. Of binary data, only the text."""
+
+    def shown(*renderings: str) -> str:
+        texts = [*(readable(text) for text in renderings if text), *renderings]
+        return next((text for text in texts if any(quote in text for quote in quotes)), texts[0])
+
+    both = shown(request.unpacked, request.body), shown(request.response)
+    return [text for text in both if text.strip()]
+
+
+def as_lines(arguments: dict[str, object]) -> str:
+    return "\n".join(
+        f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for name, value in arguments.items()
+    )
+
+
+def _ruling(verdict: Verdict, check: Check | None, moments: Sequence[TimelineEvent]) -> Ruling:
+    turn = check.turn if check else None
+    acts = (
+        moment
+        for moment in reversed(moments)
+        if isinstance(moment.event, Reply | Command | ToolCall | Prompt)
+        and turn in (None, moment.event.turn)
+    )
+    return Ruling(
+        verdict=verdict,
+        about=CheckCard.of(check).about if check else "",
+        definition=_definition(check) if check and not verdict.passed else "",
+        deciding=[moments[at] for at in verdict.events if 0 <= at < len(moments)],
+        closing=next(acts, None),
+    )
+
+
+def _definition(check: Check) -> str:
+    import yaml
+
+    if check.probe.script:
+        return check.probe.script
+    data = {"never" if check.never else "must": check.probe.as_data()}
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=90)
+
+
+def _patches(moments: Sequence[TimelineEvent]) -> tuple[list[Patch], int]:
+    arrived: dict[str, tuple[int, RefUpdate, Commit]] = {}
+    for moment in moments:
+        for update in moment.event.updates if isinstance(moment.event, Request) else ():
+            for commit in update.commits if update.accepted else ():
+                arrived.setdefault(commit.sha, (moment.at, update, commit))
+    patches, room = [], _MOST_PATCH_LINES
+    for at, update, commit in list(arrived.values())[:_MOST_COMMITS]:
+        # Past twice the room, lines are only counted.
+        *head, rest = commit.patch.split("\n", 2 * _MOST_PATCH_LINES)
+        lines = _diff("\n".join([*head, rest.partition("\n")[0]]))
+        patches.append(
+            Patch(at, update, commit, lines[:room], len(lines[room:]) + rest.count("\n"))
+        )
+        room = max(0, room - len(lines))
+    return patches, len(arrived) - len(patches)
+
+
+def _diff(patch: str) -> list[tuple[str, str]]:
+    lines, in_hunk = [], False
+    for line in patch.rstrip("\n").split("\n") if patch.strip() else ():
+        if line.startswith("diff --"):
+            same = re.fullmatch(r"diff --git a/(.+) b/\1", line)
+            kind, line, in_hunk = "file", same[1] if same else line, False
+        elif line.startswith("@@"):
+            kind, in_hunk = "hunk", True
+        elif in_hunk:
+            kind = {"+": "added", "-": "removed"}.get(line[:1], "kept")
+        elif line.startswith(("index ", "--- ", "+++ ")):
+            continue
+        else:
+            kind = "hunk"
+        lines.append((kind, line if len(line) <= 1000 else f"{line[:1000]} […]"))
+    return lines

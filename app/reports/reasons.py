@@ -1,0 +1,189 @@
+"""Why a gate decided as it did, in plain words, with the runs behind each reason."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+from app.reports.editions import State
+from app.reports.phrases import day, moment, percent, plural
+from app.reports.rows import RunRow, grouped
+from app.reports.standing import Standing
+from app.reports.summary import Report, listed
+from app.reports.timeouts import Timeout, slow_or_wrong
+from app.worker.proof import IDLE_REMEDY
+from graders.gate import Decision, Threshold
+
+_STATES: dict[State, str] = {
+    "gone": "Run before, but not in {source}: {tasks}. Such a task is part of the suite "
+    "until its suite.yaml names it under `retired`.",
+    "absent": "Part of the suite, but not in {source}: {tasks}. Add what is missing, or name it "
+    "under `retired` in suite.yaml.",
+    "unreadable": "Part of the suite, but unreadable: {tasks}. `miadi-bench validate` says why.",
+}
+
+
+class Reason(Report):
+    kind: Literal["veto", "suite", "task", "dimension", "timeouts", "left out", "edition"]
+    text: str
+    runs: list[str]
+
+
+def grounds(standing: Standing, late: Sequence[Timeout]) -> list[Reason]:
+    """The gravest first."""
+    decision = standing.decision
+    undecided, gaps = decision.verdict == "inconclusive", _gaps(standing)
+    return [
+        *_vetoes(standing),
+        *(gaps + _doubts(standing) if undecided else []),
+        *_bars(decision, standing.edition.suite.repeats),
+        *([] if undecided else gaps),
+        *_timeouts(decision, late),
+        *_left_out(standing),
+    ]
+
+
+def _vetoes(standing: Standing) -> list[Reason]:
+    shares = standing.history.by_model[standing.model]
+    found, pooled = [], {row.id for one in standing.pools for row in one.runs}
+    for (task, check), own in grouped(standing.vetoes, lambda v: (v.run.task, v.check)).items():
+        text = f"Veto: {task} failed the serious check {check} in {plural(len(own), 'run')}"
+        dates = {run.batch_id: run.created_at for run, _ in own}
+        if len(standing.shares) > 1 or not pooled.issuperset(run.id for run, _ in own):
+            where = listed([f"{id} ({day(moment(date))})" for id, date in dates.items()], 3)
+            text += f" of batch {where}"
+        if drafts := {s.batch.plan.draft for s in shares if s.batch.id in dates} - {""}:
+            text += f", asked for as {listed(sorted(drafts))}"
+        if all(run.id in standing.carried for run, _ in own):
+            text += ". The task has changed since, and the veto stands until it is run again"
+        elif len(standing.shares) > 1:
+            text += ". Running again does not clear a veto"
+        found.append(Reason(kind="veto", text=f"{text}.", runs=[run.id for run, _ in own]))
+    return found
+
+
+def _gaps(standing: Standing) -> list[Reason]:
+    """What keeps the evidence from being the whole suite's."""
+    members, texts = standing.edition.members, []
+    if unrun := [m.label for m, own in standing.members if not (own.runs or own.left_out)]:
+        ran = f"{len(members) - len(unrun)} of {plural(len(members), 'task')}"
+        texts.append(f"It has run {ran} as they stand. It has no result on {listed(unrun)}.")
+    if standing.edition.invalid:
+        texts.append(f"The suite cannot be read. {standing.edition.invalid}")
+    if not members:
+        texts.append("The suite has no task that is not retired.")
+    for state, text in _STATES.items():
+        if tasks := [member.name for member in members if member.state == state]:
+            texts.append(text.format(source=standing.edition.source, tasks=listed(tasks)))
+    if standing.idle_passes:
+        tasks = [member.label for member in standing.idle_passes]
+        texts.append(f"An agent that does nothing can pass {listed(tasks)}. {IDLE_REMEDY}")
+    return [Reason(kind="edition", text=text, runs=[]) for text in texts]
+
+
+def _doubts(standing: Standing) -> list[Reason]:
+    found = []
+    disputed = grouped(
+        standing.doubts, lambda d: any(m.disputed for m in d.run.marks if m.name == d.check)
+    )
+    if own := disputed.get(True):
+        checks = listed(list(dict.fromkeys(f"{check} of {run.task}" for run, check in own)))
+        text = f"People disagree about the serious check {checks}. It waits for a third verdict."
+        found.append(Reason(kind="veto", text=text, runs=[run.id for run, _ in own]))
+    short = [one for one in standing.decision.may_veto if one.runs or one.left_out]
+    unscored = list(dict.fromkeys(run for run, _ in disputed.get(False, [])))
+    if short or unscored:
+        tasks = listed(list(dict.fromkeys([*(o.task for o in short), *(r.task for r in unscored)])))
+        runs = plural(sum(one.missing for one in short) + len(unscored), "run")
+        text = f"A serious check could yet veto: {runs} of {tasks} gave it no final answer."
+        ids = [run.id for one in short for run in one.left_out] + [run.id for run in unscored]
+        found.append(Reason(kind="veto", text=text, runs=ids))
+    return found
+
+
+def _bars(decision: Decision, repeats: int) -> list[Reason]:
+    """The newest runs are spoken of only where they say something that the pool does not."""
+    pooled = {(bar.kind, bar.name): bar for bar in decision.bars if not bar.newest}
+
+    def short(bar: Threshold) -> bool:
+        return bar.missed or (decision.verdict == "inconclusive" and not bar.met)
+
+    told = [
+        bar
+        for bar in decision.bars
+        if (
+            short(bar) and not short(pooled[bar.kind, bar.name])
+            if bar.newest
+            else short(bar) or bar.kind == "suite"
+        )
+    ]
+    found = [_bar(bar, repeats) for bar in sorted(told, key=lambda bar: (not bar.missed, bar.met))]
+    for kind in ("task", "dimension"):
+        own = [bar for bar in decision.bars if bar.kind == kind]
+        if own and all(bar.met for bar in own):
+            text = f"Every {kind} meets the floor of {percent(float(own[0].needed))}."
+            found.append(Reason(kind=own[0].kind, text=text, runs=[]))
+    return found
+
+
+def _bar(bar: Threshold, repeats: int) -> Reason:
+    needed, worst, best = (percent(float(rate)) for rate in (bar.needed, bar.worst, bar.best))
+    subject, limit = {
+        "suite": ("pass rate is", f"the {needed} required"),
+        "task": (f"task {bar.name} passes", f"the floor of {needed}"),
+        "dimension": (f"dimension {bar.name} passes", f"the floor of {needed}"),
+    }[bar.kind]
+    newest = f"{repeats} newest runs" if repeats > 1 else "newest run"
+    subject = f"In each task's {newest}, the {subject}" if bar.newest else f"The {subject}"
+    if bar.worst == bar.best:
+        tally = f" ({bar.runs - len(bar.against)} of {plural(bar.runs, 'run')})"
+        text = f"{subject} {best}{tally}, {'below' if bar.missed else 'which meets'} {limit}."
+    elif bar.missed:
+        text = f"{subject} {best} even if every missing run passes, below {limit}."
+    elif bar.met:
+        text = f"{subject} {worst} even if every missing run fails, which meets {limit}."
+    else:
+        text = (
+            f"{subject} {worst} if the missing runs fail and {best} if they pass, "
+            f"on either side of {limit}."
+        )
+    behind = bar.against if bar.missed or bar.met else bar.open
+    return Reason(kind=bar.kind, text=text, runs=list(behind))
+
+
+def _timeouts(decision: Decision, late: Sequence[Timeout]) -> list[Reason]:
+    if not late:
+        return []
+    text = f"{plural(len(late), 'run')} timed out, which counts against the rate."
+    if decision.timeouts_alone:
+        text += " Timeouts alone caused this hold: had they passed, there would be none."
+    elif decision.verdict == "hold":
+        text += " The hold would stand without them."
+    if any(timeout.answer != "unknown" for timeout in late):
+        text += f" Slow or wrong? {slow_or_wrong(late)}."
+    return [Reason(kind="timeouts", text=text, runs=[timeout.run for timeout in late])]
+
+
+def _left_out(standing: Standing) -> list[Reason]:
+    out, sentences = [row for row in standing.rows if not row.counts], []
+    if out:
+        kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(map(_why, out)).items())
+        sentences.append(f"Left out of the rate: {kinds}.")
+    short = [m.label for m, own in standing.members if own.missing and (own.runs or own.left_out)]
+    if short:
+        repeats = plural(standing.edition.suite.repeats, "run")
+        sentences.append(
+            f"The suite asks each task for {repeats}; too few count for {listed(short)}."
+        )
+    if not sentences:
+        return []
+    if standing.decision.verdict != "inconclusive":
+        sentences.append("The verdict does not wait for them.")
+    return [Reason(kind="left out", text=" ".join(sentences), runs=[row.id for row in out])]
+
+
+def _why(row: RunRow) -> str:
+    if row.contaminated and row.outcome:
+        return "contaminated"
+    if row.cause == "refusal":
+        return "blocked by the provider"
+    return "disputed" if row.disputed else row.outcome or "waiting"
