@@ -12,6 +12,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, get_args
 from urllib.parse import parse_qs
 
 from dotenv.main import DotEnv
@@ -78,6 +79,8 @@ class Settings(BaseModel):
     """Where a browser reaches Langfuse, if not where we do."""
     resend_seconds: float | None = Field(None, ge=0)
     """How long a result may take to show in Langfuse before it is sent again."""
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "WARNING"
+    """The least that is logged to standard error."""
     _shell: _Source = PrivateAttr()
     _file: _Source = PrivateAttr()
     _announced: dict[str, object] = PrivateAttr(default_factory=dict)
@@ -110,6 +113,14 @@ class Settings(BaseModel):
                 "it is the name of a variable, which anyone could guess. In .env, write ${NAME}"
             )
         return token
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _is_a_level(cls, level: str) -> str:
+        levels = get_args(cls.model_fields["log_level"].annotation)
+        if level.upper() not in levels:
+            raise ValueError(f"{level!r} is not a level. Use one of: {', '.join(levels).lower()}")
+        return level.upper()
 
     def variable(self, name: str) -> str | None:
         """Any other variable, such as a provider's key."""

@@ -248,3 +248,10 @@ def test_an_address_that_cannot_be_read_is_refused_and_never_the_public_one(line
     Path(".env").write_text(f"LANGFUSE_PUBLIC_KEY=pk\nLANGFUSE_SECRET_KEY=sk\n{lines}\n")
     with pytest.raises(BadInput, match="the line with LANGFUSE_BASE_URL cannot be read"):
         Settings.load()
+
+
+def test_the_log_level_takes_any_letter_case(load):
+    assert load().log_level == "WARNING"
+    assert load("MIADI_BENCH_LOG_LEVEL=deBug").log_level == "DEBUG"
+    with pytest.raises(BadInput, match=r"MIADI_BENCH_LOG_LEVEL: 'loud' .* debug, info, warning"):
+        load("MIADI_BENCH_LOG_LEVEL=loud")
