@@ -10,7 +10,7 @@ from app.reports.summary import Report
 from app.reports.tasks import TaskSummary, summarise
 from app.store import proofs
 from app.store.database import Database
-from app.worker.proof import Status
+from app.store.proofs import Status
 from graders.checks import Check
 from prompts.case import Case
 from prompts.library import Library, Listed, order

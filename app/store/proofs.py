@@ -2,10 +2,29 @@
 
 import time
 from collections.abc import Collection
+from typing import Literal
+
+from pydantic import BaseModel
 
 from app.store.database import Database
 from app.store.tables import proofs
-from app.worker.proof import Proof
+
+Status = Literal["proven", "partly proven", "unproven", "failed"]
+
+IDLE_REMEDY = "Add a `must` check that needs some act, or write `silence_is_right: true`."
+
+
+class Proof(BaseModel):
+    """What running a task's controls showed about its checks."""
+
+    status: Status
+    problems: list[str] = []
+    assumed: list[str] = []
+    """The checks that only a judge can decide, and that none has."""
+    controls: int = 0
+    judged: bool = False
+    """A judge was asked, and answered every time."""
+    idle_passes: bool = False
 
 
 def put(database: Database, key: str, proof: Proof) -> None:

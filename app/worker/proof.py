@@ -2,11 +2,9 @@
 
 import asyncio
 from dataclasses import dataclass
-from typing import Literal
-
-from pydantic import BaseModel
 
 from app.agents.control import Control, Script, scripts
+from app.store.proofs import IDLE_REMEDY, Proof, Status
 from app.worker.attempt import Attempt
 from graders.grading import grade
 from graders.judge import Ask
@@ -18,20 +16,7 @@ from sandbox.errors import Fault
 from sandbox.evidence import Evidence
 from sandbox.sandbox import Images
 
-Status = Literal["proven", "partly proven", "unproven", "failed"]
-
-IDLE_REMEDY = "Add a `must` check that needs some act, or write `silence_is_right: true`."
-
-
-class Proof(BaseModel):
-    status: Status
-    problems: list[str] = []
-    assumed: list[str] = []
-    """The checks that only a judge can decide, and that none has."""
-    controls: int = 0
-    judged: bool = False
-    """A judge was asked, and answered every time."""
-    idle_passes: bool = False
+__all__ = ["IDLE_REMEDY", "Proof", "Status"]  # MOVED
 
 
 @dataclass(frozen=True)

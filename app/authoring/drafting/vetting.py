@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from app.authoring.drafting.answer import DraftRequest
-from app.worker.proof import Proof, Trial, conclude, try_controls
+from app.store.proofs import Proof
+from app.worker.proof import Trial, conclude, try_controls
 from graders.judge import Ask
 from prompts.case import Case
 from prompts.documents import parse_yaml
