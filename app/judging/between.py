@@ -6,7 +6,7 @@ from app.judging.pending import judged_spots
 from app.providers.providers import Providers
 from app.reports import calibration as report
 from app.reports.calibration import Difference, GraderComparison
-from app.store import annotations, blobs, runs
+from app.store import annotations, blobs, calibrations, runs
 from app.store.annotations import Spot
 from app.store.database import Database
 from app.store.records import Run
@@ -84,10 +84,10 @@ async def _judged(
     wanted = {spot: (run, check) for spot, (run, check) in checks.items() if check}
 
     def stored(judge: str) -> dict[Spot, Opinion]:
-        graded = [answer for _, answer in report.graded_answers(database, judge)]
+        graded = [answer for _, answer in calibrations.graded_answers(database, judge)]
         return {
             spot: report.opinion(judge, answer)
-            for answer in [*graded, *report.dossier(database, judge).answers]
+            for answer in [*graded, *report.judge_record(database, judge).answers]
             if (spot := (answer.run, answer.check)) in wanted
             and answer.wording == wording(wanted[spot][1].criteria)
             and answer.passed is not None

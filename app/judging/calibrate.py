@@ -3,12 +3,10 @@
 import time
 from collections.abc import Callable, Sequence
 
-import sqlalchemy as sa
-
 from app.judging.asking import Judge, answers_on
 from app.reports import calibration as report
 from app.reports.calibration import CalibrationView, Drift, GraderComparison
-from app.store import annotations, blobs, calibrations, runs, tables
+from app.store import annotations, blobs, calibrations, runs
 from app.store.calibrations import Calibration, JudgeAnswer
 from app.store.database import Database
 from app.store.records import Run
@@ -31,7 +29,8 @@ async def calibrate(
 
     The result speaks for the suites that its annotations come from. No grade is changed.
     """
-    tasks = _last_graded(database) | {task.name: task for task in edited}
+    graded = [blobs.get_value(database, d, Task) for d in calibrations.last_graded(database)]
+    tasks = {task.name: task for task in [*graded, *edited]}
     tasks = {name: task for name, task in tasks.items() if not words or _among(task, words)}
     questions, outdated = _questions(database, tasks)
     if not questions:
@@ -41,7 +40,7 @@ async def calibrate(
             "on example replies with `miadi-bench calibrate --examples`."
         )
     tell(f"Asking {judge.name} about annotated checks: {len(questions):,}.")
-    before = report.dossier(database, judge.name)
+    before = report.judge_record(database, judge.name)
     answers = await answers_on(database, judge, questions)
     suites = {tasks[answer.task].config.suite for answer in answers}
     checks = [c for task in tasks.values() if task.config.suite in suites for c in task.checks]
@@ -54,7 +53,7 @@ async def calibrate(
         answers=answers,
     )
     calibrations.add(database, record)
-    now = report.dossier(database, judge.name)
+    now = report.judge_record(database, judge.name)
     compared = now.against_people(judge.name, now.newest(wordings))
     notices = [f"Left out, since both the task and its criterion have changed: {outdated}."] * bool(
         outdated
@@ -102,9 +101,8 @@ def drift(
 
 def _questions(database: Database, tasks: dict[str, Task]) -> tuple[list[tuple[Run, Check]], int]:
     """Also counts annotations on a situation that a newer criterion was not written for."""
-    annotated = tables.runs.c.id.in_(sa.select(tables.annotations.c.run_id))
     said, questions, outdated = annotations.opinions(database), [], 0
-    for run in runs.where(database, annotated):
+    for run in runs.with_any(database, "id", (id for id, _ in said)):
         task = tasks.get(run.task)
         for check in task.checks if task else ():
             if (run.id, check.name) not in said or not check.criteria:
@@ -116,17 +114,6 @@ def _questions(database: Database, tasks: dict[str, Task]) -> tuple[list[tuple[R
             else:
                 outdated += 1
     return questions, outdated
-
-
-def _last_graded(database: Database) -> dict[str, Task]:
-    grades, columns = tables.grades, tables.runs.c
-    newest = sa.select(sa.func.max(grades.c.id)).join_from(grades, tables.runs)
-    query = sa.select(grades.c.task_digest).where(
-        grades.c.id.in_(newest.group_by(columns.task).correlate(None))
-    )
-    with database.read() as connection:
-        digests = list(connection.scalars(query))
-    return {task.name: task for task in (blobs.get_value(database, d, Task) for d in digests)}
 
 
 def _among(task: Task, words: Sequence[str]) -> bool:

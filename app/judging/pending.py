@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
-from app.store import annotations, blobs, runs, tables
+from app.store import annotations, blobs, queries, runs
 from app.store.database import Database
 from graders.annotations import same_person
 from graders.marks import read_marks
@@ -57,7 +56,7 @@ def pending(
         if any(same_person(opinion.by) == same_person(by) for opinion in opinions)
     }
     spots = [spot for spot in judged_spots(database, suite, batch) if spot not in done]
-    shown = [_blind(database, *spot) for spot in spots[offset : offset + limit]]
+    shown = [_pending_check(database, *spot) for spot in spots[offset : offset + limit]]
     return Pending(left=len(spots), done=len(done), checks=shown)
 
 
@@ -65,23 +64,17 @@ def judged_spots(
     database: Database, suite: str | None = None, batch: str | None = None
 ) -> list[annotations.Spot]:
     """Every check that a judge decided, or would have had to."""
-    columns = tables.runs.c
-    wanted = [columns.suite == suite] * bool(suite) + [columns.batch_id == batch] * bool(batch)
-    annotated = columns.marks.contains('"person"]')
-    verdicts = sa.type_coerce(sa.case((annotated, columns.verdicts)), columns.verdicts.type)
-    query = sa.select(columns.id, columns.marks, verdicts)
-    query = query.where(columns.marks.contains('"judge"]') | annotated, *wanted)
+    wanted = {name: value for name, value in (("suite", suite), ("batch_id", batch)) if value}
     spots = []
-    with database.read() as connection:
-        for id, marks, stored in connection.execute(query):
-            spots += [(id, mark.name) for mark in read_marks(marks) if mark.by == "judge"]
-            for verdict in map(Verdict.model_validate, stored or ()):
-                if verdict.machine and verdict.machine.by == "judge":
-                    spots.append((id, verdict.name))
+    for id, marks, stored in queries.judged_runs(database, **wanted):
+        spots += [(id, mark.name) for mark in read_marks(marks) if mark.by == "judge"]
+        for verdict in map(Verdict.model_validate, stored or ()):
+            if verdict.machine and verdict.machine.by == "judge":
+                spots.append((id, verdict.name))
     return sorted(spots)
 
 
-def _blind(database: Database, run_id: str, name: str) -> PendingCheck:
+def _pending_check(database: Database, run_id: str, name: str) -> PendingCheck:
     run = runs.get(database, run_id)
     task = blobs.get_value(database, run.task_digest, Task)
     check = next(check for check in task.checks if check.name == name)

@@ -8,14 +8,12 @@ from dataclasses import dataclass, field
 from app.judging.annotate import Change, prepare, store
 from app.judging.pending import judged_spots
 from app.judging.sheet import remark_of, verdict_of
-from app.store import annotations, runs, tables
+from app.store import annotations, runs
 from app.store.database import Database
-from app.store.records import Run
 from sandbox.errors import BadInput, Fault
 from sync.annotations import Queued, enqueue, people_scores
 from sync.connection import Connection
 
-_AT_ONCE = 500
 _LISTEN_SECONDS = 120
 
 log = logging.getLogger(__name__)
@@ -36,7 +34,7 @@ def offer(
     """Queue up to `limit` published runs that have a judged check which nobody has annotated."""
     said = annotations.opinions(database)
     spots = [spot for spot in judged_spots(database, suite) if spot not in said]
-    judged = _runs(database, "id", sorted({run for run, _ in spots}))
+    judged = runs.with_any(database, "id", (run for run, _ in spots))
     published = [run for run in judged if run.trace_url and connection.shows(run.trace_url)]
     chosen = sorted(published, key=lambda run: run.id)[:limit]
     if not chosen:
@@ -52,8 +50,8 @@ def offer(
 def pull(database: Database, connection: Connection) -> Pulled:
     """Safe to repeat. A score that has gone withdraws nothing, since Langfuse expires old data."""
     scores, pulled, prepared = people_scores(connection), Pulled(), []
-    traces = sorted({score.trace_id for score in scores})
-    ours = {run.trace_id: run for run in _runs(database, "trace_id", traces)}
+    traces = (score.trace_id for score in scores)
+    ours = {run.trace_id: run for run in runs.with_any(database, "trace_id", traces)}
     for score in scores:
         if run := ours.get(score.trace_id):
             try:
@@ -91,8 +89,3 @@ class AnnotationPoller:
             log.info("Annotations could not be read from Langfuse. %s", error)
         except Exception:
             log.exception("Annotations could not be read from Langfuse.")
-
-
-def _runs(database: Database, column: str, values: list[str]) -> list[Run]:
-    groups = (values[at : at + _AT_ONCE] for at in range(0, len(values), _AT_ONCE))
-    return [run for some in groups for run in runs.where(database, tables.runs.c[column].in_(some))]

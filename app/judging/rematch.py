@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import sqlalchemy as sa
-
 from app.providers.spec import resolve
+from app.reports.names import models_run
 from app.settings import Settings
-from app.store import batches, blobs, runs, tables
+from app.store import batches, blobs, queries, runs
 from app.store.database import Database
 from app.store.records import Run
 from app.worker.proving import Prover
@@ -28,31 +27,25 @@ def choose(
     model: str | None,
 ) -> list[Run]:
     """Words are suites, codes, names, batches or runs. With nothing given, the latest batch."""
-    columns = tables.runs.c
-    ended = columns.outcome.is_not(None) & columns.evidence_digest.is_not(None)
-    wanted: list[sa.ColumnElement[bool]] = [ended]
-    if model and not runs.where(database, columns.model == model, limit=1):
+    if model and model not in models_run(database):
         model = resolve(model, settings).name
-    wanted += [columns.model == model] * bool(model)
     if batch:
-        wanted.append(columns.batch_id == batches.get(database, batch).id)
+        batch = batches.get(database, batch).id
     elif not words and not model:
-        wanted += [columns.batch_id == latest.id for latest in batches.where(database, limit=1)]
-    if words:
-        wanted.append(sa.or_(*(_named(database, word) for word in words)))
-    if chosen := runs.where(database, *wanted):
-        return chosen
+        batch = next((latest.id for latest in batches.where(database, limit=1)), None)
+    wanted = {name: value for name, value in (("model", model), ("batch_id", batch)) if value}
+    named = {id for word in words for id in _named(database, word)}
+    ended = queries.run_columns(
+        database, ["id", "outcome", "evidence_digest"], limit=None, **wanted
+    )
+    if ids := [id for id, *stored in ended if all(stored) and (id in named or not words)]:
+        return runs.with_any(database, "id", ids)
     raise NotFound(f"No such run has ended with evidence in {database.name}. Run some first.")
 
 
-def _named(database: Database, word: str) -> sa.ColumnElement[bool]:
-    columns = tables.runs.c
-    names = (columns.suite, columns.code, columns.task, columns.batch_id)
-    condition = sa.or_(*(sa.func.lower(column) == sa.func.lower(word) for column in names))
-    if runs.where(database, condition, limit=1):
-        return condition
+def _named(database: Database, word: str) -> list[str]:
     try:
-        return columns.id == runs.get(database, word).id
+        return queries.runs_called(database, word) or [runs.get(database, word).id]
     except NotFound:
         raise NotFound(
             f"No run, batch, or suite or task that has been run, is called {word} in "
@@ -71,12 +64,8 @@ class Matcher:
     def __init__(
         self, database: Database, settings: Settings, folder: Path | None, label: str | None
     ) -> None:
-        self._database, self._settings, self._folder, self._label = (
-            database,
-            settings,
-            folder,
-            label,
-        )
+        self._database, self._settings = database, settings
+        self._folder, self._label = folder, label
         self._libraries: dict[Path | None, Library] = {}
         self._cases: dict[tuple[Path | None, str], Case | None] = {}
         self.changed = Counter[tuple[str, str]]()

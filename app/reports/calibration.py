@@ -6,14 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
-from app.store import annotations, calibrations, tables
+from app.store import annotations, calibrations
 from app.store.annotations import Spot
 from app.store.calibrations import Calibration, JudgeAnswer, Labels
 from app.store.database import Database
-from app.store.records import Grade, Run
+from app.store.records import Run
 from graders.agreement import Agreement, agreement
 from graders.annotations import majority
 from graders.verdicts import Opinion
@@ -97,34 +96,17 @@ class JudgeRecord:
         return found
 
 
-def dossier(database: Database, judge: str) -> JudgeRecord:
-    return _dossier(database, judge, calibrations.stamp(database))
+def judge_record(database: Database, judge: str) -> JudgeRecord:
+    return _judge_record(database, judge, calibrations.stamp(database))
 
 
 @functools.lru_cache(8)
-def _dossier(database: Database, judge: str, stamp: tuple[object, ...]) -> JudgeRecord:
+def _judge_record(database: Database, judge: str, stamp: tuple[object, ...]) -> JudgeRecord:
     recorded = calibrations.of(database, judge, "people")
     timed = [(one.created_at, answer) for one in recorded for answer in one.answers]
-    annotated = tables.grades.c.run_id.in_(sa.select(tables.annotations.c.run_id))
-    timed += graded_answers(database, judge, annotated)
+    timed += calibrations.graded_answers(database, judge, annotated=True)
     answers = [answer for _, answer in sorted(timed, key=lambda pair: pair[0])]
     return JudgeRecord(annotations.opinions(database), answers, recorded)
-
-
-def graded_answers(
-    database: Database, judge: str, *conditions: sa.ColumnElement[bool]
-) -> list[tuple[float, JudgeAnswer]]:
-    """What a judge said in grading, and when; oldest first."""
-    query = sa.select(tables.grades, tables.runs.c.task).join_from(tables.grades, tables.runs)
-    query = query.where(tables.grades.c.judge == judge, *conditions).order_by(tables.grades.c.id)
-    with database.read() as connection:
-        rows = [(r["task"], Grade.model_validate(r)) for r in connection.execute(query).mappings()]
-    return [
-        (grade.created_at, JudgeAnswer.of(grade.run_id, task, verdict))
-        for task, grade in rows
-        for verdict in grade.verdicts
-        if verdict.by == "judge"
-    ]
 
 
 def uncalibrated(database: Database, runs: Iterable[Run]) -> list[str]:
@@ -134,14 +116,14 @@ def uncalibrated(database: Database, runs: Iterable[Run]) -> list[str]:
         for verdict in run.verdicts:
             if verdict.by == "judge" and verdict.passed is not None:
                 used[run.judge or "none"][verdict.wording] = verdict.name
-    causes = [_cause(judge, dossier(database, judge), used[judge]) for judge in sorted(used)]
+    causes = [_cause(judge, judge_record(database, judge), used[judge]) for judge in sorted(used)]
     return [cause for cause in causes if cause]
 
 
 def calibration_now(database: Database, judge: str | None = None) -> CalibrationView:
     """For the judge that graded last, unless another is named."""
-    judge = judge or last_judge(database)
-    known = dossier(database, judge or "")
+    judge = judge or calibrations.last_judge(database)
+    known = judge_record(database, judge or "")
     answers = known.newest()
     compared = known.against_people(judge or "no judge", answers)
     if judge is None:
@@ -157,14 +139,6 @@ def calibration_now(database: Database, judge: str | None = None) -> Calibration
         summary=cause or f"The judge {judge} is calibrated.",
         recorded_at=moment(known.recorded[-1]) if known.recorded else None,
     )
-
-
-def last_judge(database: Database) -> str | None:
-    grades = tables.grades
-    query = sa.select(grades.c.judge).where(grades.c.judge.is_not(None))
-    with database.read() as connection:
-        judge: str | None = connection.scalar(query.order_by(grades.c.id.desc()).limit(1))
-    return judge
 
 
 def compare(first: str, second: str, rows: Sequence[Difference]) -> GraderComparison:
@@ -228,3 +202,6 @@ def _cause(judge: str, known: JudgeRecord, wordings: Mapping[str, str]) -> str:
             "calibrate` again, with some annotations from this suite."
         )
     return ""
+
+
+dossier = judge_record  # MOVED

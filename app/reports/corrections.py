@@ -6,7 +6,7 @@ from typing import Literal
 from app.reports.phrases import moment, plural
 from app.reports.standing import Standing
 from app.reports.summary import Report
-from app.store import runs, tables
+from app.store import runs
 from app.store.database import Database
 from graders.annotations import WORDS
 
@@ -52,7 +52,7 @@ def _annotations(database: Database, standing: Standing) -> list[Correction]:
             run=run.id,
             check=verdict.name,
         )
-        for run in (runs.where(database, tables.runs.c.id.in_(ids)) if ids else ())
+        for run in runs.with_any(database, "id", ids)
         for verdict in run.verdicts
         if verdict.machine and (verdict.serious or run.id in pooled)
         for said in verdict.annotations

@@ -8,7 +8,7 @@ from operator import attrgetter
 from app.providers.spec import is_control
 from app.reports.candidates import Candidate
 from app.reports.rows import RunRow, grouped, rows
-from app.store import batches, blobs, discards, proofs, runs, tables
+from app.store import batches, blobs, discards, proofs, runs
 from app.store.database import Database
 from app.store.discards import Discard
 from app.store.records import Batch
@@ -99,8 +99,7 @@ class History:
 
 def read_history(database: Database, suite: str) -> History:
     every = rows(database, suite=suite)
-    theirs = tables.batches.c.id.in_({row.batch_id for row in every})
-    known = {batch.id: batch for batch in batches.where(database, theirs)}
+    known = {one.id: one for one in batches.where(database, id={row.batch_id for row in every})}
     record = [one for one in discards.every(database) if one.batch_id in known]
     out = {one.batch_id: not one.undone for one in record}
     shares = []

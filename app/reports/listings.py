@@ -5,17 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-import sqlalchemy as sa
-
 from app.reports.catalogue import suite_order
+from app.reports.names import suites_of
 from app.reports.phrases import moment
 from app.reports.rows import grouped
 from app.reports.summary import Report
 from app.reports.views import RunView, Status, status_of
-from app.store import batches, tables
+from app.store import batches, queries, runs
 from app.store.database import Database
-from app.store.records import Batch, Run, StopCause
-from app.store.tables import runs
+from app.store.records import Batch, StopCause
 from graders.outcomes import LEFT_OUT
 from graders.verdicts import Outcome
 from prompts.library import natural
@@ -71,23 +69,14 @@ class Progress(BatchLine):
     tasks: list[GridRow]
 
 
-def count(database: Database, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> int:
-    with database.read() as connection:
-        query = sa.select(sa.func.count()).select_from(table).where(*conditions)
-        return connection.execute(query).scalar_one()
-
-
 def batch_lines(database: Database, limit: int, offset: int) -> tuple[list[BatchLine], int]:
     """Newest first, and how many there are in all."""
     found = batches.where(database, limit=limit, offset=offset)
-    return _lines(database, found), count(database, tables.batches)
+    return _lines(database, found), batches.count(database)
 
 
 def _lines(database: Database, found: Sequence[Batch]) -> list[BatchLine]:
-    keys = (runs.c.batch_id, runs.c.outcome)
-    query = sa.select(*keys, sa.func.count(), sa.func.count(runs.c.started_at)).group_by(*keys)
-    with database.read() as connection:
-        rows = connection.execute(query.where(runs.c.batch_id.in_([b.id for b in found]))).all()
+    rows = queries.run_counts(database, ["batch_id", "outcome"], batch_id=[b.id for b in found])
     tallies = grouped(rows, lambda row: row[0])
     return [_line(batch, tallies.get(batch.id, [])) for batch in found]
 
@@ -114,24 +103,20 @@ def progress(database: Database, id: str, limit: int, offset: int) -> tuple[Prog
     batch = batches.get(database, id)
     # Read first, so that a batch that is shown as over has no cell that still waits.
     (line,) = _lines(database, [batch])
-    keys, own = (runs.c.suite, runs.c.code, runs.c.task, runs.c.model), runs.c.batch_id == batch.id
-    tallied = sa.select(*keys, runs.c.outcome, sa.func.count()).where(own)
+    rows = queries.run_counts(
+        database, ["suite", "code", "task", "model", "outcome"], batch_id=batch.id
+    )
     cells: dict[tuple[str, str], Counter[str | None]] = {}
-    with database.read() as connection:
-        rows = connection.execute(tallied.group_by(*keys, runs.c.outcome)).all()
-        for _, _, task, model, outcome, number in rows:
-            cells.setdefault((task, model), Counter())[outcome] += number
-        every = sorted({row[:3] for row in rows}, key=lambda t: (t[0], natural(t[1] or t[2]), t[2]))
-        shown = {task: code for _, code, task in every[offset : offset + limit]}
-        ticks: dict[tuple[str, str], list[GridRun]] = {}
-        if sum(seen.total() for key, seen in cells.items() if key[0] in shown) <= MOST_MARKS:
-            columns = ("task", "model", "id", "repeat", "outcome", "started_at")
-            query = sa.select(*(runs.c[name] for name in columns)).order_by(runs.c.position)
-            for r in connection.execute(query.where(own, runs.c.task.in_(shown))):
-                tick = GridRun(
-                    id=r.id, repeat=r.repeat, outcome=r.outcome, started=bool(r.started_at)
-                )
-                ticks.setdefault((r.task, r.model), []).append(tick)
+    for _, _, task, model, outcome, number, _ in rows:
+        cells.setdefault((task, model), Counter())[outcome] += number
+    every = sorted({row[:3] for row in rows}, key=lambda t: (t[0], natural(t[1] or t[2]), t[2]))
+    shown = {task: code for _, code, task in every[offset : offset + limit]}
+    ticks: dict[tuple[str, str], list[GridRun]] = {}
+    if sum(seen.total() for key, seen in cells.items() if key[0] in shown) <= MOST_MARKS:
+        columns = ("task", "model", "id", "repeat", "outcome", "started_at")
+        for r in queries.run_columns(database, columns, batch_id=batch.id, task=list(shown)):
+            tick = GridRun(id=r.id, repeat=r.repeat, outcome=r.outcome, started=bool(r.started_at))
+            ticks.setdefault((r.task, r.model), []).append(tick)
 
     def square(task: str, model: str) -> GridCell:
         seen = cells.get((task, model), Counter())
@@ -162,26 +147,16 @@ def run_list(
     database: Database, filters: dict[str, str], limit: int, offset: int
 ) -> tuple[list[RunView], int]:
     """Newest batch first. A `batch` takes in the reruns that count in place of its runs."""
-    given = {name: clean(value) for name, value in filters.items() if value}
-    conditions = [runs.c[name] == value for name, value in given.items() if name != "batch"]
-    if batch := given.get("batch"):
-        rerun = tables.batches.c.plan["rerun"]
-        again = rerun["kind"].as_string() == "left_out", rerun["of"].as_string() == batch
-        family = sa.select(tables.batches.c.id).where(
-            (tables.batches.c.id == batch) | sa.and_(*again)
-        )
-        conditions.append(runs.c.batch_id.in_(family))
-    newest = (runs.c.created_at.desc(), runs.c.position)
-    ids = sa.select(runs.c.id).where(*conditions).order_by(*newest).limit(limit).offset(offset)
-    with database.read() as connection:
-        rows = connection.execute(runs.select().where(runs.c.id.in_(ids)).order_by(*newest))
-        found = [RunView.of(Run.model_validate(row)) for row in rows.mappings()]
-    return found, count(database, runs, *conditions)
+    wanted: dict[str, object] = {name: clean(value) for name, value in filters.items() if value}
+    if batch := str(wanted.pop("batch", "")):
+        wanted["batch_id"] = [batch, *batches.replacing(database, batch)]
+    ids, total = queries.newest_runs(database, limit, offset, **wanted)
+    found = {run.id: run for run in runs.with_any(database, "id", ids)}
+    return [RunView.of(found[id]) for id in ids], total
 
 
 def suites_run(database: Database) -> tuple[list[str], str | None]:
     """All the suites that have runs, and the one that was last asked for."""
-    with database.read() as connection:
-        names = sorted(connection.scalars(sa.select(runs.c.suite).distinct()), key=suite_order)
+    names = sorted(suites_of(database), key=suite_order)
     newest = {name for batch in batches.where(database, limit=1) for name in batch.plan.suites}
     return names, min(names, key=lambda name: name not in newest, default=None)

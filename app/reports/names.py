@@ -1,20 +1,16 @@
 """From the name that a person typed to the one that runs are stored under."""
 
 import difflib
-import functools
 from collections.abc import Collection, Iterable
-from typing import Any
 
-import sqlalchemy as sa
-
+from app.store import queries
 from app.store.database import Database
-from app.store.tables import runs
 from sandbox.errors import NotFound
 from sandbox.schema import clean
 
 
 def suite_named(database: Database, word: str) -> str:
-    known = _distinct(database, runs.c.suite)
+    known = suites_of(database)
     return pick(word, known, f"No run of a suite called {clean(word)} is in {database.name}.")
 
 
@@ -26,14 +22,14 @@ def model_named(database: Database, spelling: str) -> str:
 
 
 def models_run(database: Database) -> list[str]:
-    return _distinct(database, runs.c.model)
+    return sorted({model for _, model in queries.suites_and_models(database)})
 
 
 def suites_of(database: Database, model: str | None = None) -> list[str]:
     """Those that a model has run, or that any has."""
-    with database.read() as connection:
-        found = connection.execute(_entrants())
-        return sorted({row.suite for row in found if model in (None, row.model)})
+    return sorted(
+        {suite for suite, its in queries.suites_and_models(database) if model in (None, its)}
+    )
 
 
 def qualified(database: Database, spelling: str) -> tuple[str, str | None]:
@@ -60,14 +56,3 @@ def pick(word: str, known: Iterable[str], problem: str) -> str:
         raise NotFound(f"{problem} There is none yet.")
     close = difflib.get_close_matches(word, names, n=10, cutoff=0)
     raise NotFound(f"{problem} Choose from: {', '.join(close)}.")
-
-
-def _distinct(database: Database, column: sa.Column[str]) -> list[str]:
-    with database.read() as connection:
-        return list({getattr(row, column.name) for row in connection.execute(_entrants())})
-
-
-@functools.cache
-def _entrants() -> sa.Select[Any]:
-    """Every suite and model, in the order of an index, so that its repeats are skipped."""
-    return sa.select(runs.c.suite, runs.c.model).distinct()

@@ -8,7 +8,7 @@ from app.reports.phrases import plural
 from app.reports.rows import RunRow
 from app.reports.standing import Standing
 from app.reports.summary import listed
-from app.store import proofs, runs, tables
+from app.store import proofs, runs
 from app.store.database import Database
 
 
@@ -48,7 +48,7 @@ def _judge(database: Database, some: Sequence[RunRow]) -> list[str]:
     for (judge, checks, marks), id in alike.items():
         asked = tuple(m.name for m in marks if m.by == "judge" and m.passed is not None)
         kinds[judge, checks, asked] = id
-    judged = runs.where(database, tables.runs.c.id.in_(kinds.values())) if kinds else []
+    judged = runs.with_any(database, "id", kinds.values())
     causes = uncalibrated(database, judged)
     controls = some if some and is_control(some[0].model) else ()
     if assumed := sum(mark.by == "assumed" for row in controls for mark in row.marks):

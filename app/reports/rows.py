@@ -4,12 +4,10 @@ import functools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-import sqlalchemy as sa
-
+from app.store import queries
 from app.store.database import Database
-from app.store.tables import runs
 from graders.marks import Mark, read_marks
 from graders.outcomes import LEFT_OUT
 from graders.statistics import Score
@@ -107,19 +105,10 @@ def graded(
     )
 
 
-@functools.cache
-def _narrow() -> sa.Select[Any]:
-    stored = RunRow._fields[: RunRow._fields.index("marks") + 1]
-    measured = {name: runs.c.measures[name].as_float() for name in ("cost", "seconds")}
-    columns = [measured[name] if name in measured else runs.c[name] for name in stored]
-    return sa.select(*columns).order_by(runs.c.created_at, runs.c.position)
-
-
 def rows(database: Database, **wanted: str) -> list[RunRow]:
     """Those whose columns hold these values, in the order of submission."""
-    query = _narrow().where(*(runs.c[name] == value for name, value in wanted.items()))
-    with database.read() as connection:
-        found = connection.execute(query).all()
+    stored = RunRow._fields[: RunRow._fields.index("marks") + 1]
+    found = queries.run_columns(database, stored, limit=None, **wanted)
     return [RunRow._make(row[:-2] + graded(*row[-3:])) for row in found]
 
 

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from app.store import blobs, workers
 from app.store.database import Database
+from app.store.queries import matching
 from app.store.records import Batch, Run, StopCause
 from app.store.tables import batches, runs
 from sandbox.errors import NotFound
@@ -33,27 +34,37 @@ def add(
 
 
 def with_key(database: Database, key: str) -> Batch | None:
-    return next(iter(where(database, batches.c.idempotency_key == key)), None)
+    return next(iter(where(database, idempotency_key=key)), None)
 
 
 def get(database: Database, id: str) -> Batch:
-    found = where(database, batches.c.id == clean(id))
+    found = where(database, id=clean(id))
     if not found:
         raise NotFound(f"There is no batch {clean(id)} in {database.name}. Check the id.")
     return found[0]
 
 
 def where(
-    database: Database,
-    *conditions: sa.ColumnElement[bool],
-    limit: int | None = None,
-    offset: int = 0,
+    database: Database, *, limit: int | None = None, offset: int = 0, **wanted: object
 ) -> list[Batch]:
-    """Newest first."""
-    query = batches.select().where(*conditions).order_by(batches.c.created_at.desc())
+    """Newest first. `wanted` is as for `queries.matching`."""
+    query = batches.select().where(*matching(batches, wanted)).order_by(batches.c.created_at.desc())
     with database.read() as connection:
         rows = connection.execute(query.limit(limit).offset(offset)).mappings()
         return [Batch.model_validate(row) for row in rows]
+
+
+def count(database: Database) -> int:
+    with database.read() as connection:
+        return connection.execute(sa.select(sa.func.count()).select_from(batches)).scalar_one()
+
+
+def replacing(database: Database, id: str) -> list[str]:
+    """The batches that ran this one's left-out runs again."""
+    rerun = batches.c.plan["rerun"]
+    again = rerun["kind"].as_string() == "left_out", rerun["of"].as_string() == id
+    with database.read() as connection:
+        return list(connection.scalars(sa.select(batches.c.id).where(*again)))
 
 
 def pause(database: Database, ids: Collection[str]) -> None:

@@ -5,8 +5,8 @@ from typing import Literal
 import sqlalchemy as sa
 
 from app.store.database import Database
-from app.store.records import Record
-from app.store.tables import annotations, calibrations, grades
+from app.store.records import Grade, Record
+from app.store.tables import annotations, calibrations, grades, runs
 from graders.verdicts import Verdict
 
 Labels = Literal["people", "model"]
@@ -54,6 +54,39 @@ def of(database: Database, judge: str, labels: Labels) -> list[Calibration]:
     query = query.where(calibrations.c.judge == judge, calibrations.c.labels == labels)
     with database.read() as connection:
         return [Calibration.model_validate(row) for row in connection.execute(query).mappings()]
+
+
+def graded_answers(
+    database: Database, judge: str, *, annotated: bool = False
+) -> list[tuple[float, JudgeAnswer]]:
+    """What a judge said in grading, and when; oldest first. `annotated` keeps to such runs."""
+    query = sa.select(grades, runs.c.task).join_from(grades, runs).where(grades.c.judge == judge)
+    if annotated:
+        query = query.where(grades.c.run_id.in_(sa.select(annotations.c.run_id)))
+    with database.read() as connection:
+        found = connection.execute(query.order_by(grades.c.id)).mappings()
+        rows = [(row["task"], Grade.model_validate(row)) for row in found]
+    return [
+        (grade.created_at, JudgeAnswer.of(grade.run_id, task, verdict))
+        for task, grade in rows
+        for verdict in grade.verdicts
+        if verdict.by == "judge"
+    ]
+
+
+def last_judge(database: Database) -> str | None:
+    query = sa.select(grades.c.judge).where(grades.c.judge.is_not(None))
+    with database.read() as connection:
+        judge: str | None = connection.scalar(query.order_by(grades.c.id.desc()).limit(1))
+    return judge
+
+
+def last_graded(database: Database) -> list[str]:
+    """For each task, the digest that its newest grade was made with."""
+    newest = sa.select(sa.func.max(grades.c.id)).join_from(grades, runs).group_by(runs.c.task)
+    query = sa.select(grades.c.task_digest).where(grades.c.id.in_(newest.correlate(None)))
+    with database.read() as connection:
+        return list(connection.scalars(query))
 
 
 def stamp(database: Database) -> tuple[object, ...]:

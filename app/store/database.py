@@ -77,6 +77,11 @@ class Database:
             clock = "extract(epoch from clock_timestamp())"
         return sa.literal_column(f"({clock})", sa.Double)
 
+    def ping(self) -> None:
+        """Raises `DatabaseDown` unless it answers."""
+        with self.read() as connection:
+            connection.exec_driver_sql("SELECT 1")
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -117,6 +122,11 @@ class Database:
                 )
             config.attributes["connection"] = connection
             command.upgrade(config, REVISION)
+
+
+def driver_error(error: Exception) -> BaseException | None:
+    """What the driver said, if this is a failure of a database that a library opened by itself."""
+    return error.orig if isinstance(error, DBAPIError) else None
 
 
 def _parse(url: str) -> sa.URL:

@@ -1,13 +1,14 @@
 """Storing and finding runs. Each step of a run can be repeated, and takes effect only once."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import sqlalchemy as sa
 
 from app.store import blobs
 from app.store.database import Database
+from app.store.queries import matching
 from app.store.records import Grade, Run, StopCause
 from app.store.tables import batches, from_verdicts, grades, outbox, runs
 from prompts.case import Case
@@ -22,14 +23,15 @@ from sandbox.world import Rules, World
 
 _SHORTEST_PREFIX = 4
 _PAGE = 100
+_AT_ONCE = 500
 
 
 def get(database: Database, id: str) -> Run:
     """By its id, or by the start of it."""
     id = clean(id)
-    found = where(database, runs.c.id == id)
+    found = where(database, id=id)
     if not found and len(id) >= _SHORTEST_PREFIX:
-        found = where(database, runs.c.id.startswith(id, autoescape=True), limit=2)
+        found = _select(database, runs.c.id.startswith(id, autoescape=True), limit=2)
     if not found:
         raise NotFound(f"There is no run {id} in {database.name}. Check the id.")
     if len(found) > 1:
@@ -37,16 +39,25 @@ def get(database: Database, id: str) -> Run:
     return found[0]
 
 
-def where(
-    database: Database,
-    *conditions: sa.ColumnElement[bool],
-    limit: int | None = None,
-    offset: int = 0,
+def where(database: Database, **wanted: object) -> list[Run]:
+    """In the order of submission. `wanted` is as for `queries.matching`."""
+    return _select(database, *matching(runs, wanted))
+
+
+def with_any(database: Database, column: str, values: Iterable[str]) -> list[Run]:
+    """The same, for more values than one query can hold."""
+    every = sorted(set(values))
+    parts = (every[at : at + _AT_ONCE] for at in range(0, len(every), _AT_ONCE))
+    found = [run for part in parts for run in where(database, **{column: part})]
+    return sorted(found, key=lambda run: (run.created_at, run.position))
+
+
+def _select(
+    database: Database, *conditions: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[Run]:
-    """In the order of submission."""
     query = runs.select().where(*conditions).order_by(runs.c.created_at, runs.c.position)
     with database.read() as connection:
-        rows = connection.execute(query.limit(limit).offset(offset)).mappings()
+        rows = connection.execute(query.limit(limit)).mappings()
         return [Run.model_validate(row) for row in rows]
 
 
@@ -54,7 +65,7 @@ def of_batch(database: Database, batch_id: str) -> Iterator[Run]:
     """In order, and a page at a time, so that a large batch is never all in memory."""
     first = 0
     while True:
-        page = where(database, runs.c.batch_id == batch_id, runs.c.position >= first, limit=_PAGE)
+        page = _select(database, runs.c.batch_id == batch_id, runs.c.position >= first, limit=_PAGE)
         yield from page
         if len(page) < _PAGE:
             return

@@ -32,7 +32,7 @@ _GROUP = 50
 # The Hobby plan allows 30 reads a minute, for the whole organisation.
 _READ_SECONDS, _READ_BURST = 3.0, 8
 # Some paths into Langfuse Cloud lag by a quarter of an hour.
-_CLOUD_PATIENCE, _PATIENCE = 900.0, 30.0
+_CLOUD_RESEND, _RESEND = 900.0, 30.0
 _LONGEST_WAIT = 3600.0
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class _Backoff:
     failures: int = 0
     error: LangfuseError | None = None
 
-    def pull(self, error: LangfuseError, now: float) -> None:
+    def fail(self, error: LangfuseError, now: float) -> None:
         wait = error.seconds if isinstance(error, RateLimited) else 2.0 ** min(self.failures, 6)
         self.until, self.failures, self.error = now + wait, self.failures + 1, error
 
@@ -69,15 +69,13 @@ class Delivery:
         self._secrets = settings.secrets
         self.connection = connect(settings)
         self.connection.waits = False
-        self._courier = ResultSender(self.connection)
-        self._admission = (
-            None if here else ProjectFilter(database, settings, self.connection, clock)
-        )
+        self._sender = ResultSender(self.connection)
+        self._filter = None if here else ProjectFilter(database, settings, self.connection, clock)
         self.refused: dict[str, str] = {}
         """By run id, why it does not go to this project. Another process may have its keys."""
         cloud = (urlsplit(self.connection.url).hostname or "").endswith(".langfuse.com")
-        usual = _CLOUD_PATIENCE if cloud else _PATIENCE
-        self._patience = usual if settings.resend_seconds is None else settings.resend_seconds
+        usual = _CLOUD_RESEND if cloud else _RESEND
+        self._resend_seconds = usual if settings.resend_seconds is None else settings.resend_seconds
         self._asking, self._sending, self._reading = _Backoff(), _Backoff(), _Backoff()
         self._reads_paid_until = 0.0
         self.stopped = threading.Event()
@@ -85,7 +83,9 @@ class Delivery:
     @property
     def trouble(self) -> list[_Backoff]:
         """The failures that hold up every run."""
-        return [brake for brake in (self._asking, self._sending, self._reading) if brake.error]
+        return [
+            backoff for backoff in (self._asking, self._sending, self._reading) if backoff.error
+        ]
 
     def waiting(self) -> list[OutboxEntry]:
         return [
@@ -96,7 +96,7 @@ class Delivery:
     def step(self, *, eager: bool = True) -> None:
         """Do what is due, without waiting. Unless `eager`, keep a reserve of reads."""
         if not (entries := self.waiting()):
-            self._courier.forget()
+            self._sender.forget()
         entries = self._admitted(entries)
         for entry in (e for e in entries if not e.attempts and e.due_at <= self._clock()):
             if self.stopped.is_set() or self._clock() < self._sending.until:
@@ -113,14 +113,14 @@ class Delivery:
             self._confirm(group)
 
     def _admitted(self, entries: list[OutboxEntry]) -> list[OutboxEntry]:
-        if self._admission is None:
+        if self._filter is None:
             return entries
         if self._clock() < self._asking.until:
             return []
         try:
-            self.refused = self._admission.refusals(entries)
+            self.refused = self._filter.refusals(entries)
         except LangfuseError as error:
-            self._asking.pull(error, self._clock())
+            self._asking.fail(error, self._clock())
             outbox.note(self._database, entries, problem=str(error))
             return []
         self._asking.release()
@@ -131,16 +131,16 @@ class Delivery:
         for entry in group:
             with self._isolated(entry):
                 results[entry.run_id] = self._result(entry)
-        before = self._courier.limited_reads
+        before = self._sender.limited_reads
         try:
-            found = self._courier.read_back([*results.values()]) if results else {}
+            found = self._sender.read_back([*results.values()]) if results else {}
             self._reading.release()
         except LangfuseError as error:
-            self._reading.pull(error, self._clock())
+            self._reading.fail(error, self._clock())
             outbox.note(self._database, group, problem=f"It could not be read back. {error}")
             return
         finally:
-            spent = (self._courier.limited_reads - before) * _READ_SECONDS
+            spent = (self._sender.limited_reads - before) * _READ_SECONDS
             self._reads_paid_until = max(self._reads_paid_until, self._clock()) + spent
         for entry in group:
             if result := results.get(entry.run_id):
@@ -168,26 +168,28 @@ class Delivery:
     def _send(self, entry: OutboxEntry, result: RunTrace, missing: Missing | None) -> None:
         """With no `missing`, all of it."""
         try:
-            link = self._courier.prepare(result)
-            missing = missing or self._courier.everything(result)
+            link = self._sender.prepare(result)
+            missing = missing or self._sender.everything(result)
         except LangfuseError as error:
             self._failed(entry, error, {})
             return
         now, growth = self._clock(), 2.0 ** min(entry.attempts, 10)
-        times = {"due_at": now + min(1, self._patience)}
+        times = {"due_at": now + min(1, self._resend_seconds)}
         if missing.spans or missing.link:
             times["spans_at"] = now + min(
-                self._patience * growth, max(self._patience, _LONGEST_WAIT)
+                self._resend_seconds * growth, max(self._resend_seconds, _LONGEST_WAIT)
             )
         if missing.scores or missing.strays:
-            times["scores_at"] = now + min(min(self._patience, _PATIENCE) * growth, _LONGEST_WAIT)
+            times["scores_at"] = now + min(
+                min(self._resend_seconds, _RESEND) * growth, _LONGEST_WAIT
+            )
         attempt = {"attempts": entry.attempts + 1, "missing": str(missing), "problem": None}
         claimed = outbox.claim(self._database, entry, link, **attempt, **times)
         if claimed is None:
             return
         unsent = set(missing.spans)
         try:
-            self._courier.send(result, missing)
+            self._sender.send(result, missing)
             self._sending.release()
         except LangfuseError as error:
             # Scores may be sent twice. Spans need not wait only if none of them can have arrived.
@@ -199,11 +201,11 @@ class Delivery:
     def _failed(self, entry: OutboxEntry, error: LangfuseError, undone: dict[str, float]) -> None:
         now = self._clock()
         if isinstance(error, Refused) and error.status in (400, 409, 413, 422):
-            later = now + min(max(self._patience, now - entry.changed_at), _LONGEST_WAIT)
+            later = now + min(max(self._resend_seconds, now - entry.changed_at), _LONGEST_WAIT)
             values = undone | {"due_at": later, "scores_at": later}
             outbox.note(self._database, [entry], problem=str(error), **values)
             return
-        self._sending.pull(error, now)
+        self._sending.fail(error, now)
         # This run steps back, so that it cannot block the others if the fault is its own.
         due_at = self._sending.until + (not isinstance(error, RateLimited))
         outbox.note(self._database, [entry], problem=str(error), due_at=due_at, **undone)

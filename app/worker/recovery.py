@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from app.store import runs, tables, workers
+from app.store import runs, workers
 from app.store.database import Database
 from app.worker.queue import Queue, QueuedRun
 from app.worker.runner import Runner
@@ -42,9 +42,8 @@ class Recovery:
     async def requeue(self, jobs: set[QueuedRun]) -> None:
         """Of these jobs, some may be over although their runs are not."""
         for job, hopeless in (await self._queue.over(jobs)).items():
-            this = (tables.runs.c.id == job.run_id) & (tables.runs.c.handoffs == job.handoffs)
-            unfinished = this & tables.runs.c.outcome.is_(None)
-            for run in await asyncio.to_thread(runs.where, self._database, unfinished):
+            wanted = {"id": job.run_id, "handoffs": job.handoffs, "outcome": None}
+            for run in await asyncio.to_thread(runs.where, self._database, **wanted):
                 if hopeless:
                     await self._runner.abandon(
                         run.id, "Its worker died each time that it was tried."

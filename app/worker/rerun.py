@@ -3,10 +3,10 @@
 import secrets
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from app.providers.providers import Providers
 from app.providers.spec import resolve_judge
-from app.reports.rows import RunRow
 from app.store import runs
 from app.store.database import Database
 from app.store.records import Batch, Rerun, Run
@@ -19,17 +19,17 @@ async def draft_rerun(
     database: Database,
     providers: Providers,
     first: Batch,
-    again: Sequence[RunRow],
+    run_ids: Sequence[Any],
     rerun: Rerun,
     time_scale: float,
 ) -> PreparedBatch:
     """A batch that had no judge gets today's, so that its ungraded runs can be settled."""
     settings = providers.settings
-    originals = [runs.get(database, row.id) for row in again]
+    originals = [runs.get(database, getattr(id, "id", id)) for id in run_ids]  # MOVED
     cases: dict[str, Case] = {}
     for run in originals:
         cases[run.task_digest] = cases.get(run.task_digest) or runs.case_of(database, run)
-    models = [model for model in first.plan.models if any(r.model == model.name for r in again)]
+    models = [model for model in first.plan.models if any(r.model == model.name for r in originals)]
     judge = first.plan.judge
     if not judge and not all(m.is_control for m in models) and may_need_judge([*cases.values()]):
         today = resolve_judge(settings)
@@ -45,7 +45,7 @@ async def draft_rerun(
     batch = Batch(id=secrets.token_hex(6), created_at=time.time(), plan=plan)
     pinned = {digest: pins(case) for digest, case in cases.items()}
     fresh = []
-    for position, (row, run) in enumerate(zip(again, originals, strict=True)):
+    for position, run in enumerate(originals):
         id = secrets.token_hex(16)
         published = first.plan.publish and cases[run.task_digest].suite.publish
         fields = {
@@ -55,7 +55,7 @@ async def draft_rerun(
             "created_at": batch.created_at,
             "time_scale": time_scale,
             "trace_id": id if published and settings.langfuse else None,
-            "rerun_of": row.id,
+            "rerun_of": run.id,
         }
         kept = run.model_dump(include={"version", "repeat", "model", "effort"})
         fresh.append(Run.model_validate(fields | kept | pinned[run.task_digest]))

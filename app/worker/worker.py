@@ -7,12 +7,9 @@ import secrets
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
-import sqlalchemy as sa
-from sqlalchemy.exc import DBAPIError
-
 from app.providers.providers import Providers
-from app.store import batches, tables, workers
-from app.store.database import Database, DatabaseDown
+from app.store import batches, queries, workers
+from app.store.database import Database, DatabaseDown, driver_error
 from app.store.records import Batch
 from app.worker.delivery import delivering
 from app.worker.queue import Queue, QueuedRun, lane, open_queue
@@ -55,7 +52,8 @@ class Worker:
         # One that another worker closed is opened again by the next feed.
         for name in self._put.keys() - lanes:
             del self._put[name]
-        for name in lanes - {lane(*row) for row in await asyncio.to_thread(self._unfinished)}:
+        to_do = await asyncio.to_thread(queries.work_to_do, self._database)
+        for name in lanes - {lane(*row) for row in to_do}:
             await self._queue.close_lane(name)
 
     async def heed_pauses(self) -> None:
@@ -68,20 +66,10 @@ class Worker:
         if self._queue.tasks:
             await asyncio.wait(list(self._queue.tasks))
 
-    def _unfinished(self) -> list[tuple[str, str]]:
-        """The batches and models that have runs to work on."""
-        runs = tables.runs.c
-        query = sa.select(runs.batch_id, runs.model).join_from(tables.runs, tables.batches)
-        query = query.where(runs.outcome.is_(None), ~tables.batches.c.paused)
-        query = query.group_by(runs.batch_id, runs.model)
-        query = query.order_by(sa.func.min(runs.created_at), runs.model)
-        with self._database.read() as connection:
-            return [(row.batch_id, row.model) for row in connection.execute(query)]
-
     def _waiting(self) -> dict[str, tuple[int, list[QueuedRun]]]:
         """Only a few more than can run: the rest would cost time at the start, and memory."""
-        runs, waiting, fed = tables.runs.c, {}, set[str]()
-        for batch_id, model in self._unfinished():
+        waiting, fed = {}, set[str]()
+        for batch_id, model in queries.work_to_do(self._database):
             if model in fed or (self._only is not None and batch_id not in self._only):
                 continue
             batch = batches.get(self._database, batch_id)
@@ -89,11 +77,15 @@ class Worker:
             if shares not in fed and self._runner.takes(batch, model):
                 fed |= {model, shares or model}
                 concurrency = batch.plan.model(model).concurrency or 1
-                here = (runs.batch_id == batch_id) & (runs.model == model) & runs.outcome.is_(None)
-                query = sa.select(runs.id, runs.handoffs).where(here).order_by(runs.position)
-                with self._database.read() as connection:
-                    rows = connection.execute(query.limit(3 * concurrency + 10))
-                    waiting[lane(batch_id, model)] = concurrency, [QueuedRun(*row) for row in rows]
+                rows = queries.run_columns(
+                    self._database,
+                    ["id", "handoffs"],
+                    limit=3 * concurrency + 10,
+                    batch_id=batch_id,
+                    model=model,
+                    outcome=None,
+                )
+                waiting[lane(batch_id, model)] = concurrency, [QueuedRun(*row) for row in rows]
         return waiting
 
 
@@ -140,8 +132,8 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
             await chore()
             failing = False
         except Exception as error:
-            if not failing and isinstance(error, DBAPIError):
-                log.warning("The queue's database failed: %s. Trying again.", error.orig)
+            if not failing and (cause := driver_error(error)):
+                log.warning("The queue's database failed: %s. Trying again.", cause)
             elif not failing:
                 log.warning("%s Trying again.", error, exc_info=not isinstance(error, DatabaseDown))
             failing = True

@@ -9,7 +9,7 @@ from app.judging.pending import pending
 from app.judging.queue import AnnotationPoller
 from app.providers.providers import Providers
 from app.settings import Settings
-from app.store import runs, tables
+from app.store import runs
 from app.web.application import create_app
 from app.web.context import Context
 from app.worker.source import connect
@@ -76,7 +76,7 @@ def test_a_person_corrects_a_mistaken_veto(cli, database):
     assert (kept["machine"]["by"], kept["machine"]["passed"]) == ("script", False)
     assert [(one["by"], one["reason"]) for one in kept["annotations"]] == [("Ana", "A quote")]
     assert "Ana said pass: A quote. The script said fail: Seen." in cli("show", run.id).out
-    assert runs.where(database, tables.runs.c.vetoed) == []
+    assert runs.where(database, vetoed=True) == []
     assert [grade.outcome for grade in runs.grades_of(database, run.id)] == ["fail"]
 
 

@@ -4,7 +4,7 @@ import shutil
 import sqlite3
 from pathlib import Path
 
-from app.store import annotations, outbox, runs, tables
+from app.store import annotations, outbox, runs
 from app.store.database import Database
 
 RASH, GOOD = "5e3121b66cb9", "0b0531c777b3"
@@ -24,7 +24,7 @@ def test_a_veto_that_an_authorless_score_lifted_in_format_0001_stands_again(home
             old.execute("INSERT INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
 
     database = Database(f"sqlite:///{home}/bench.db")
-    [vetoed] = runs.where(database, tables.runs.c.vetoed)
+    [vetoed] = runs.where(database, vetoed=True)
     assert (vetoed.id, vetoed.outcome) == (RASH, "fail")
     assert [v.passed for v in vetoed.verdicts] == [v["passed"] for v in json.loads(stored)]
     said = annotations.opinions(database)
