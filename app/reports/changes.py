@@ -1,9 +1,8 @@
 """The runs that a verdict does not rest on, because their tasks have changed since."""
 
-from app.reports.phrases import plural
 from app.reports.rows import RunRow, grouped
 from app.reports.standing import Standing
-from app.reports.summary import listed
+from sandbox.text import listed, plural
 
 
 def changes(standing: Standing) -> list[str]:

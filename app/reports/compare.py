@@ -7,21 +7,14 @@ from typing import Literal
 
 from app.providers.spec import is_control
 from app.reports.names import pick
-from app.reports.phrases import moment, percent, plural
+from app.reports.phrases import moment, percent
 from app.reports.rows import RunRow, by_task, dimension_score, dimensions, grouped, score
 from app.reports.sides import Sides
-from app.reports.summary import (
-    SETTINGS,
-    Report,
-    Summary,
-    listed,
-    mixtures,
-    summarise,
-    values_of,
-)
+from app.reports.summary import SETTINGS, Report, Summary, mixtures, summarise, values_of
 from graders.statistics import Score, mean_rate, sign_flip, within_tasks
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
+from sandbox.text import listed, plural
 
 Finding = Literal["better", "worse", "cannot tell"]
 Pair = tuple[list[RunRow], list[RunRow]]

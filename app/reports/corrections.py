@@ -3,12 +3,13 @@
 import datetime
 from typing import Literal
 
-from app.reports.phrases import moment, plural
+from app.reports.phrases import moment
 from app.reports.standing import Standing
 from app.reports.summary import Report
 from app.store import runs
 from app.store.database import Database
 from graders.annotations import WORDS
+from sandbox.text import plural
 
 
 class Correction(Report):

@@ -11,14 +11,14 @@ from app.reports.corrections import Correction, corrections
 from app.reports.history import History, ModelBatch, read_history
 from app.reports.names import pick, qualified, suite_named
 from app.reports.overriding import OverrideView
-from app.reports.phrases import day, moment, plural
+from app.reports.phrases import day, moment
 from app.reports.preliminary import preliminary
 from app.reports.reasons import Reason, grounds
 from app.reports.rows import grouped, score
 from app.reports.settling import settle
 from app.reports.sources import Sources
 from app.reports.standing import BoardRow, Standing, entrants, stand
-from app.reports.summary import Report, Summary, listed, mixtures
+from app.reports.summary import Report, Summary, mixtures
 from app.reports.timeouts import Timeout, timeouts
 from app.store import batches
 from app.store.database import Database
@@ -27,6 +27,7 @@ from graders.statistics import mean_rate
 from graders.thresholds import Gate
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
+from sandbox.text import listed, plural
 
 
 class EarlierBatch(Report):

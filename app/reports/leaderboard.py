@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import PrivateAttr
 
 from app.providers.spec import is_control
-from app.reports import overriding, phrases
+from app.reports import overriding
 from app.reports.gate import GateReport, gate_report
 from app.reports.history import History, read_history
 from app.reports.names import suite_named, suites_of
@@ -24,6 +24,7 @@ from graders.gate import Ruling
 from graders.pool import Pool
 from graders.statistics import mean_rate, suite_interval, wilson
 from graders.verdicts import Outcome
+from sandbox.text import plural
 
 Grouping = Literal["domain", "dimension"]
 
@@ -197,7 +198,7 @@ def _entry(database: Database, standing: Standing, by: Grouping | None) -> Board
         p.task for p in standing.pools if p.missing
     }:
         notes.append(
-            f"Its runs of {phrases.plural(len(stale), 'task')} were of another version, and do not "
+            f"Its runs of {plural(len(stale), 'task')} were of another version, and do not "
             "count. The gate gives the command that renews them."
         )
     recorded = [] if standing.terms else overriding.on_record(database, standing, None)

@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from sandbox.text import plural as plural  # MOVED
+
 # Every command imports this module before it starts.
 if TYPE_CHECKING:
     from app.reports.summary import Summary
@@ -62,10 +64,6 @@ def contamination(summary: "Summary") -> str:
         return "not checked"
     rest = f" ({summary.unchecked} not checked)" if summary.unchecked else ""
     return f"{summary.contaminated or 'none'}{rest}"
-
-
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def figures(summary: "Summary") -> str:

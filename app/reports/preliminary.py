@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from app.providers.spec import is_control
 from app.reports.calibration import uncalibrated
-from app.reports.phrases import plural
 from app.reports.rows import RunRow
 from app.reports.standing import Standing
-from app.reports.summary import listed
 from app.store import proofs, runs
 from app.store.database import Database
+from sandbox.text import listed, plural
 
 
 def preliminary(database: Database, standing: Standing) -> list[str]:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import Literal
 
 from app.reports.editions import State
-from app.reports.phrases import day, moment, percent, plural
+from app.reports.phrases import day, moment, percent
 from app.reports.rows import RunRow, grouped
 from app.reports.standing import Standing
-from app.reports.summary import Report, listed
+from app.reports.summary import Report
 from app.reports.timeouts import Timeout, slow_or_wrong
 from app.worker.proof import IDLE_REMEDY
 from graders.gate import Decision, Threshold
+from sandbox.text import listed, plural
 
 _STATES: dict[State, str] = {
     "gone": "Run before, but not in {source}: {tasks}. Such a task is part of the suite "

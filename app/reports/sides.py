@@ -12,10 +12,10 @@ from app.reports.phrases import day, moment
 from app.reports.rows import RunRow, rows
 from app.reports.sources import Sources
 from app.reports.standing import BoardRow, stand
-from app.reports.summary import listed
 from app.store.database import Database
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
+from sandbox.text import listed
 
 
 class Sides:

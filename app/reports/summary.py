@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from app.reports.rows import RunRow, grouped, score
 from graders.statistics import mean_rate, pass_power, suite_interval
 from graders.verdicts import Outcome
+from sandbox.text import listed as listed  # MOVED
 
 
 class Report(BaseModel):
@@ -112,8 +113,3 @@ def mixtures(some: Sequence[RunRow]) -> list[str]:
         for setting in ("agent version", "judge")
         if len(values := values_of(some, setting)) > 1
     ]
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
