@@ -107,11 +107,12 @@ class Matcher:
         return self._cases[folder, name]
 
 
-async def require_proofs(database: Database, matched: Sequence[tuple[Run, Case]]) -> None:
-    """Checks that fail their own controls must not replace a grade."""
+async def require_proofs(database: Database, matched: Sequence[tuple[Run, Case]]) -> dict[str, str]:
+    """Checks that fail their own controls must not replace a grade. Gives each run's proof key."""
     prover = Prover(database, Images())
     edited = {(run.proof_key, id(case)): (run, case) for run, case in matched}
     for run, case in edited.values():
         if run.proof_key != case.proof_key and (stop := await prover.objection("", case)):
             kind = Fault if stop.cause == "harness" else BadInput
             raise kind(f"{run.task}: {stop.detail} Nothing was regraded.")
+    return {run.id: case.proof_key for run, case in matched}

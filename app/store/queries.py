@@ -42,7 +42,8 @@ def run_counts(database: Database, names: Sequence[str], **wanted: object) -> Se
 def suites_and_models(database: Database) -> list[tuple[str, str]]:
     """Each suite with each model that has run it. An index has this order, which keeps it quick."""
     with database.read() as connection:
-        return list(connection.execute(sa.select(runs.c.suite, runs.c.model).distinct()).tuples())
+        found = connection.execute(sa.select(runs.c.suite, runs.c.model).distinct())
+        return [(row.suite, row.model) for row in found]
 
 
 def work_to_do(database: Database) -> list[tuple[str, str]]:
@@ -52,7 +53,7 @@ def work_to_do(database: Database) -> list[tuple[str, str]]:
     query = query.group_by(runs.c.batch_id, runs.c.model)
     with database.read() as connection:
         ordered = query.order_by(sa.func.min(runs.c.created_at), runs.c.model)
-        return list(connection.execute(ordered).tuples())
+        return [(row.batch_id, row.model) for row in connection.execute(ordered)]
 
 
 def newest_runs(
