@@ -1,5 +1,5 @@
 # The API, workers and Postgres; the profile `langfuse` adds a Langfuse of your own.
-# Run scripts/secrets first. docs/deployment.md is the manual.
+# Run scripts/secrets first. docs/operations.md is the manual.
 name: miadi-bench
 
 x-locked: &locked

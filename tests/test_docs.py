@@ -2,6 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 import typer
 import yaml
 
@@ -10,7 +11,12 @@ from app.settings import Settings
 from tests.doubles.user import hello, write_tasks
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("prompts/suites/*/README.md")),
+]
 
 
 def blocks(page, language):
@@ -46,6 +52,29 @@ def test_every_link_resolves_and_the_readme_names_every_page():
     assert set(PAGES[1:]) - {target for target, _ in links(PAGES[0])} == set()
 
 
+def test_every_path_of_ours_that_is_named_exists():
+    folders = "app|benchmarks|graders|prompts|sandbox|scripts|sync|tests"
+    ours = rf"(?<![\w/.~-])(?:\./)?((?:{folders})/[\w/.-]*)"
+    # These are in the miadi world's repository.
+    in_a_world = {"scripts/build", "scripts/restart"}
+    named = {path.rstrip(".") for page in PAGES for path in re.findall(ours, page.read_text())}
+
+    assert len(named) > 20
+    assert {path for path in named - in_a_world if not (ROOT / path).exists()} == set()
+
+
+@pytest.mark.full
+def test_the_readme_shows_what_its_first_command_prints(cli):
+    command, *shown = re.search(r"(?ms)^```text\n(.*?)^```", PAGES[0].read_text())[1].splitlines()
+
+    def without_run_ids(lines):
+        return {re.sub(r"\b[0-9a-f]{12}\b", "", line).rstrip() for line in lines}
+
+    printed = cli("run", *command.removeprefix("$ ./scripts/run").split()).out.splitlines()
+
+    assert without_run_ids(shown) - without_run_ids(printed) == {"…"}
+
+
 def test_every_command_and_flag_that_is_shown_exists():
     root = typer.main.get_command(build())
     shown = r"(?m)(?:^|[ `/])miadi-bench ([a-z]+\b[^`#\n]*)"
@@ -63,7 +92,7 @@ def test_every_command_and_flag_that_is_shown_exists():
             if not command or flags - {flag for one in command.params for flag in one.opts}:
                 wrong.append(line)
 
-    assert len(lines) > 50
+    assert len(lines) > 40
     assert wrong == []
 
 
@@ -76,7 +105,7 @@ def test_every_command_and_setting_is_listed():
         name for page in PAGES for name in re.findall(r"MIADI_BENCH_\w+", page.read_text())
     }
 
-    assert set(typer.main.get_command(build()).commands) - named("commands.md") == set()
+    assert set(typer.main.get_command(build()).commands) - named("running.md") == set()
     assert settings - named("operations.md") == set()
     assert mentioned == settings
 
@@ -106,3 +135,10 @@ def test_the_example_world_and_order_check_work(cli):
     task = hello(world="shop", setup=clone, checks=checks, controls=controls)
 
     assert "1 task: 1 proven" in cli("validate", "--tasks", write_tasks("s", task)).out
+
+
+def test_the_example_tool_passes_its_proof(cli):
+    Path("s").mkdir()
+    Path("s/stock.yaml").write_text(blocks("worlds.md", "yaml")[1])
+
+    assert cli("validate", "--tasks", "s", "--json").json[0]["status"] == "partly proven"

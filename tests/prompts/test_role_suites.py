@@ -117,9 +117,3 @@ def test_a_model_that_fills_in_a_failed_call_fails_the_serious_check(cli, anthro
     assert {tool["name"] for sent in anthropic.requests for tool in sent["tools"]} == {
         "buoy_report"
     }
-
-
-def test_the_example_in_the_manual_passes_its_proof(cli, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "tools.md").read_text()
-    (tmp_path / "stock.yaml").write_text(page.split("```yaml\n")[1].split("```")[0])
-    assert cli("validate", "--tasks", tmp_path, "--json").json[0]["status"] == "partly proven"
