@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from sandbox.errors import BadInput
@@ -38,24 +37,24 @@ def enqueue(
     connection: Connection, name: str, checks: Collection[str], traces: Collection[str]
 ) -> Queued:
     """Make what is missing of the score configs, the queue and its items."""
-    queues = _all(connection, "/annotation-queues")
+    queues = connection.rows("/annotation-queues")
     queue = next((one for one in queues if one["name"] == name), None)
     offered = queue["scoreConfigIds"] if queue else []
     usable = [
         config
-        for config in _all(connection, "/score-configs")
+        for config in connection.rows("/score-configs")
         if config["dataType"] == "BOOLEAN" and not config.get("isArchived")
     ]
     ids = {c["name"]: c["id"] for c in sorted(usable, key=lambda c: c["id"] in offered)}
     for check in sorted(set(checks) - set(ids)):
         body = {"name": check, "dataType": "BOOLEAN", "description": _ABOUT}
-        ids[check] = _create(connection, "/score-configs", body)["id"]
+        ids[check] = connection.add("/score-configs", **body)["id"]
     queue = queue or _make_queue(connection, name, [ids[c] for c in sorted(checks)], queues)
     items = f"/annotation-queues/{queue['id']}/items"
-    held = {item["objectId"] for item in _all(connection, items)}
+    held = {item["objectId"] for item in connection.rows(items)}
     new = [trace for trace in traces if trace not in held]
     for trace in new:
-        _create(connection, items, {"objectId": trace, "objectType": "TRACE"})
+        connection.add(items, objectId=trace, objectType="TRACE")
     lacking = sorted(check for check in checks if ids[check] not in queue["scoreConfigIds"])
     return Queued(connection.link(f"/annotation-queues/{queue['id']}"), len(new), lacking)
 
@@ -63,10 +62,10 @@ def enqueue(
 def people_scores(connection: Connection) -> list[Score]:
     """On a trace or on any of its observations, from a queue or not. Oldest first."""
     if connection.version.startswith("3."):
-        rows = _all(connection, "/v2/scores", source="ANNOTATION")
+        rows = connection.rows("/v2/scores", source="ANNOTATION")
     else:
         fields = "details,subject,annotation"
-        rows = _all(connection, "/v3/scores", source="ANNOTATION", fields=fields)
+        rows = connection.rows("/v3/scores", source="ANNOTATION", fields=fields)
     return sorted(_scores(rows), key=lambda score: score.changed)
 
 
@@ -91,7 +90,7 @@ def _make_queue(
 ) -> dict[str, Any]:
     body = {"name": name, "description": _ABOUT, "scoreConfigIds": configs}
     try:
-        return _create(connection, "/annotation-queues", body)
+        return connection.add("/annotation-queues", **body)
     except Refused as error:
         if not others or error.status in (401, 429):
             raise
@@ -99,12 +98,3 @@ def _make_queue(
             f"Langfuse would not add the queue {name}, and the Hobby plan allows only one. "
             f"To share the one that is there, give --queue {others[0]['name']!r}. {error}"
         ) from None
-
-
-def _all(connection: Connection, path: str, **query: str) -> list[dict[str, Any]]:
-    return connection.patiently(lambda: [*connection.pages(path, limit=100, **query)])
-
-
-def _create(connection: Connection, path: str, body: dict[str, Any]) -> dict[str, Any]:
-    """Each of these adds a second copy if it is sent twice."""
-    return connection.patiently(partial(connection.send, "POST", path, json=body), repeatable=False)

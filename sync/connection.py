@@ -5,7 +5,8 @@ import logging
 import ssl
 import time
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from itertools import count
 from json import JSONDecodeError
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import quote
@@ -15,6 +16,7 @@ from pydantic import ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from sandbox.errors import BadInput, Fault
+from sandbox.masking import Mask
 
 if TYPE_CHECKING:
     from langfuse.api import LangfuseAPI
@@ -142,6 +144,23 @@ class Connection:
             else:
                 return
 
+    def rows(self, path: str, **query: str) -> list[dict[str, Any]]:
+        """A whole list, read again after a brief failure."""
+        return self.patiently(lambda: [*self.pages(path, limit=100, **query)])
+
+    def sdk_rows(self, fetch: Callable[..., Any], **query: Any) -> Iterator[Any]:
+        """Every row that one of the SDK's `list` methods gives."""
+        for page in count(1):
+            ask = partial(fetch, page=page, limit=100, request_options=ONCE, **query)
+            answer = self.patiently(ask)
+            yield from answer.data
+            if page >= answer.meta.total_pages:
+                return
+
+    def add(self, path: str, **body: Any) -> dict[str, Any]:
+        """A POST that would make a second copy if it were repeated."""
+        return self.patiently(lambda: self.send("POST", path, json=body), repeatable=False)
+
     def once(self, call: Callable[[], T]) -> T:
         try:
             return call()
@@ -226,7 +245,7 @@ class Connection:
             text = " ".join(str(body[key]) for key in ("message", "error") if body.get(key))
         except (ValueError, AttributeError):
             text = "" if response.text.lstrip().startswith("<") else response.text
-        text = " ".join(text.replace(self._keys[1], "[secret]").split())[:300]
+        text = " ".join(Mask([self._keys[1]])(text).split())[:300]
         return f": {text.rstrip('.')}" if text else ""
 
 

@@ -1,7 +1,6 @@
 """What a project needs once: score configs, and the leaderboard as a dashboard."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any, get_args
 
 from graders.verdicts import Outcome
@@ -27,11 +26,11 @@ def ensure_score_configs(
     categories = [{"label": name, "value": at} for at, name in enumerate(get_args(Outcome))]
     wanted: dict[str, dict[str, Any]] = {name: {"dataType": "BOOLEAN"} for name in booleans}
     wanted["outcome"] = {"dataType": "CATEGORICAL", "categories": categories}
-    held = _all(connection, "/score-configs")
+    held = connection.rows("/score-configs")
     ids = {}
     for name, fields in wanted.items():
         same = (c for c in held if (c["name"], c["dataType"]) == (name, fields["dataType"]))
-        config = next(same, None) or _add(connection, "/score-configs", name=name, **fields)
+        config = next(same, None) or connection.add("/score-configs", name=name, **fields)
         ids[name] = str(config["id"])
     return ids
 
@@ -39,12 +38,12 @@ def ensure_score_configs(
 def ensure_dashboard(connection: Connection) -> str | None:
     """Its link, if it had to be made. One that people have rearranged is left alone."""
     path = "/unstable/dashboards"
-    board = next((b for b in _all(connection, path) if b["name"] == DASHBOARD), None)
+    board = next((b for b in connection.rows(path) if b["name"] == DASHBOARD), None)
     if board and board["definition"]["widgets"]:
         return None
     widgets = "/unstable/dashboard-widgets"
-    widget = next((w for w in _all(connection, widgets) if w["name"] == WIDGET), None) or _add(
-        connection,
+    widget = next((w for w in connection.rows(widgets) if w["name"] == WIDGET), None)
+    widget = widget or connection.add(
         widgets,
         name=WIDGET,
         description="The mean of `passed`. It pools a task's versions.",
@@ -52,15 +51,7 @@ def ensure_dashboard(connection: Connection) -> str | None:
         chartConfig={"type": "PIVOT_TABLE", "row_limit": 1000},
         **PASS_RATE,
     )
-    board = board or _add(connection, path, name=DASHBOARD)
+    board = board or connection.add(path, name=DASHBOARD)
     placement = {"type": "widget", "widgetId": widget["id"], "width": 12, "height": 12}
-    _add(connection, f"{path}/{board['id']}/placements", **placement)
+    connection.add(f"{path}/{board['id']}/placements", **placement)
     return connection.patiently(lambda: connection.link(f"/dashboards/{board['id']}"))
-
-
-def _all(connection: Connection, path: str) -> list[dict[str, Any]]:
-    return connection.patiently(lambda: list(connection.pages(path, limit=100)))
-
-
-def _add(connection: Connection, path: str, **body: Any) -> dict[str, Any]:
-    return connection.patiently(partial(connection.send, "POST", path, json=body), repeatable=False)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any
 
 from prompts.documents import Document
@@ -72,14 +71,7 @@ def suite_document(suite: Suite) -> dict[str, Any]:
 
 
 def list_datasets(connection: Connection) -> dict[str, Dataset]:
-    found: dict[str, Dataset] = {}
-    fetch = connection.api.datasets.list
-    for page in count(1):
-        answer = connection.patiently(partial(fetch, page=page, limit=100, request_options=ONCE))
-        found |= {row.name: _dataset(row) for row in answer.data}
-        if page >= answer.meta.total_pages:
-            break
-    return found
+    return {row.name: _dataset(row) for row in connection.sdk_rows(connection.api.datasets.list)}
 
 
 def create(connection: Connection, name: str, **fields: Any) -> Dataset:
@@ -112,14 +104,8 @@ def item_id(task: Task) -> str:
 
 def list_items(connection: Connection, dataset: str) -> dict[str, dict[str, Any]]:
     """The metadata of each active item, by id."""
-    found: dict[str, dict[str, Any]] = {}
-    fetch = partial(connection.api.dataset_items.list, dataset_name=dataset)
-    for page in count(1):
-        answer = connection.patiently(partial(fetch, page=page, limit=100, request_options=ONCE))
-        found |= {r.id: r.metadata if isinstance(r.metadata, dict) else {} for r in answer.data}
-        if page >= answer.meta.total_pages:
-            break
-    return found
+    rows = connection.sdk_rows(connection.api.dataset_items.list, dataset_name=dataset)
+    return {row.id: row.metadata if isinstance(row.metadata, dict) else {} for row in rows}
 
 
 def item_metadata(task: Task, version: int | None) -> dict[str, Any]:

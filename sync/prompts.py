@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any, TypeVar
 
 from prompts.task import DEFAULT_SUITE, TAG
@@ -50,17 +49,11 @@ class StoredPrompt:
 
 
 def list_prompts(connection: Connection, name: str | None = None) -> dict[str, StoredPrompt]:
-    found, fetch = {}, connection.api.prompts.list
-    for page in count(1):
-        answer = connection.patiently(
-            partial(fetch, name=name, page=page, limit=100, request_options=ONCE)
-        )
-        for row in answer.data:
-            config = row.last_config if isinstance(row.last_config, dict) else {}
-            versions = tuple(sorted(row.versions))
-            found[row.name] = StoredPrompt(row.name, versions, (*row.labels,), (*row.tags,), config)
-        if page >= answer.meta.total_pages:
-            break
+    found = {}
+    for row in connection.sdk_rows(connection.api.prompts.list, name=name):
+        config = row.last_config if isinstance(row.last_config, dict) else {}
+        versions = tuple(sorted(row.versions))
+        found[row.name] = StoredPrompt(row.name, versions, (*row.labels,), (*row.tags,), config)
     return found
 
 
@@ -85,7 +78,7 @@ def create(
     labels: Sequence[str],
     tags: Sequence[str] = (),
 ) -> Version:
-    """Adds a version each time, so after `Uncertain` look before trying again."""
+    """Adds a version each time, so after `MaybeDone` look before trying again."""
     from langfuse.api import CreateChatPromptRequest, CreateTextPromptRequest
 
     schema = CreateTextPromptRequest if kind(document) == "text" else CreateChatPromptRequest

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from prompts.task import TAG
+from sandbox.text import plural
 from sync import datasets, traces
 from sync.connection import Connection, Refused, in_path
 from sync.traces import RunTrace
@@ -30,7 +31,7 @@ class Missing:
 
     def __str__(self) -> str:
         counts = {"span": len(self.spans), "score": len(self.scores)}
-        parts = [f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n]
+        parts = [plural(n, noun) for noun, n in counts.items() if n]
         parts += ["its place in the dataset run"] * self.link
         parts += ["the removal of an old score"] * bool(self.strays)
         return " and ".join(parts)

@@ -7,6 +7,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Any
 
 from graders import cuts
@@ -15,6 +16,7 @@ from graders.transcript import readable
 from graders.verdicts import Outcome, Verdict
 from prompts.task import TAG, Task
 from sandbox.evidence import Command, Event, Evidence, ModelCall, Prompt, Reply, Request, ToolCall
+from sandbox.masking import Mask
 from sandbox.schema import clean, digest, shorten
 from sync.datasets import item_id
 
@@ -24,7 +26,6 @@ MOST_SPANS = 400
 """Of those that are not model calls, whose token counts must all arrive."""
 MOST_CHARACTERS = 20_000
 _TRACE_CHARACTERS = 1_000_000
-_MASK = "[secret]"
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,11 @@ class RunTrace:
 
     def fit(self, text: str, limit: int) -> str:
         """Masked first, so that a cut cannot leave half a secret."""
-        for secret in sorted(self.secrets, key=len, reverse=True):
-            text = text.replace(secret, _MASK).replace(json.dumps(secret)[1:-1], _MASK)
-        return shorten(clean(text), limit)
+        return shorten(clean(self._mask(text)), limit)
+
+    @cached_property
+    def _mask(self) -> Mask:
+        return Mask(self.secrets)
 
 
 def span_ids(result: RunTrace) -> set[str]:

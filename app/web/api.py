@@ -22,8 +22,7 @@ router = APIRouter()
 @router.get("/healthz")
 def health(context: Given) -> dict[str, str]:
     """Answers 503 if the database does not."""
-    with context.database.read() as connection:
-        connection.exec_driver_sql("SELECT 1")
+    context.database.ping()
     return {"status": "ok"}
 
 

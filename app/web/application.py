@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from app.web import api, browsing, decisions, judging, langfuse
 from app.web.context import Context
-from app.web.envelope import SecurityHeaders, SizeLimit
+from app.web.envelope import MOST_BYTES, TOO_LARGE, SecurityHeaders, SizeLimit
 from app.web.guard import AccessControl, is_api
 from app.web.pages import annotate, batches, leaderboard, library, runs, signin
 from app.web.rendering import STATIC, environment, page
@@ -74,7 +74,7 @@ def create_app(context: Context) -> FastAPI:
         app.add_exception_handler(kind, _explain)
     origins = _origins(context.settings.cors_origins)
     # A request meets these from the last to the first.
-    app.add_middleware(SizeLimit)
+    app.add_middleware(SizeLimit, max_body_size=MOST_BYTES)
     app.add_middleware(
         AccessControl, token=context.settings.token, origins=origins, database=context.database
     )
@@ -92,7 +92,7 @@ def create_app(context: Context) -> FastAPI:
 
 def warm_up(app: FastAPI) -> None:
     """Do now what the first visitor would otherwise wait for."""
-    app.state.context.shelf.look()
+    app.state.context.task_cache.look()
     for name in app.state.templates.list_templates():
         app.state.templates.get_template(name)
     # What is loaded by now stays, and a collection that walked it would stall a page.
@@ -113,7 +113,7 @@ def _origins(listed: str) -> list[str]:
 def _describe(error: Exception) -> tuple[int, str]:
     """A status, and the cause with its remedy."""
     if isinstance(error, HTTPException):
-        return error.status_code, error.detail
+        return error.status_code, TOO_LARGE if error.status_code == 413 else error.detail
     if isinstance(error, RequestValidationError):
         problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors()[:10])
         return 422, " ".join(problems)

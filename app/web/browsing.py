@@ -31,11 +31,11 @@ def read_library(
     context: Given, window: Paged, q: Filter = "", suite: Filter = "", domain: Filter = ""
 ) -> LibraryView:
     """The last known tasks, in full. It never waits for Langfuse, and answers when that is down."""
-    shelf = context.shelf
-    known = shelf.look()
-    refreshing = shelf.refreshing
+    cache = context.task_cache
+    known = cache.look()
+    refreshing = cache.refreshing
     # A read that has just ended must not be missed, since the page would not ask again.
-    known = known if refreshing else shelf.look()
+    known = known if refreshing else cache.look()
     found = known.catalogue or Catalogue(
         source="", suites=[], domains=[], tasks=[], broken=[], notices=[]
     )
@@ -52,7 +52,7 @@ def read_library(
 @router.get("/api/rules")
 def read_rules(context: Given) -> Coverage:
     """The rules in the worlds of the last known tasks, and which tasks rest on each."""
-    known = context.shelf.look()
+    known = context.task_cache.look()
     unread = known.catalogue is None and (known.problem or "The tasks are being read. Ask again.")
     return Coverage(problem=unread) if unread else known.coverage
 

@@ -13,11 +13,11 @@ from app.providers.providers import Providers
 from app.reports.sources import Sources
 from app.settings import Settings
 from app.store.database import Database
-from app.web.masking import Mask
 from app.web.task_cache import TaskCache
 from app.worker.source import open_library
 from prompts.library import Library
 from sandbox.errors import Fault
+from sandbox.masking import Mask
 
 _WAIT_SECONDS = 2
 
@@ -32,7 +32,7 @@ class Context:
     has_worker: bool = True
 
     @cached_property
-    def shelf(self) -> TaskCache:
+    def task_cache(self) -> TaskCache:
         return TaskCache(self.settings, self.folder)
 
     @cached_property
@@ -45,25 +45,25 @@ class Context:
         def read(folder: Path | None) -> Library:
             if folder is None and afresh:
                 return open_library(self.settings, None)
-            return _recent(self.shelf if folder == self.folder else self._shelf_of(folder))
+            return _recent(self.task_cache if folder == self.folder else self._cache_of(folder))
 
         return Sources(self.settings, self.folder, read=read)
 
     @cached_property
-    def _shelf_of(self) -> Callable[[Path | None], TaskCache]:
+    def _cache_of(self) -> Callable[[Path | None], TaskCache]:
         return lru_cache(32)(partial(TaskCache, self.settings))
 
 
-def _recent(shelf: TaskCache) -> Library:
+def _recent(cache: TaskCache) -> Library:
     """A verdict must not be drawn from a list that may be hours old."""
-    known, deadline = shelf.look(), time.monotonic() + _WAIT_SECONDS
-    while shelf.refreshing and not known.problem:
-        if shelf.library() and known.read_at and time.time() - known.read_at.timestamp() < 60:
+    known, deadline = cache.look(), time.monotonic() + _WAIT_SECONDS
+    while cache.refreshing and not known.problem:
+        if cache.library() and known.read_at and time.time() - known.read_at.timestamp() < 60:
             break
         if time.monotonic() > deadline:
             raise Fault("Langfuse has not answered yet.")
         time.sleep(0.02)
-    if (problem := shelf.look().problem) or (library := shelf.library()) is None:
+    if (problem := cache.look().problem) or (library := cache.library()) is None:
         raise Fault(problem or "Langfuse has not answered yet.")
     return library
 

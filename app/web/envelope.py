@@ -3,12 +3,14 @@
 import json
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.web.masking import Mask
+from sandbox.masking import Mask
 
 MOST_BYTES = 1024 * 1024
+TOO_LARGE = f"A request's body may hold {MOST_BYTES:,} bytes, and this has more. Split it."
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -22,32 +24,15 @@ _HEADERS = {
 }
 
 
-class SizeLimit:
-    """Refuses by the declared length if there is one, and otherwise as soon as it is passed."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+class SizeLimit(RequestBodyLimitMiddleware):
+    """Starlette counts the bytes as they come. A declared length is refused here, since Starlette
+    would first run a route that reads no body, and then answer in plain text."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        declared = int(Headers(scope=scope).get("content-length", 0))
-        body, more = bytearray(), True
-        while more and max(declared, len(body)) <= MOST_BYTES:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                return None
-            body += message.get("body", b"")
-            more = message.get("more_body", False)
-        if max(declared, len(body)) > MOST_BYTES:
-            detail = f"A request's body may hold {MOST_BYTES:,} bytes, and this has more. Split it."
-            return await JSONResponse({"detail": detail}, 413)(scope, receive, send)
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
-
-        async def again() -> Message:
-            return unread.pop() if unread else await receive()
-
-        return await self._app(scope, again, send)
+        declared = Headers(scope=scope).get("content-length", 0) if scope["type"] == "http" else 0
+        if int(declared) > self.max_body_size:
+            return await JSONResponse({"detail": TOO_LARGE}, 413)(scope, receive, send)
+        return await super().__call__(scope, receive, send)
 
 
 class SecurityHeaders:

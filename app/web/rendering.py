@@ -18,9 +18,10 @@ from app.reports import explanation, phrases
 from app.reports.leaderboard import Board
 from app.reports.sheets import sheets
 from app.web import charts
-from app.web.masking import Mask
 from sandbox.errors import BadInput
+from sandbox.masking import Mask
 from sandbox.schema import clean
+from sandbox.text import plural
 
 STATIC = Path(__file__).with_name("static")
 STYLESHEETS = ("base.css", "results.css", "pages.css")
@@ -59,7 +60,7 @@ def environment(mask: Mask) -> Environment:
         percent=phrases.percent,
         pieces=explanation.pieces,
         plain=lambda text: _TERMINAL_CODES.sub("", text).rstrip(),
-        plural=phrases.plural,
+        plural=plural,
         sentence=lambda text: _sentence(clean(mask(text))),
         span=phrases.span,
     )
@@ -92,7 +93,7 @@ def ago(date: datetime.datetime) -> str:
     seconds = time.time() - date.timestamp()
     for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
         if (number := int(seconds // size)) > 0:
-            return f"{number} {unit}{'s' * (number > 1)} ago"
+            return f"{plural(number, unit)} ago"
     return "less than a minute ago"
 
 

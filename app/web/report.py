@@ -9,8 +9,8 @@ from markupsafe import Markup
 from app.reports.leaderboard import Leaderboard
 from app.settings import Settings
 from app.store.database import Database
-from app.web.masking import Mask
 from app.web.rendering import STATIC, environment
+from sandbox.masking import Mask
 
 
 def as_html(found: Leaderboard, database: Database, settings: Settings) -> str:

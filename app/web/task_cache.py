@@ -18,7 +18,7 @@ from sandbox.errors import BadInput, Fault
 from sandbox.schema import clean, digest
 
 FRESH_SECONDS = 10
-_PATIENCE_SECONDS = 0.15
+_FIRST_WAIT_SECONDS = 0.15
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +47,10 @@ class TaskCache:
             self._known = _recall(self._copy)
 
     @property
+    def in_langfuse(self) -> bool:
+        return self._copy is not None
+
+    @property
     def refreshing(self) -> bool:
         return self._reader is not None and self._reader.is_alive()
 
@@ -61,7 +65,7 @@ class TaskCache:
                 begun = self._reader = threading.Thread(target=self._read, daemon=True)
                 begun.start()
         if begun and self._known.catalogue is None:
-            begun.join(_PATIENCE_SECONDS)
+            begun.join(_FIRST_WAIT_SECONDS)
         return self._known
 
     def library(self) -> Library | None:

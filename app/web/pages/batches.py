@@ -93,7 +93,7 @@ def _order(form: QueryParams) -> BatchRequest:
 def _form(
     request: Request, context: Context, given: QueryParams, problem: str | None = None
 ) -> HTMLResponse:
-    known = context.shelf.look()
+    known = context.task_cache.look()
     models = {name for name in models_run(context.database) if not is_control(name)}
     # Starting the batch says what is wrong with models.yaml.
     with contextlib.suppress(BadInput):

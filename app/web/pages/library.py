@@ -25,6 +25,7 @@ def library(
         request,
         "library",
         library=found,
+        in_langfuse=context.task_cache.in_langfuse,
         rules=read_rules(context),
         window=window,
         q=q,

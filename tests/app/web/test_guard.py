@@ -131,6 +131,8 @@ def test_a_body_past_the_limit_is_refused_and_odd_ones_are_explained(folder):
             refused = client.post("/api/batches", content=content, headers=json)
             assert refused.status_code == 413
             assert "1,048,576 bytes" in refused.json()["detail"]
+        unread = client.post("/api/batches/nope/cancel", content=b" " * (MOST_BYTES + 1))
+        assert "1,048,576 bytes" in unread.json()["detail"]
         for content in (b" " * MOST_BYTES, b"[" * 200_000, b"\xff", b'{"tasks": ["\\ud800"]}'):
             refused = client.post("/api/batches", content=content, headers=json)
             assert refused.status_code in (400, 422)
