@@ -1,8 +1,8 @@
 """Time and memory, as ratios between two sides that take turns in one run.
 
-.venv/bin/python -m benchmarks.speed [--rounds 5] [overhead start waiting scale]
+python -m benchmarks.speed [--rounds 5] [--inspect DIR] [overhead start waiting scale memory]
 
-Inspect AI is installed into .tools/inspect the first time.
+Inspect AI is installed into DIR, by default .tools/inspect, the first time.
 """
 
 import argparse
@@ -17,12 +17,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from benchmarks.memory import peak_mib
 from tests.doubles.anthropic import KEY, Anthropic, Message, bash, say, script
 from tests.doubles.user import write_tasks
 
 ROOT = Path(__file__).parent.parent
 OURS = str(Path(sys.executable).with_name("miadi-bench"))
-INSPECT = ROOT / ".tools" / "inspect"
 INSPECT_VERSION = "0.3.298"
 
 SUBJECT = "Fix the greeting (#7)"
@@ -43,66 +43,90 @@ TASK = {
 
 Figures = dict[str, float]
 Side = Callable[[], Figures]
+Watch = Callable[[subprocess.Popen[bytes]], Figures]
 Row = tuple[str, str, float, list[Figures], list[Figures]]
 """The work, the figure, its target, and the two sides' rounds."""
 
 
-def measure(argv: Sequence[object], passes: int = 0, **variables: str) -> Figures:
-    """In an empty home, so that each batch also makes its database. CPU includes all children."""
+def timed(process: subprocess.Popen[bytes]) -> Figures:
+    """CPU includes all children."""
+    began = time.perf_counter()
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return {"wall": time.perf_counter() - began, "CPU": usage.ru_utime + usage.ru_stime}
+
+
+def sampled(process: subprocess.Popen[bytes]) -> Figures:
+    return {"memory": peak_mib(process)}
+
+
+def measure(
+    argv: Sequence[object], passes: int = 0, watch: Watch = timed, **variables: str
+) -> Figures:
+    """In an empty home, so that each batch also makes its database."""
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as output:
         write_tasks(Path(home, "tasks"), TASK)
         Path(home, ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@localhost\n")
         env = {"HOME": home, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "DO_NOT_TRACK": "1"}
-        began = time.perf_counter()
         child = subprocess.Popen(
             list(map(str, argv)), cwd=home, env=env | variables, stdout=output, stderr=output
         )
-        _, status, usage = os.wait4(child.pid, 0)
-        wall = time.perf_counter() - began
+        figures = watch(child)
         output.seek(0)
         said = output.read().decode()
-    assert status == 0 and (not passes or f" {passes}/{passes}" in said), said
-    return {"wall": wall, "CPU": usage.ru_utime + usage.ru_stime, "memory": usage.ru_maxrss / 1024}
+    assert child.returncode == 0 and (not passes or f" {passes}/{passes}" in said), said
+    return figures
 
 
-def batch(runs: int, model: str = "control:reference", *more: object, **variables: str) -> Figures:
+def batch(
+    runs: int,
+    model: str = "control:reference",
+    *more: object,
+    watch: Watch = timed,
+    **variables: str,
+) -> Figures:
     argv = [OURS, "run", "--tasks", "tasks", "--model", model, "--repeats", runs, *more]
-    return measure(argv, runs, **variables)
+    return measure(argv, runs, watch, **variables)
+
+
+def inspect_batch(inspect: Path, runs: int, watch: Watch = timed) -> Figures:
+    work = json.dumps({"commands": COMMANDS, "subject": SUBJECT})
+    side = [installed(inspect) / "python", ROOT / "benchmarks" / "inspect_side.py"]
+    return measure([*side, runs, work], watch=watch)
 
 
 def take_turns(rounds: int, *sides: Side) -> list[list[Figures]]:
     return list(map(list, zip(*([side() for side in sides] for _ in range(rounds)), strict=True)))
 
 
-def inspect(program: str) -> Path:
-    if not (INSPECT / "bin" / "inspect").exists():
+def installed(inspect: Path) -> Path:
+    """The programs of Inspect AI's environment, which is made if it is missing."""
+    if not (inspect / "bin" / "inspect").exists():
         uv = shutil.which("uv") or ROOT / ".tools/uv/bin/uv"
         subprocess.run(
-            [uv, "venv", "-q", "--clear", "--python", sys.executable, INSPECT], check=True
+            [uv, "venv", "-q", "--python", sys.executable, inspect, "--allow-existing"], check=True
         )
-        install = ["pip", "install", "-q", "--compile-bytecode", "--python", INSPECT]
+        install = ["pip", "install", "-q", "--compile-bytecode", "--python", inspect]
         subprocess.run([uv, *install, f"inspect-ai=={INSPECT_VERSION}"], check=True)
-    return INSPECT / "bin" / program
+    return inspect / "bin"
 
 
-def overhead(rounds: int) -> Iterator[Row]:
-    work = json.dumps({"commands": COMMANDS, "subject": SUBJECT})
-    side = [inspect("python"), ROOT / "benchmarks" / "inspect_side.py"]
-    batch(1), measure([*side, 1, work])
-    ours, theirs = take_turns(rounds, lambda: batch(100), lambda: measure([*side, 100, work]))
-    for figure in ("wall", "CPU", "memory"):
+def overhead(rounds: int, inspect: Path) -> Iterator[Row]:
+    batch(1), inspect_batch(inspect, 1)
+    ours, theirs = take_turns(rounds, lambda: batch(100), lambda: inspect_batch(inspect, 100))
+    for figure in ("wall", "CPU"):
         yield "100 runs, beside Inspect AI", figure, 1.0, ours, theirs
 
 
-def start(rounds: int) -> Iterator[Row]:
-    sides = [[OURS, "--version"], [OURS, "--help"], [inspect("inspect"), "--version"]]
-    _, *timed = zip(*take_turns(rounds + 1, *(lambda a=a: measure(a) for a in sides)), strict=True)
-    version, usage, theirs = map(list, zip(*timed, strict=True))
+def start(rounds: int, inspect: Path) -> Iterator[Row]:
+    sides = [[OURS, "--version"], [OURS, "--help"], [installed(inspect) / "inspect", "--version"]]
+    _, *warm = zip(*take_turns(rounds + 1, *(lambda a=a: measure(a) for a in sides)), strict=True)
+    version, usage, theirs = map(list, zip(*warm, strict=True))
     yield "`--version`, beside `inspect --version`", "wall", 0.2, version, theirs
     yield "`--help`, beside `inspect --version`", "wall", 0.2, usage, theirs
 
 
-def waiting(rounds: int) -> Iterator[Row]:
+def waiting(rounds: int, _: Path) -> Iterator[Row]:
     steps = script(*map(bash, [*COMMANDS, "ls", "ls", "ls", "ls"]), say("Committed."))
 
     def slowly(request: dict[str, object]) -> Message:
@@ -117,21 +141,32 @@ def waiting(rounds: int) -> Iterator[Row]:
     yield work, "wall", 1.25, ours, [{"wall": 40.0}] * rounds
 
 
-def scale(rounds: int) -> Iterator[Row]:
+def scale(rounds: int, _: Path) -> Iterator[Row]:
     many, few = take_turns(rounds, lambda: batch(1000), lambda: batch(100))
     yield "1,000 runs, beside 100", "wall", 11, many, few
+
+
+def memory(rounds: int, inspect: Path) -> Iterator[Row]:
+    few, theirs, many = take_turns(
+        rounds,
+        lambda: batch(100, watch=sampled),
+        lambda: inspect_batch(inspect, 100, sampled),
+        lambda: batch(1000, watch=sampled),
+    )
+    yield "100 runs, beside Inspect AI", "memory", 1.0, few, theirs
     yield "1,000 runs, beside 100", "memory", 1.2, many, few
 
 
 def main() -> None:
-    works = {work.__name__: work for work in (overhead, start, waiting, scale)}
+    works = {work.__name__: work for work in (overhead, start, waiting, scale, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", nargs="*", help=", ".join(works))
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--inspect", type=Path, default=ROOT / ".tools" / "inspect")
     args = parser.parse_args()
     print("| Work | Figure | Ours | Beside | Ratio (range) | Target |\n|---|---|---|---|---|---|")
     for name in args.work or works:
-        for work, figure, target, *sides in works[name](args.rounds):
+        for work, figure, target, *sides in works[name](args.rounds, args.inspect.absolute()):
             ours, theirs = ([one[figure] for one in side] for side in sides)
             ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
             ratio, unit = statistics.median(ratios), "MiB" if figure == "memory" else "s"
