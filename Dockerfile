@@ -3,7 +3,7 @@ FROM debian:12.11-slim
 # A sandbox sees the programs under /usr, so these are also all that an agent can use.
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
-      bubblewrap ca-certificates curl git procps python3 python3-venv \
+      bubblewrap ca-certificates curl git jq procps python3 python3-venv \
  && rm -rf /var/lib/apt/lists/*
 
 COPY . /src
