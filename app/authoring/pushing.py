@@ -2,14 +2,19 @@
 
 import asyncio
 import json
-import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
+from app.authoring.validating import prove_all
 from app.settings import Settings
-from app.worker.source import worlds_on_offer
+from app.store import proofs
+from app.store.database import Database
+from app.worker.source import is_empty, reading, worlds_on_offer
 from prompts.case import Case
 from prompts.library import Library
+from prompts.loader import load
 from sandbox.errors import BadInput, Fault
+from sandbox.text import plural
 from sync import dashboard
 from sync.connection import Connection
 from sync.prompts import PRODUCTION, check_label
@@ -45,7 +50,7 @@ def push(
         raise BadInput("\n".join([*problems, "Nothing was pushed."]))
     going = [cases[p.name] for p in pairs if p.listed and (outgoing(p) or _gains(p, label))]
     if prove and going:
-        tell(f"Proving {len(going)} task{'s' * (len(going) > 1)}.")
+        tell(f"Proving {plural(len(going), 'task')}.")
         _prove(settings, going)
     for warning in [*_cautions(settings, going), *warnings(pairs)]:
         tell(f"Warning: {warning}")
@@ -63,6 +68,30 @@ def push(
         tell("This was a dry run; nothing was pushed.")
     else:
         tell(f"{held} task{' is' if held == 1 else 's are'} in step with Langfuse.")
+
+
+def push_if_empty(settings: Settings) -> str | None:
+    """Give a project with no tasks the bundled ones, and say so. Not for a running event loop."""
+    if not is_empty(settings):
+        return None
+    with reading(settings) as connection:
+        said: list[str] = []
+        # The bundled tasks are proven before each release, and again by the batch that runs them.
+        try:
+            push(settings, connection, load(), said.append, prove=False)
+        except Fault as error:
+            raise Fault(f"{error}\n`miadi-bench sync push` finishes the push.") from None
+    return (
+        f"Langfuse at {connection.url} held no tasks, so the bundled ones were pushed. {said[-1]}"
+    )
+
+
+def whole_library(folder: Path | None) -> Library:
+    """A file that cannot be read might be any task's, so nothing is compared until it is mended."""
+    library = load(folder)
+    if library.broken:
+        raise BadInput("\n".join(broken.problem for broken in library.broken))
+    return library
 
 
 def _unreviewed(pair: Pair, words: Sequence[str], label: str) -> bool:
@@ -96,25 +125,13 @@ def _gains(pair: Pair, label: str) -> bool:
 
 
 def _prove(settings: Settings, cases: list[Case]) -> None:
-    from app.store import proofs
-    from app.store.database import Database
-    from app.worker.proof import Proof, prove
-    from sandbox.sandbox import Images
-
     database = Database(settings.database)
     known = proofs.get(database, [case.proof_key for case in cases])
-
-    async def prove_all() -> list[Proof]:
-        images, slots = Images(), asyncio.Semaphore(2 * (os.cpu_count() or 1))
-        for case in cases:
-            if (key := case.proof_key) not in known or known[key].status == "failed":
-                known[key] = await prove(case, images, slots)
-                proofs.put(database, key, known[key])
-        return [known[case.proof_key] for case in cases]
-
+    sound = {key for key, proof in known.items() if proof.status != "failed"}
+    due = [case for case in cases if case.proof_key not in sound]
     problems = [
         f"{case.task.name}: {problem}"
-        for case, proof in zip(cases, asyncio.run(prove_all()), strict=True)
+        for case, proof in zip(due, asyncio.run(prove_all(database, due)), strict=True)
         for problem in proof.problems
     ]
     if problems:

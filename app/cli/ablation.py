@@ -1,86 +1,103 @@
-"""What `rules ablate` does and prints."""
+"""`rules ablate`: run a rule's tasks with and without it."""
 
-from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
 
-from app.authoring.ablation.planning import Experiment, plan
+import typer
+
+from app.authoring.ablation.planning import Experiment, earlier_sides, plan
 from app.authoring.ablation.report import AblationReport, SideCounts, report
-from app.cli.terminal import emit_json, remark, say, table
+from app.cli.environment import load_settings
+from app.cli.opening import with_providers
+from app.cli.options import DryRun, Folder, Json, Label, RuleName
+from app.cli.terminal import emit_json, present, remark, say, table
 from app.cli.working import work_on
 from app.providers.providers import Providers
-from app.reports.phrases import plural
-from app.settings import Settings
-from app.store import batches, runs
+from app.store import runs
 from app.store.database import Database
-from app.store.records import Batch
-from prompts.library import Library
+from app.store.records import Run
+from app.worker.foreground import require_models
+from app.worker.source import open_library
+from app.worker.submit import PreparedBatch
+from prompts.own_rules import gather
+from prompts.rules.coverage import find
+from prompts.rules.rule import one_line
 from sandbox.errors import BadInput
+from sandbox.text import plural
 
 
-async def ablate_rule(
-    settings: Settings,
-    library: Library,
-    asked: Experiment,
-    earlier: str | None,
-    *,
-    dry_run: bool,
-    json: bool,
-) -> int:
-    rule = asked.rule
-    remark(f"Tasks come from {library.source}.\nRule {rule.id} ({rule.place}): {rule.text}")
-    async with Providers(settings) as providers:
-        if earlier:
-            database = Database(settings.database)
-            pair = _earlier(database, earlier, asked)
-        else:
-            drafts = await plan(asked, library, providers)
-            each, tasks = len(drafts[0].runs), [case.task.name for case in drafts[0].cases]
-            notices = drafts[0].batch.plan.notices[1:]
-            other = "without it" if asked.wording is None else "reworded"
-            remark(
-                f"{plural(2 * each, 'run')}: {each} with the rule and {each} {other}, "
-                f"on {', '.join(tasks)}."
-            )
-            for notice in notices:
-                remark(notice)
-            if dry_run:
-                remark("Nothing was stored or spent.")
-                if json:
-                    emit_json({"rule": rule.id, "runs": 2 * each, "tasks": tasks})
-                return 0
-            database = Database(settings.database)
-            pair = [draft.store(database) for draft in drafts]
-        if stopped := await _work(database, providers, pair):
-            return stopped
-    sides = [list(runs.of_batch(database, batch.id)) for batch in pair]
-    result = report(rule, asked.wording, sides, asked.checks)
-    if json:
-        emit_json(result.model_dump())
-    else:
-        _show(result)
-    return int(any(run.outcome == "error" for side in sides for run in side))
+def ablate(
+    rule: RuleName,
+    model: Annotated[str, typer.Option(help="The model to measure.")],
+    folder: Folder = None,
+    label: Label = None,
+    reword: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Try these words, not the rule's absence.")
+    ] = None,
+    repeats: Annotated[
+        int | None, typer.Option(min=1, help="Per task and side. Default: enough for 15 a side.")
+    ] = None,
+    task: Annotated[
+        list[str] | None, typer.Option(help="Default: those that quote it; can be repeated.")
+    ] = None,
+    check: Annotated[
+        list[str] | None, typer.Option(help="Count only this check; can be repeated.")
+    ] = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--rules", metavar="PATH", help="Your own rules for the worlds', as in `run`."
+        ),
+    ] = None,
+    batches: Annotated[
+        str | None, typer.Option(metavar="ID,ID", help="Finish, or report on, an earlier ablation.")
+    ] = None,
+    dry_run: DryRun = False,
+    json: Json = False,
+) -> None:
+    """Runs the rule's tasks with it and without it."""
+    if batches and dry_run:
+        raise BadInput("--batches goes on with runs that are stored. Leave --dry-run out.")
+    settings = load_settings()
+    library = open_library(settings, folder, label=label)
+    own = gather(list(map(str, paths)), settings.secrets)[0] if paths else None
+    found, wording = find(rule, library, paths or []), reword and one_line(reword)
+    asked = Experiment(found, wording, model, task or [], check or [], repeats, own)
+    remark(f"Tasks come from {library.source}.\nRule {found.id} ({found.place}): {found.text}")
+
+    async def work(providers: Providers) -> list[list[Run]]:
+        drafts = [] if batches else await plan(asked, library, providers)
+        if drafts:
+            _announce(asked, drafts[0], dry_run=dry_run, json=json)
+        database = Database(settings.database)
+        pair = [draft.store(database) for draft in drafts]
+        pair = earlier_sides(database, batches, asked) if batches else pair
+        if not all(run.outcome for batch in pair for run in runs.of_batch(database, batch.id)):
+            require_models(pair[0], settings)
+            again = f"repeat the command with --batches {pair[0].id},{pair[1].id}"
+            await work_on(database, providers, pair, again)
+        return [list(runs.of_batch(database, batch.id)) for batch in pair]
+
+    sides = with_providers(settings, work)
+    present(report(found, wording, sides, asked.checks), json, _show)
+    raise typer.Exit(any(run.outcome == "error" for side in sides for run in side))
 
 
-def _earlier(database: Database, ids: str, asked: Experiment) -> list[Batch]:
-    pair = [batches.get(database, id.strip()) for id in ids.split(",")]
-    if tuple(batch.plan.ablation for batch in pair) != asked.labels:
-        raise BadInput(
-            f"--batches: {ids} are not the two sides of this ablation. Give both ids as they "
-            "were printed, with the same RULE and --reword."
-        )
-    known = {v.name: 0 for run in runs.of_batch(database, pair[0].id) for v in run.verdicts}
-    if known and (unknown := [name for name in asked.checks if name not in known]):
-        raise BadInput(f"--check: there is no {unknown[0]}. Choose from: {', '.join(known)}.")
-    return pair
-
-
-async def _work(database: Database, providers: Providers, pair: Sequence[Batch]) -> int:
-    """An exit code if it was interrupted."""
-    if all(run.outcome for batch in pair for run in runs.of_batch(database, batch.id)):
-        return 0
-    for model in filter(None, [*pair[0].plan.models, pair[0].plan.judge]):
-        model.require(providers.settings)
-    again = f"repeat the command with --batches {pair[0].id},{pair[1].id}"
-    return await work_on(database, providers, pair, again)
+def _announce(asked: Experiment, side: PreparedBatch, *, dry_run: bool, json: bool) -> None:
+    """Say what will run. A dry run exits here."""
+    each, tasks = len(side.runs), [case.task.name for case in side.cases]
+    other = "without it" if asked.wording is None else "reworded"
+    remark(
+        f"{plural(2 * each, 'run')}: {each} with the rule and {each} {other}, "
+        f"on {', '.join(tasks)}."
+    )
+    for notice in side.batch.plan.notices[1:]:
+        remark(notice)
+    if dry_run:
+        remark("Nothing was stored or spent.")
+        if json:
+            emit_json({"rule": asked.rule.id, "runs": 2 * each, "tasks": tasks})
+        raise typer.Exit
 
 
 def _show(result: AblationReport) -> None:

@@ -2,26 +2,29 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from app.cli.evidence import show_verdicts
+from app.cli.opening import open_database
 from app.cli.options import Json
-from app.cli.terminal import emit_json, remark, say
-from app.reports.phrases import plural
+from app.cli.publish import update_langfuse
+from app.cli.terminal import emit_json, present, remark, say
+from app.judging import sheet
+from app.judging.annotate import Change
+from app.judging.annotate import annotate as annotate_one
+from app.judging.queue import offer, pull
+from app.settings import Settings
+from app.store.database import Database
+from app.worker.project import objection
+from app.worker.source import connect
 from sandbox.errors import BadInput
-
-if TYPE_CHECKING:
-    from app.judging.annotate import Change
-    from app.settings import Settings
-    from app.store.database import Database
-
-commands = typer.Typer()
+from sandbox.text import plural
 
 _WAYS = "Give one of: RUN CHECK pass|fail --by NAME; --file FILE; --to-langfuse; --from-langfuse."
 
 
-@commands.command()
 def annotate(
     words: Annotated[
         list[str] | None,
@@ -47,20 +50,13 @@ def annotate(
     limit: Annotated[int, typer.Option(min=1, help="With --to-langfuse: how many runs.")] = 50,
     json: Json = False,
 ) -> None:
-    """Grade a check yourself. Your verdict stands, and the machine's is kept beside it."""
-    from app.cli.publish import publish_changes
-    from app.judging import sheet
-    from app.judging.annotate import annotate
-    from app.settings import Settings
-    from app.store.database import Database
-
+    """Your verdict stands, and the machine's is kept beside it."""
     ways = [words, file, to_langfuse, from_langfuse]
     if sum(map(bool, ways)) != 1 or (words and len(words) != 3):
         raise BadInput(_WAYS)
     if reason and not words:
         raise BadInput("--reason goes with one check. In a file, use a `reason` column.")
-    settings = Settings.load()
-    database = Database(settings.database)
+    settings, database = open_database()
     if to_langfuse:
         _offer(settings, database, queue, suite, limit, json)
         return
@@ -70,24 +66,18 @@ def annotate(
         if (verdict := sheet.verdict_of(words[2])) is None:
             raise BadInput(f"{words[2]!r} is not a verdict. Write pass, fail or withdraw.")
         said = {"run": words[0], "check": words[1], "verdict": verdict, "by": by, "reason": reason}
-        changes = [annotate(database, sheet.remark_of(said))]
+        changes = [annotate_one(database, sheet.remark_of(said))]
     elif file:
         changes, blank = sheet.annotate_from(database, file, by)
         if blank:
             remark(f"Passed over, for a blank verdict: {plural(blank, 'row')}.")
     else:
         changes = take_from_langfuse(settings, database)
-    if json:
-        emit_json([change.model_dump(mode="json") for change in changes])
-    else:
-        _show(changes)
-    publish_changes(database, settings, {change.run for change in changes if change.stored})
+    present(changes, json, _show)
+    update_langfuse(database, settings, {change.run for change in changes if change.stored})
 
 
-def take_from_langfuse(settings: "Settings", database: "Database") -> list["Change"]:
-    from app.judging.queue import pull
-    from app.worker.source import connect
-
+def take_from_langfuse(settings: Settings, database: Database) -> list[Change]:
     with connect(settings) as connection:
         pulled = pull(database, connection)
     for cause in pulled.passed_over:
@@ -97,18 +87,13 @@ def take_from_langfuse(settings: "Settings", database: "Database") -> list["Chan
 
 
 def _offer(
-    settings: "Settings",
-    database: "Database",
+    settings: Settings,
+    database: Database,
     queue: str,
     suite: str | None,
     limit: int,
     json: bool,
 ) -> None:
-    from app.judging.queue import offer
-    from app.worker.project import objection
-    from app.worker.source import connect
-    from sandbox.errors import BadInput
-
     with connect(settings) as connection:
         if refusal := objection(settings, connection):
             raise BadInput(refusal)
@@ -123,9 +108,7 @@ def _offer(
     say("To take people's verdicts from it: miadi-bench annotate --from-langfuse")
 
 
-def _show(changes: Sequence["Change"]) -> None:
-    from app.cli.evidence import show_verdicts
-
+def _show(changes: Sequence[Change]) -> None:
     for run in dict.fromkeys(change.run for change in changes):
         own = [change for change in changes if change.run == run]
         before, now = own[0].outcome_before, own[0].outcome

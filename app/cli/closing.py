@@ -1,24 +1,75 @@
-"""How a batch's report ends: each model's verdict, and what moved since the last model."""
+"""What a command prints once its batch is over: results, verdicts, cost and links."""
 
 from pathlib import Path
 
+import typer
+
 from app.cli.compare import show_moves
 from app.cli.gate import show_gate
-from app.cli.rerun import show_timeouts
-from app.cli.terminal import say
+from app.cli.results import show_results
+from app.cli.terminal import emit_json, remark, say, table
 from app.providers.spec import is_control
 from app.reports.compare import since_last
 from app.reports.gate import gate
-from app.reports.reruns import family
-from app.reports.rows import rows
+from app.reports.history import ModelBatch
+from app.reports.reruns import at_usual_time, family
+from app.reports.rows import grouped, rows
 from app.reports.sides import Sides
 from app.reports.sources import Sources
+from app.reports.timeouts import slow_or_wrong, timeouts
+from app.reports.views import batch_view
 from app.settings import Settings
+from app.store import batches
 from app.store.database import Database
 from app.store.records import Batch
+from app.worker.publishing import publish_batch, why_waiting
+from sandbox.text import plural
 
 
-def show_closing(database: Database, settings: Settings, batch: Batch) -> None:
+def close_batch(database: Database, settings: Settings, batch: Batch, json: bool) -> None:
+    """Publish it and print it. Exits 1 after a run in error, or a provider's spending cap."""
+
+    def show() -> None:
+        view = batch_view(database, batch.id)
+        if json:
+            emit_json(view)
+        else:
+            show_results(view)
+            _show_gates(database, settings, batch)
+        if view.budget is not None:
+            spent = any(run.cause == "budget" for run in view.runs)
+            rest = " The runs that it stopped are in no pass rate." if spent else ""
+            remark(f"Spent ${view.spent:.4g} of a budget of ${view.budget:g}.{rest}")
+
+    published = publish_batch(database, settings, batch.id, show)
+    if left := published.waiting:
+        remark(
+            f"Stored here, but not yet confirmed in Langfuse: {plural(len(left), 'run')}. "
+            f"{why_waiting(left[0])}\nTo finish: miadi-bench publish --wait"
+        )
+    elif published.runs:
+        remark(f"Confirmed in Langfuse: {plural(published.runs, 'run')}.")
+    for link in published.comparisons:
+        remark(f"Side by side: {link}")
+    ended = batch_view(database, batch.id)
+    if capped := batches.get(database, batch.id).stop_cause == "spend_cap":
+        details = (run.detail for run in ended.runs if run.cause == "spend_cap" and run.detail)
+        remark(f"The provider's spending cap stopped this batch. {next(details, '')}".strip())
+    raise typer.Exit(capped or "error" in ended.counts)
+
+
+def show_timeouts(shares: list[ModelBatch]) -> None:
+    batch_id = shares[0].first_batch
+    for model, own in grouped(timeouts(at_usual_time(shares), shares), lambda t: t.model).items():
+        say(f"\n{model}: slow or wrong? {slow_or_wrong(own)}.\n", "bold")
+        table(
+            ["task", "timed out", "rerun", "answer", ""],
+            [[t.task, t.run, t.rerun or "", t.answer, t.detail] for t in own],
+        )
+        say(f"\nBatch {batch_id} keeps its timeouts, and they still count against its rate.")
+
+
+def _show_gates(database: Database, settings: Settings, batch: Batch) -> None:
     """Controls are not candidates, so they get no verdict here."""
     rerun, folder = batch.plan.rerun, batch.plan.folder
     first = rerun.of if rerun else batch.id

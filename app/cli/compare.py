@@ -1,19 +1,23 @@
 """`compare`: what moved between two models, dates or sets of rules."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from app.cli.opening import open_database
 from app.cli.options import Json, SuiteFolder
 from app.cli.terminal import emit_json, say, table
+from app.reports import compare as reports
+from app.reports import phrases
+from app.reports.compare import Move, Paired
+from app.reports.rows import grouped
+from app.reports.sides import Sides
+from app.reports.sources import Sources
+from sandbox.text import listed
 
-if TYPE_CHECKING:
-    from app.reports.compare import Move, Paired
-
-commands = typer.Typer()
+_HEADERS = ["A", "B", "p", "", "run to open"]
 
 
-@commands.command()
 def compare(
     a: Annotated[str, typer.Argument(help="The side to start from.")],
     b: Annotated[str, typer.Argument(help="The side to measure against it.")],
@@ -24,23 +28,14 @@ def compare(
     folder: SuiteFolder = None,
     json: Json = False,
 ) -> None:
-    """Compare two sides on identical tasks.
-
-    A side is MODEL, MODEL@2026-09-23, MODEL@BATCH, MODEL@previous, MODEL@rules=none or BATCH.
-    """
-    from app.reports import compare as reports
-    from app.reports.sides import Sides
-    from app.reports.sources import Sources
-    from app.settings import Settings
-    from app.store.database import Database
-
-    settings = Settings.load()
-    database, sources = Database(settings.database), Sources(settings, folder, strict=bool(suite))
+    """A side is MODEL, MODEL@2026-09-23, MODEL@BATCH, MODEL@previous, MODEL@rules=none or BATCH."""
+    settings, database = open_database()
+    sources = Sources(settings, folder, strict=bool(suite))
     found = reports.compare(
         Sides(database, sources, suite), a, b, task=task, domain=domain, dimension=dimension
     )
     if json:
-        emit_json(found.model_dump(mode="json"))
+        emit_json(found)
         return
     for paired in found.suites:
         say(f"{paired.suite}\n", "bold")
@@ -52,12 +47,7 @@ def compare(
         say()
 
 
-_HEADERS = ["A", "B", "p", "", "run to open"]
-
-
-def _show_sides(paired: "Paired") -> None:
-    from app.reports import phrases
-
+def _show_sides(paired: Paired) -> None:
     rows = [
         [
             f"{letter}: {side.name}",
@@ -76,10 +66,7 @@ def _show_sides(paired: "Paired") -> None:
         say()
 
 
-def show_moves(paired: "Paired") -> None:
-    from app.reports.rows import grouped
-    from app.reports.summary import listed
-
+def show_moves(paired: Paired) -> None:
     say(paired.conclusion)
     for note in paired.notes:
         say(note)
@@ -95,8 +82,6 @@ def show_moves(paired: "Paired") -> None:
         say("No task or check moved.")
 
 
-def _row(label: str, move: "Move") -> list[str]:
-    from app.reports.phrases import fraction
-
-    scores = [fraction(*move.a), fraction(*move.b)]
+def _row(label: str, move: Move) -> list[str]:
+    scores = [phrases.fraction(*move.a), phrases.fraction(*move.b)]
     return [label, *scores, f"{move.p:.2g}", move.finding, move.run or ""]

@@ -1,46 +1,56 @@
-"""What `rules draft` does and prints."""
+"""`rules draft`: have a model write a task for a rule."""
 
-import asyncio
 import shlex
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from app.authoring.drafting import drafter
-from app.authoring.drafting.answer import DraftRequest
+from app.cli.environment import load_settings
+from app.cli.opening import with_providers
+from app.cli.options import Folder, Json, RuleName
 from app.cli.terminal import emit_json, remark, say
-from app.providers.providers import Providers
-from app.providers.spec import Model, resolve
-from app.reports.phrases import plural
-from app.settings import Settings
+from app.providers.spec import resolve
 from app.store import proofs
 from app.store.database import Database
 from prompts.loader import load
 from prompts.rules.coverage import find
+from sandbox.text import plural
 
 
-def draft_task(
-    word: str,
-    spelling: str,
-    folder: Path | None,
-    paths: list[Path],
-    world: str | None,
-    out: Path | None,
-    repairs: int,
-    json: bool,
-) -> int:
-    settings, library = Settings.load(), load(folder)
-    rule, model = find(word, library, paths), resolve(spelling, settings)
-    asked = drafter.commission(rule, model, library, world, folder, out)
+def draft(
+    rule: RuleName,
+    model: Annotated[str, typer.Option(help="The model that writes the task.")],
+    folder: Folder = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Option("--rules", metavar="PATH", help="Look for RULE here too; can be repeated."),
+    ] = None,
+    world: Annotated[str | None, typer.Option(help="Default: the one that holds the rule.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: beside that world's tasks.")
+    ] = None,
+    repairs: Annotated[int, typer.Option(min=0, max=10, help="How often it may mend it.")] = 3,
+    json: Json = False,
+) -> None:
+    """Exits 1, and writes no task, unless the task is proven."""
+    settings, library = load_settings(), load(folder)
+    found, writer = find(rule, library, paths or []), resolve(model, settings)
+    asked = drafter.commission(found, writer, library, world, folder, out)
     if out:
         asked = replace(asked, library=replace(library, tasks=library.tasks + load(out).tasks))
     database = Database(settings.database)
-    remark(f"Rule {rule.id} ({rule.place}): {rule.text}")
+    remark(f"Rule {found.id} ({found.place}): {found.text}")
     remark(f"World: {asked.world or 'an empty folder'}.")
     if asked.carried:
         remark("That world lacks this rule, so the task will bring it along, in ~/.claude/rules/.")
-    drafted = asyncio.run(_draft(settings, asked, model, repairs))
+    drafted = with_providers(
+        settings, lambda providers: drafter.draft(asked, writer, providers, repairs, remark)
+    )
     case, proof, problems = drafted.vetted.case, drafted.vetted.proof, drafted.vetted.problems
-    result = {"rule": rule.id, "task": None, "file": None, "problems": problems}
+    result = {"rule": found.id, "task": None, "file": None, "problems": problems}
     if case and proof and not problems:
         path = drafter.save(drafted.text, asked.folder / drafted.file)
         proofs.put(database, case.proof_key, proof)
@@ -55,18 +65,11 @@ def draft_task(
     else:
         told = "No draft was proven, so no task was written."
         if drafted.text:
-            kept = drafter.save(drafted.text, settings.home / "rejected" / f"{rule.id}.txt")
+            kept = drafter.save(drafted.text, settings.home / "rejected" / f"{found.id}.txt")
             told += f" The last attempt is in {kept}."
     if json:
         remark(told)
         emit_json(result)
     else:
         say(told)
-    return int(bool(problems))
-
-
-async def _draft(
-    settings: Settings, asked: DraftRequest, model: Model, repairs: int
-) -> drafter.Drafted:
-    async with Providers(settings) as providers:
-        return await drafter.draft(asked, model, providers, repairs, remark)
+    raise typer.Exit(bool(problems))

@@ -6,9 +6,9 @@ from typing import Any
 from app.cli.terminal import emit_json, say, table
 from app.providers.prices import is_priced
 from app.providers.spec import Model
-from app.reports.phrases import plural
 from app.settings import Settings
 from app.worker.submit import PreparedBatch
+from sandbox.text import plural
 
 
 def show_draft(draft: PreparedBatch, settings: Settings, *, json: bool) -> None:

@@ -1,17 +1,19 @@
 """`gate`, `override` and `discard`: may this model ship, and what people decide about that."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from app.cli.opening import open_database
 from app.cli.options import Json, SuiteFolder
-from app.cli.terminal import emit_json, one_line, say
-from app.reports.phrases import day, figures, percent, plural
-
-if TYPE_CHECKING:
-    from app.reports.gate import GateReport
-
-commands = typer.Typer()
+from app.cli.terminal import emit_json, one_line, present, say
+from app.reports import discarding
+from app.reports import gate as reports
+from app.reports.gate import GateReport
+from app.reports.overriding import record
+from app.reports.phrases import day, figures, percent
+from app.reports.sources import Sources
+from sandbox.text import listed, plural
 
 _EXIT_CODES = {"ship": 0, "hold": 1, "inconclusive": 3}
 _STYLES = {"ship": "bold green", "hold": "bold red", "inconclusive": "bold yellow"}
@@ -29,7 +31,6 @@ By = Annotated[str, typer.Option(metavar="NAME", help="Who decided.")]
 Reason = Annotated[str, typer.Option(help="Why.")]
 
 
-@commands.command()
 def gate(
     suite: str,
     model: Model,
@@ -39,21 +40,15 @@ def gate(
     folder: SuiteFolder = None,
     json: Json = False,
 ) -> None:
-    """Say whether a model may ship. Exits 0 for ship, 1 for hold and 3 for inconclusive."""
-    from app.reports import gate as reports
-    from app.reports.sources import Sources
-    from app.settings import Settings
-    from app.store.database import Database
-
-    settings = Settings.load()
-    database, sources = Database(settings.database), Sources(settings, folder, strict=True)
+    """Exits 0 for ship, 1 for hold and 3 for inconclusive."""
+    settings, database = open_database()
+    sources = Sources(settings, folder, strict=True)
     report = reports.gate(database, sources, suite, model, batch=batch, domain=domain)
-    _show(report, json)
+    present(report, json, show_gate)
     doubted = strict and report.verdict == "ship" and report.preliminary
     raise typer.Exit(_EXIT_CODES["inconclusive" if doubted else report.verdict])
 
 
-@commands.command()
 def override(
     suite: str,
     model: Model,
@@ -68,24 +63,17 @@ def override(
     folder: SuiteFolder = None,
     json: Json = False,
 ) -> None:
-    """Record a person's decision beside the gate's. Not over a veto.
+    """It cannot be made over a veto.
 
     One to ship lapses when the evidence changes. One to hold stands until it is lifted.
     """
-    from app.reports import gate as reports
-    from app.reports.overriding import record
-    from app.reports.sources import Sources
-    from app.settings import Settings
-    from app.store.database import Database
-
-    settings = Settings.load()
-    database, sources = Database(settings.database), Sources(settings, folder, strict=True)
+    settings, database = open_database()
+    sources = Sources(settings, folder, strict=True)
     standing, domain = reports.find(database, sources, suite, model, batch=batch, domain=domain)
     record(database, standing, domain, verdict, by, reason)
-    _show(reports.gate_report(database, standing, domain), json)
+    present(reports.gate_report(database, standing, domain), json, show_gate)
 
 
-@commands.command()
 def discard(
     batch: str,
     by: By,
@@ -93,15 +81,11 @@ def discard(
     undo: Annotated[bool, typer.Option("--undo", help="Put a discarded batch back.")] = False,
     json: Json = False,
 ) -> None:
-    """Take a batch that was made by mistake out of every verdict. It removes no veto."""
-    from app.reports import discarding
-    from app.reports.summary import listed
-    from app.settings import Settings
-    from app.store.database import Database
-
-    done = discarding.discard(Database(Settings.load().database), batch, by, reason, undo=undo)
+    """It removes no veto."""
+    _, database = open_database()
+    done = discarding.discard(database, batch, by, reason, undo=undo)
     if json:
-        emit_json(done.model_dump(mode="json"))
+        emit_json(done)
     elif undo:
         say(f"Batch {done.batch_id} is back in the verdicts, with {plural(done.runs, 'run')}.")
     else:
@@ -110,17 +94,8 @@ def discard(
             say(f"A serious check failed in {listed(done.vetoes)}. No discard removes a veto.")
 
 
-def _show(report: "GateReport", json: bool) -> None:
-    if json:
-        emit_json(report.model_dump(mode="json"))
-    else:
-        show_gate(report)
-
-
-def show_gate(report: "GateReport") -> None:
+def show_gate(report: GateReport) -> None:
     """People's words are in many of these lines, so none is let break."""
-    from app.reports.summary import listed
-
     marks = [("by override", report.override), ("preliminary", report.preliminary)]
     aside = ", ".join(mark for mark, holds in marks if holds)
     who = f"{report.model}@{report.terms}" if report.terms else report.model

@@ -8,12 +8,10 @@ import typer
 
 from app.cli.options import Json
 from app.cli.terminal import emit_json, say
-from app.reports.phrases import plural
+from prompts.importers.folder import MIN_PASS_RATE, plan, strangers, write
+from sandbox.text import plural
 
-commands = typer.Typer()
 
-
-@commands.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(help="A scenarios.json, CSV or JSON Lines file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Write the suite into this folder.")],
@@ -29,9 +27,6 @@ def import_(
     force: Annotated[bool, typer.Option("--force", help="Replace files that differ.")] = False,
     json: Json = False,
 ) -> None:
-    """Make a runnable suite from a file of prompts and criteria."""
-    from prompts.importers.folder import MIN_PASS_RATE, plan, strangers, write
-
     made = plan(file, suite or out.resolve().name, contract, records)
     replaced = write(made, out, force=force)
     if replaced:

@@ -2,20 +2,20 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from app.cli.opening import open_database
 from app.cli.options import Json, SuiteFolder
 from app.cli.terminal import emit_json, remark, say, table
+from app.reports import leaderboard as reports
+from app.reports.leaderboard import Leaderboard
+from app.reports.sheets import as_csv, as_markdown, notes, sheets
+from app.reports.sources import Sources
+from sandbox.errors import BadInput
 
-if TYPE_CHECKING:
-    from app.reports.leaderboard import Leaderboard
 
-commands = typer.Typer()
-
-
-@commands.command()
 def leaderboard(
     suite: Annotated[str | None, typer.Argument(help="Default: all that have run.")] = None,
     by: Annotated[
@@ -30,23 +30,16 @@ def leaderboard(
         Path | None, typer.Option(metavar="FILE", help="Write one self-contained report.")
     ] = None,
 ) -> None:
-    """Show each model's runs on each task, and its rate and verdict on each suite."""
-    from app.reports import leaderboard as reports
-    from app.reports.sheets import as_csv, as_markdown
-    from app.reports.sources import Sources
-    from app.settings import Settings
-    from app.store.database import Database
-    from sandbox.errors import BadInput
-
+    """Shows each model's runs on each task, and its rate and verdict on each suite."""
     if json + csv + markdown + (html is not None) > 1:
         raise BadInput("Give only one of --json, --csv, --markdown and --html.")
-    settings = Settings.load()
-    database = Database(settings.database)
+    settings, database = open_database()
     sources = Sources(settings, folder, strict=bool(suite))
     found = reports.leaderboard(database, sources, suite, by=by, controls=controls)
     if not found.suites:
         remark("No run counts yet. Start with: miadi-bench run")
     if html is not None:
+        # It loads FastAPI, which no other form of the leaderboard needs.
         from app.web.report import as_html
 
         report = as_html(found, database, settings)
@@ -58,16 +51,14 @@ def leaderboard(
             ) from None
         remark(f"Wrote {html}.")
     elif json:
-        emit_json(found.model_dump(mode="json"))
+        emit_json(found)
     elif csv or markdown:
         sys.stdout.write(as_csv(found) if csv else as_markdown(found))
     else:
         _show(found)
 
 
-def _show(found: "Leaderboard") -> None:
-    from app.reports.sheets import notes, sheets
-
+def _show(found: Leaderboard) -> None:
     for board in found.suites:
         say(f"{board.suite}\n", "bold")
         for sheet in sheets(board, found.by):

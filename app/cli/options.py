@@ -23,3 +23,11 @@ SuiteFolder = Annotated[
 ]
 Label = Annotated[str | None, typer.Option(help="The Langfuse label to take. Default: production.")]
 Json = Annotated[bool, typer.Option("--json", help="Write only JSON to standard output.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would run.")]
+UseJudge = Annotated[
+    bool, typer.Option("--judge", help="Put judged checks to the judge. This costs money.")
+]
+OtherJudge = Annotated[str | None, typer.Option(metavar="M", help="In place of MIADI_BENCH_JUDGE.")]
+RuleName = Annotated[
+    str, typer.Argument(metavar="RULE", help="An id from `rules list`, its start, or FILE:LINE.")
+]

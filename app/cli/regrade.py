@@ -2,27 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import Annotated
 
 import typer
+from rich.progress import Progress
 
-from app.cli.options import Folder, Json, Label
-from app.cli.terminal import emit_json, remark, say
-from app.reports.phrases import plural
-from sandbox.errors import BadInput
-
-if TYPE_CHECKING:
-    from app.judging.regrade import Regraded
-    from app.judging.rematch import Matcher
-    from app.settings import Settings
-    from app.store.database import Database
-    from app.store.records import Run
-    from prompts.task import Task
-
-commands = typer.Typer()
+from app.cli.opening import open_database, with_providers
+from app.cli.options import Folder, Json, Label, OtherJudge
+from app.cli.publish import update_langfuse
+from app.cli.terminal import console, present, remark, say
+from app.judging.regrade import Regraded
+from app.judging.regrading import RegradeRequest, choose_regrade
+from graders.annotations import WORDS
+from graders.verdicts import brief
+from sandbox.text import plural
 
 
-@commands.command()
 def regrade(
     words: Annotated[
         list[str] | None,
@@ -34,9 +30,7 @@ def regrade(
     ] = None,
     batch: Annotated[str | None, typer.Option(metavar="ID", help="Only this batch.")] = None,
     model: Annotated[str | None, typer.Option(metavar="M", help="Only this model's runs.")] = None,
-    judge: Annotated[
-        str | None, typer.Option(metavar="M", help="In place of MIADI_BENCH_JUDGE.")
-    ] = None,
+    judge: OtherJudge = None,
     folder: Folder = None,
     label: Label = None,
     same_checks: Annotated[
@@ -50,82 +44,24 @@ def regrade(
     ] = False,
     json: Json = False,
 ) -> None:
-    """Grade stored runs again, without the agent. Exits 1 if grading failed for some."""
-    import asyncio
-
-    from app.cli.publish import publish_changes
-    from app.judging import rematch
-    from app.settings import Settings
-    from app.store.database import Database
-
-    if same_checks and (folder or label):
-        raise BadInput("--same-checks reads no tasks. Leave it out, or --tasks and --label.")
-    settings = Settings.load()
-    database = Database(settings.database)
-    chosen = rematch.choose(database, settings, words or [], batch, model)
-    if same_checks:
-        work, source = rematch.as_graded(database, chosen), "their own checks"
-    else:
-        matcher = rematch.Matcher(database, settings, folder, label)
-        matched = matcher.match(chosen)
-        _refuse_changed(matcher, skip_changed and bool(matched))
-        asyncio.run(rematch.require_proofs(database, matched))
-        work, source = [(run, case.task) for run, case in matched], f"checks from {matcher.sources}"
-    results = asyncio.run(_regrade(settings, database, work, source, judge, dry_run))
-    if json:
-        emit_json([result.model_dump(mode="json") for result in results])
-    else:
-        _show(results, dry_run)
+    """Exits 1 if grading failed for some."""
+    settings, database = open_database()
+    asked = RegradeRequest(
+        words or (), batch, model, judge, folder, label, same_checks, skip_changed, dry_run
+    )
+    choice, screen = choose_regrade(database, settings, asked, remark), console(stderr=True)
+    with Progress(console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        advance = partial(bar.advance, bar.add_task("Grading", total=len(choice.work)))
+        results = with_providers(
+            settings, lambda providers: choice.grade(database, providers, remark, advance)
+        )
+    present(results, json, partial(_show, dry_run=dry_run))
     if not dry_run:
-        publish_changes(database, settings, {r.run for r in results if r.status == "regraded"})
+        update_langfuse(database, settings, {r.run for r in results if r.status == "regraded"})
     raise typer.Exit(any(result.status == "kept" for result in results))
 
 
-def _refuse_changed(matcher: "Matcher", skip: bool) -> None:
-    lines = [f"{task} ({plural(n, 'run')}): {why}." for (task, why), n in matcher.changed.items()]
-    if lines and not skip:
-        raise BadInput(
-            f"What the agent met is not what {matcher.sources} holds, so its checks would not be "
-            "fair to these runs. Nothing was regraded.\n  " + "\n  ".join(lines) + "\nRun those "
-            "tasks again; or give --skip-changed for the other runs, --tasks DIR for other "
-            "tasks, or --same-checks to change only the judge."
-        )
-    for line in lines:
-        remark(f"Passed over: {line}")
-
-
-async def _regrade(
-    settings: "Settings",
-    database: "Database",
-    work: Sequence[tuple["Run", "Task"]],
-    source: str,
-    spelling: str | None,
-    dry_run: bool,
-) -> list["Regraded"]:
-    from rich.progress import Progress
-
-    from app.cli.terminal import console
-    from app.judging.asking import find_judge
-    from app.judging.regrade import Regrader
-    from app.providers.providers import Providers
-    from app.providers.spec import is_control
-
-    checks = (check for run, task in work if not is_control(run.model) for check in task.checks)
-    needed = any(probe.may_ask_judge for check in checks for probe in check.probe.walk())
-    async with Providers(settings) as providers:
-        judge = await find_judge(providers, spelling) if needed or spelling else None
-        by = f" and the judge {judge.name}" if judge else " and no judge" * needed
-        remark(f"Regrading {plural(len(work), 'run')} with {source}{by}.")
-        terminal = console(stderr=True)
-        with Progress(console=terminal, transient=True, disable=not terminal.is_terminal) as bar:
-            line = bar.add_task("Grading", total=len(work))
-            return await Regrader(database, judge, dry_run).all(work, lambda: bar.advance(line))
-
-
-def _show(results: Sequence["Regraded"], dry_run: bool) -> None:
-    from graders.annotations import WORDS
-    from graders.verdicts import brief
-
+def _show(results: Sequence[Regraded], dry_run: bool) -> None:
     added, gone, flipped = Counter[str](), Counter[str](), 0
     for result in results:
         lines = []

@@ -7,11 +7,12 @@ from rich.text import Text
 
 from app.cli.terminal import say, table
 from app.providers.spec import is_control
-from app.reports.phrases import clock, plural
+from app.reports.phrases import clock
 from app.reports.views import BatchView, RunView
 from graders.outcomes import LEFT_OUT
 from graders.verdicts import brief
 from prompts.library import natural
+from sandbox.text import plural
 
 _APART = {*LEFT_OUT, "contaminated", "blocked"}
 

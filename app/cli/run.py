@@ -1,26 +1,27 @@
-"""`run`: submit a batch, work on it here, and print the result."""
+"""`run` and `resume`: work on a batch here, and print the result."""
 
-import importlib
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
-from app.cli.options import Folder, Json, Label, Selection
-from app.cli.terminal import emit_json, remark
-from app.reports.phrases import plural
+from app.authoring import pushing
+from app.cli.closing import close_batch
+from app.cli.dry_run import show_draft
+from app.cli.environment import load_settings
+from app.cli.opening import open_database, with_providers
+from app.cli.options import DryRun, Folder, Json, Label, Selection
+from app.cli.terminal import remark
+from app.cli.working import work_on
+from app.providers.providers import Providers
+from app.store import batches
+from app.store.database import Database
+from app.store.records import Batch
+from app.worker import source
+from app.worker.defaults import draft_with_defaults
+from app.worker.foreground import require_models
+from sandbox.text import plural
 
-if TYPE_CHECKING:
-    from app.providers.providers import Providers
-    from app.settings import Settings
-    from app.store.database import Database
-    from app.store.records import Batch
-    from app.worker.submit import PreparedBatch
 
-commands = typer.Typer()
-
-
-@commands.command()
 def run(
     selection: Selection = None,
     model: Annotated[
@@ -46,7 +47,7 @@ def run(
             help="Your own CLAUDE.md, skills and memories for the worlds'; can be repeated.",
         ),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would run.")] = False,
+    dry_run: DryRun = False,
     no_publish: Annotated[bool, typer.Option("--no-publish", help="Send nothing.")] = False,
     push_if_empty: Annotated[
         bool, typer.Option("--push-if-empty", help="Push the tasks first if Langfuse has none.")
@@ -57,12 +58,7 @@ def run(
     ] = False,
     json: Json = False,
 ) -> None:
-    """Run tasks on models. Exits 0 whatever the pass rate, and 1 if a run ended in error."""
-    import asyncio
-
-    from app.settings import Settings
-    from app.worker import source
-
+    """Exits 0 whatever the pass rate, and 1 if a run ended in error."""
     asked = {
         "tasks": selection,
         "models": model,
@@ -75,70 +71,20 @@ def run(
         "budget": budget,
         "publish": not no_publish,
     }
-    settings = Settings.load()
+    settings = load_settings()
     may_push = push_if_empty and not (folder or no_publish or dry_run)
-    if may_push and (pushed := source.push_if_empty(settings)):
+    if may_push and (pushed := pushing.push_if_empty(settings)):
         remark(pushed)
     in_langfuse = not folder and label is None and version is None
     bundled = bundled_if_empty and in_langfuse and source.is_empty(settings)
-    raise typer.Exit(asyncio.run(_run(settings, asked, folder, rules, bundled, dry_run, json)))
 
-
-@commands.command()
-def resume(batch: str, json: Json = False) -> None:
-    """Finish a batch that was paused or interrupted. No finished run is redone."""
-    import asyncio
-
-    from app.providers.providers import Providers
-    from app.settings import Settings
-    from app.store import batches
-    from app.store.database import Database
-
-    async def go_on(settings: Settings) -> int:
-        database = Database(settings.database)
-        found = batches.get(database, batch)
-        for model in filter(None, [*found.plan.models, found.plan.judge]):
-            model.require(settings)
-        async with Providers(settings) as providers:
-            return await see_through(database, providers, found, json)
-
-    raise typer.Exit(asyncio.run(go_on(Settings.load())))
-
-
-@commands.command()
-def cancel(batch: str) -> None:
-    """Stop a batch. Runs under way are cut short, graded and kept."""
-    from app.settings import Settings
-    from app.store import batches
-    from app.store.database import Database
-
-    database = Database(Settings.load().database)
-    batches.stop(database, batch)
-    stopped = batches.get(database, batch).stop_cause
-    remark(f"Batch {batch} {'is cancelled' if stopped else 'had already ended'}.")
-
-
-async def _run(
-    settings: "Settings",
-    asked: dict[str, Any],
-    folder: Path | None,
-    rules: list[str] | None,
-    bundled: bool,
-    dry_run: bool,
-    json: bool,
-) -> int:
-    from app.providers.providers import Providers
-    from app.store.database import Database
-
-    async with Providers(settings) as providers:
-        draft = await _draft(providers, asked, folder, rules, bundled)
+    async def work(providers: Providers) -> tuple[Database, Batch]:
+        draft = await draft_with_defaults(
+            asked, providers, remark, folder=folder, rule_paths=rules or (), bundled=bundled
+        )
         if dry_run:
-            from app.cli.dry_run import show_draft
-
             show_draft(draft, settings, json=json)
-            return 0
-        # Loading takes a while, and a signal in that time must find no batch to leave running.
-        importlib.import_module("app.cli.working")
+            raise typer.Exit
         database = Database(settings.database)
         batch = draft.store(database)
         tasks, models = plural(len(draft.cases), "task"), plural(len(batch.plan.models), "model")
@@ -146,70 +92,17 @@ async def _run(
         remark(f"Batch {batch.id}: {plural(len(draft.runs), 'run')} ({tasks}, {models}).")
         for notice in batch.plan.notices:
             remark(notice)
-        return await see_through(database, providers, batch, json)
+        await work_on(database, providers, [batch])
+        return database, batch
+
+    database, batch = with_providers(settings, work)
+    close_batch(database, settings, batch, json)
 
 
-async def _draft(
-    providers: "Providers",
-    asked: dict[str, Any],
-    folder: Path | None,
-    paths: list[str] | None,
-    bundled: bool,
-) -> "PreparedBatch":
-    """Without a selection: the `miadi` suite or, from a folder, all that is there."""
-    from app.agents.control import STANDARD
-    from app.worker.submit import BatchRequest, draft, library_for
-    from prompts.documents import Document
-    from prompts.loader import load
-    from prompts.own_rules import gather
-    from prompts.task import DEFAULT_SUITE
-
-    given = {name: value for name, value in asked.items() if value is not None}
-    usual = {"tasks": [DEFAULT_SUITE], "models": [f"control:{name}" for name in STANDARD]}
-    if "models" not in given:
-        remark("No --model was given, so the controls run. They are scripts, not models.")
-        usual["repeats"] = 1  # type: ignore[assignment]
-    order = Document(usual | given, "The command line").parse(BatchRequest)
-    library = load() if bundled else library_for(order, providers.settings, folder)
-    if folder and "tasks" not in given:
-        names = [listed.task.name for listed in library.select([], to_run=True)]
-        order = order.model_copy(update={"tasks": names})
-    rules, taken = gather(paths, providers.settings.secrets) if paths else (None, [])
-    drafted = await draft(order, library, providers, rules=rules)
-    drafted.batch.plan.notices += taken
-    return drafted
-
-
-async def see_through(
-    database: "Database", providers: "Providers", batch: "Batch", json: bool
-) -> int:
-    """Work until the batch is over, print it, and give the exit code."""
-    from app.cli.closing import show_closing
-    from app.cli.publish import publish_batch
-    from app.cli.results import show_results
-    from app.cli.working import work_on
-    from app.reports.views import batch_view
-    from app.store import batches
-
-    if stopped := await work_on(database, providers, [batch], f"miadi-bench resume {batch.id}"):
-        return stopped
-
-    def show() -> None:
-        view = batch_view(database, batch.id)
-        if json:
-            emit_json(view.model_dump(mode="json"))
-        else:
-            show_results(view)
-            show_closing(database, providers.settings, batch)
-        if view.budget is not None:
-            spent = any(run.cause == "budget" for run in view.runs)
-            rest = " The runs that it stopped are in no pass rate." if spent else ""
-            remark(f"Spent ${view.spent:.4g} of a budget of ${view.budget:g}.{rest}")
-
-    publish_batch(database, providers.settings, batch.id, show)
-    ended = batch_view(database, batch.id)
-    if batches.get(database, batch.id).stop_cause == "spend_cap":
-        details = (run.detail for run in ended.runs if run.cause == "spend_cap" and run.detail)
-        remark(f"The provider's spending cap stopped this batch. {next(details, '')}".strip())
-        return 1
-    return int("error" in ended.counts)
+def resume(batch: str, json: Json = False) -> None:
+    """No finished run is redone."""
+    settings, database = open_database()
+    found = batches.get(database, batch)
+    require_models(found, settings)
+    with_providers(settings, lambda providers: work_on(database, providers, [found]))
+    close_batch(database, settings, found, json)

@@ -1,16 +1,17 @@
 """`serve` and `worker`: the commands that keep running."""
 
+import asyncio
 from typing import Annotated
 
 import typer
 
+from app.cli.environment import load_settings
+from app.cli.opening import open_database, with_providers
 from app.cli.options import Folder
 from app.cli.terminal import remark
+from app.worker.foreground import work_until_stopped
 
-commands = typer.Typer()
 
-
-@commands.command()
 def serve(
     host: Annotated[
         str, typer.Option(help="Any but loopback needs MIADI_BENCH_TOKEN.")
@@ -21,33 +22,13 @@ def serve(
         bool, typer.Option("--no-worker", help="Leave the runs to `miadi-bench worker`.")
     ] = False,
 ) -> None:
-    """Serve the API and the pages, with a worker."""
-    import asyncio
-
-    from app.settings import Settings
+    # It loads FastAPI and DBOS, which --help is spared.
     from app.web.server import serve_forever
 
-    asyncio.run(serve_forever(Settings.load(), host, port, folder, not no_worker, remark))
+    asyncio.run(serve_forever(load_settings(), host, port, folder, not no_worker, remark))
 
 
-@commands.command()
 def worker() -> None:
-    """Work on the batches in the database until stopped."""
-    import asyncio
-
-    from app.providers.providers import Providers
-    from app.settings import Settings
-    from app.store.database import Database
-    from app.worker.signals import watch_signals
-    from app.worker.worker import working
-
-    async def work(settings: Settings) -> None:
-        database = Database(settings.database)
-        with watch_signals() as signals:
-            async with Providers(settings) as providers, working(database, providers) as me:
-                remark(f"Worker {me.id} takes runs from {database.name}.")
-                await signals.asked.wait()
-                await signals.wind_down(me, remark)
-        remark("Stopped. Any worker or server goes on with the runs that are left.")
-
-    asyncio.run(work(Settings.load()))
+    settings, database = open_database()
+    with_providers(settings, lambda providers: work_until_stopped(database, providers, remark))
+    remark("Stopped. Any worker or server goes on with the runs that are left.")

@@ -1,27 +1,21 @@
 """`show`: one run, and why it ended as it did."""
 
-import typer
-
+from app.cli.evidence import show_events, show_verdicts
+from app.cli.opening import open_database
 from app.cli.options import Json
-from app.cli.terminal import COLOURS, emit_json, say
-from app.reports.phrases import clock, plural
+from app.cli.terminal import COLOURS, present, say
+from app.reports.phrases import clock
+from app.reports.views import RunDetail, run_detail
+from graders.cuts import summary
+from sandbox.text import plural
 
-commands = typer.Typer()
 
-
-@commands.command()
 def show(run: str, json: Json = False) -> None:
-    """Show a run: its outcome, its checks and its evidence."""
-    from app.cli.evidence import show_events, show_verdicts
-    from app.reports.views import run_detail
-    from app.settings import Settings
-    from app.store.database import Database
-    from graders.cuts import summary
+    _, database = open_database()
+    present(run_detail(database, run), json, _show)
 
-    shown = run_detail(Database(Settings.load().database), run)
-    if json:
-        emit_json(shown.model_dump(mode="json"))
-        return
+
+def _show(shown: RunDetail) -> None:
     version = f" v{shown.version}" if shown.version else ""
     colour = COLOURS.get(shown.outcome or "", "yellow")
     say(f"{shown.outcome or 'not ended'}: {shown.task}{version}, {shown.model}", f"bold {colour}")

@@ -1,19 +1,22 @@
 """`init`: start a suite from one of your repositories."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from app.authoring.starting import snapshot, suite
+from app.cli.environment import load_settings
 from app.cli.terminal import remark, say
-from app.reports.phrases import plural
-
-commands = typer.Typer()
+from prompts.loader import load
+from prompts.own_rules import gather
+from prompts.rules.files import RuleFiles
+from sandbox.text import listed, plural
 
 _MOST_NAMED = 5
 
 
-@commands.command()
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     source: Annotated[
@@ -26,25 +29,15 @@ def init(
         ),
     ] = None,
 ) -> None:
-    """Start a suite: one task, a gate, and a world made from a repository's committed files."""
-    import shlex
-
-    from app.authoring.starting import snapshot, suite
-    from app.settings import Settings
-    from prompts.loader import load
-    from prompts.own_rules import gather
-    from prompts.rules.files import RuleFiles
-
+    """It has one task, a gate, and a world made from a repository's committed files."""
     suite.require_unused(folder)
     # A short value may be an ordinary word in the code.
-    secrets = [secret for secret in Settings.load().secrets if len(secret) >= 16]
+    secrets = [secret for secret in load_settings().secrets if len(secret) >= 16]
     taken = snapshot.take(source.expanduser(), secrets)
     outside, remarks = gather(rules, secrets, source.expanduser()) if rules else (None, [])
     name = suite.suite_name(taken)
     suite.write(folder, suite.suite_files(taken, name, outside))
-    for what, paths in taken.remarks.items():
-        more = f" and {len(paths) - _MOST_NAMED:,} more" * (len(paths) > _MOST_NAMED)
-        remarks.append(f"{what}: {', '.join(paths[:_MOST_NAMED])}{more}.")
+    remarks += [f"{what}: {listed(paths, _MOST_NAMED)}." for what, paths in taken.remarks.items()]
     if taken.commit is None:
         remarks.append(f"{taken.root} has no commit yet, so the world's repository has no files.")
     for line in remarks:

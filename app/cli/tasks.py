@@ -1,25 +1,18 @@
 """`tasks`: what is on offer."""
 
-import typer
-
+from app.cli.environment import load_settings
 from app.cli.options import Folder, Json, Label, Selection
 from app.cli.terminal import emit_json, remark, table
-from app.reports.phrases import plural
+from app.reports.tasks import summarise
+from app.worker.source import open_library
+from sandbox.errors import BadInput
+from sandbox.text import plural
 
-commands = typer.Typer()
 
-
-@commands.command()
 def tasks(
     selection: Selection = None, folder: Folder = None, label: Label = None, json: Json = False
 ) -> None:
-    """List the tasks."""
-    from app.reports.tasks import summarise
-    from app.settings import Settings
-    from app.worker.source import open_library
-    from sandbox.errors import BadInput
-
-    library = open_library(Settings.load(), folder, label=label)
+    library = open_library(load_settings(), folder, label=label)
     broken, library.broken = library.broken, []
     if broken and (folder or not library.tasks):
         raise BadInput("\n".join(task.problem for task in broken))
@@ -31,7 +24,7 @@ def tasks(
     for task in broken:
         remark(f"Cannot be read: {task.problem}")
     if json:
-        emit_json([task.model_dump() for task in listed])
+        emit_json(listed)
     else:
         table(
             ["code", "name", "suite", "domain", "length", "look for"],

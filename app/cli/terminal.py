@@ -3,12 +3,15 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
 
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.text import Text
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+T = TypeVar("T")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 COLOURS = {"pass": "green", "fail": "red", "error": "magenta"}
@@ -24,9 +27,7 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def console(*, stderr: bool = False) -> "Console":
-    from rich.console import Console
-
+def console(*, stderr: bool = False) -> Console:
     piped = not (sys.stderr if stderr else sys.stdout).isatty()
     return Console(
         stderr=stderr, markup=False, highlight=False, emoji=False, width=200 if piped else None
@@ -42,13 +43,17 @@ def remark(text: str) -> None:
 
 
 def emit_json(data: Any) -> None:
-    print(json.dumps(data, indent=2, ensure_ascii=False))
+    """`data` may be, or hold, pydantic models."""
+    print(
+        json.dumps(data, indent=2, ensure_ascii=False, default=lambda m: m.model_dump(mode="json"))
+    )
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> None:
-    from rich import box
-    from rich.table import Table
+def present(result: T, as_json: bool, show: Callable[[T], None]) -> None:
+    (emit_json if as_json else show)(result)
 
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for header in headers:
         grid.add_column(printable(header), overflow="fold")

@@ -1,46 +1,50 @@
 """`validate`: prove tasks with their controls."""
 
-from typing import TYPE_CHECKING, Annotated
+from collections import Counter
+from typing import Annotated
 
 import typer
 
-from app.cli.options import Folder, Json, Label, Selection
+from app.authoring.validating import ask_judge, prove_all
+from app.cli.environment import load_settings
+from app.cli.evidence import show_events, show_verdicts
+from app.cli.opening import with_providers
+from app.cli.options import Folder, Json, Label, Selection, UseJudge
 from app.cli.terminal import emit_json, remark, say
-from app.reports.phrases import plural
+from app.providers.providers import Providers
+from app.store.database import Database
+from app.store.proofs import Proof
+from app.worker.proof import Trial
+from app.worker.source import open_library
+from prompts.case import Case
+from sandbox.text import plural
 
-if TYPE_CHECKING:
-    from app.settings import Settings
-    from app.worker.proof import Proof
-    from prompts.case import Case
 
-commands = typer.Typer()
-
-
-@commands.command()
 def validate(
     selection: Selection = None,
     folder: Folder = None,
     label: Label = None,
-    judge: Annotated[
-        bool, typer.Option("--judge", help="Put judged checks to the judge. This costs money.")
-    ] = False,
+    judge: UseJudge = False,
     verbose: Annotated[
         bool, typer.Option("--verbose", help="Show what each control did, and its verdicts.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Prove tasks: honest controls pass, and every check can fail. Exits 1 if a proof fails."""
-    import asyncio
-
-    from app.settings import Settings
-    from app.worker.source import open_library
-    from prompts.case import Case
-
-    settings = Settings.load()
+    """Exits 1 if a proof fails."""
+    settings = load_settings()
     library = open_library(settings, folder, label=label)
     cases = [Case.of(listed, library) for listed in library.select(selection or [])]
     remark(f"Proving {plural(len(cases), 'task')} from {library.source}.")
-    proofs = asyncio.run(_prove_all(settings, cases, judge, verbose and not json, quiet=json))
+
+    def report(case: Case, trials: list[Trial], proof: Proof) -> None:
+        if not json:
+            _show(case.task.name, trials if verbose else [], proof)
+
+    async def work(providers: Providers) -> list[Proof]:
+        ask = await ask_judge(providers) if judge else None
+        return await prove_all(Database(settings.database), cases, ask, report)
+
+    proofs = with_providers(settings, work)
     if json:
         pairs = zip(cases, proofs, strict=True)
         emit_json([{"name": case.task.name, **proof.model_dump()} for case, proof in pairs])
@@ -49,42 +53,11 @@ def validate(
     raise typer.Exit(any(proof.status == "failed" for proof in proofs))
 
 
-async def _prove_all(
-    settings: "Settings", cases: list["Case"], judge: bool, verbose: bool, *, quiet: bool
-) -> list["Proof"]:
-    import asyncio
-    import os
-
-    from app.cli.evidence import show_events, show_verdicts
-    from app.providers.providers import Providers
-    from app.providers.spec import resolve_judge
-    from app.store import proofs as stored
-    from app.store.database import Database
-    from app.worker.proof import conclude, try_controls
-    from sandbox.errors import BadInput
-    from sandbox.sandbox import Images
-
-    model = resolve_judge(settings) if judge else None
-    if judge and model is None:
-        raise BadInput("--judge needs a judge. Set MIADI_BENCH_JUDGE, or ANTHROPIC_API_KEY.")
-    database = Database(settings.database)
-    images, slots, proofs = Images(), asyncio.Semaphore(2 * (os.cpu_count() or 1)), []
-    async with Providers(settings) as providers:
-        ask = providers.asker(await providers.confirm(model)) if model else None
-        for case in cases:
-            trials = await try_controls(case, images, slots, ask)
-            for trial in trials if verbose else ():
-                say(f"\n{case.task.name}, control {trial.script.name}: {trial.outcome}", "bold")
-                show_events(trial.evidence)
-                show_verdicts(trial.verdicts)
-            proofs.append(conclude(case, trials))
-            stored.put(database, case.proof_key, proofs[-1])
-            if not quiet:
-                _show(case.task.name, proofs[-1])
-    return proofs
-
-
-def _show(name: str, proof: "Proof") -> None:
+def _show(name: str, trials: list[Trial], proof: Proof) -> None:
+    for trial in trials:
+        say(f"\n{name}, control {trial.script.name}: {trial.outcome}", "bold")
+        show_events(trial.evidence)
+        show_verdicts(trial.verdicts)
     controls = plural(proof.controls, "control")
     notes = {
         "proven": controls,
@@ -98,9 +71,7 @@ def _show(name: str, proof: "Proof") -> None:
         say(f"    {problem}")
 
 
-def _sum_up(proofs: list["Proof"]) -> None:
-    from collections import Counter
-
+def _sum_up(proofs: list[Proof]) -> None:
     tally = Counter(proof.status for proof in proofs)
     say(
         f"\n{plural(len(proofs), 'task')}: " + ", ".join(f"{n} {s}" for s, n in tally.items()) + "."

@@ -1,61 +1,74 @@
-"""Working on batches in the foreground. However the command stops, they stop with it."""
+"""Working on batches in the foreground, and showing how far they are."""
 
 import contextlib
-import signal
+from collections import Counter
 from collections.abc import Sequence
 
-from app.cli.progress import Paused, follow
-from app.cli.terminal import remark
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from app.cli.terminal import console, printable, remark
 from app.providers.providers import Providers
-from app.store import batches
-from app.store.database import Database, DatabaseDown
+from app.store.database import Database
 from app.store.records import Batch
-from app.worker.signals import watch_signals
-from app.worker.worker import working
+from app.worker.foreground import OutcomeCounts, see_through, wait_for
 
 
 async def work_on(
-    database: Database, providers: Providers, own: Sequence[Batch], to_go_on: str
-) -> int:
-    """Lift any pause, and work until all are over. Otherwise pause them, and give an exit code."""
-    ids, finished, paused = [batch.id for batch in own], False, False
+    database: Database, providers: Providers, own: Sequence[Batch], to_go_on: str = ""
+) -> None:
+    """Until all are over. If they are paused instead, the command exits."""
 
-    def pause() -> None:
-        nonlocal paused
-        with contextlib.suppress(DatabaseDown):
-            batches.pause(database, ids)
-            paused = True
+    async def follow(batch: Batch) -> None:
+        if len(own) > 1:
+            remark(f"Batch {batch.id}. {batch.plan.ablation}")
+        await _follow(database, batch)
 
-    async def follow_all() -> None:
-        for batch in own:
-            if len(own) > 1:
-                remark(f"Batch {batch.id}. {batch.plan.ablation}")
-            await follow(database, batch)
+    def stopped(paused: bool) -> None:
+        state = "Paused; finished runs are kept."
+        if not paused:
+            state = (
+                "Stopped here, but the database took no pause, so a server or worker would go on."
+            )
+        resume = to_go_on or f"miadi-bench resume {own[0].id}"
+        cancel = "; ".join(f"miadi-bench cancel {batch.id}" for batch in own)
+        # The terminal may be gone.
+        with contextlib.suppress(OSError):
+            remark(f"\n{state}\nTo go on: {resume}\nTo drop the rest: {cancel}")
 
-    with watch_signals(pause) as signals:
-        try:
-            batches.resume(database, ids)
-            for plan in (batch.plan for batch in own):
-                for model in filter(None, [*plan.models, plan.judge]):
-                    model.announce(providers.settings)
-            async with working(database, providers, only=own) as worker:
-                with contextlib.suppress(Paused):
-                    finished = await signals.until(follow_all())
-                await signals.wind_down(worker, remark)
-                with contextlib.suppress(DatabaseDown):
-                    await worker.heed_pauses()
-        finally:
-            if not finished:
-                pause()
-                # The terminal may be gone.
-                with contextlib.suppress(OSError):
-                    remark(_stopped(ids, to_go_on, paused=paused))
-    return 0 if finished else signals.exit_code or 128 + signal.SIGINT
+    code = await see_through(database, providers, own, follow=follow, tell=remark, stopped=stopped)
+    if code:
+        raise typer.Exit(code)
 
 
-def _stopped(ids: Sequence[str], to_go_on: str, *, paused: bool) -> str:
-    state = "Paused; finished runs are kept."
-    if not paused:
-        state = "Stopped here, but the database took no pause, so a server or worker would go on."
-    cancel = "; ".join(f"miadi-bench cancel {id}" for id in ids)
-    return f"\n{state}\nTo go on: {to_go_on}\nTo drop the rest: {cancel}"
+async def _follow(database: Database, batch: Batch) -> None:
+    """On a terminal, a live bar for each model. Elsewhere, a line at each tenth of the way."""
+    screen = console(stderr=True)
+    columns = [
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[tally]}", markup=False),
+    ]
+    progress = Progress(*columns, console=screen, transient=True, refresh_per_second=4)
+    bars = {m.name: progress.add_task(printable(m.name), tally="") for m in batch.plan.models}
+    told = 0
+
+    def report(counts: OutcomeCounts) -> None:
+        nonlocal told
+        for model, own in counts.items():
+            ended = own.total() - own[None]
+            progress.update(bars[model], completed=ended, total=own.total(), tally=_tally(own))
+        whole = sum(counts.values(), Counter[str | None]())
+        ended = whole.total() - whole[None]
+        if not screen.is_terminal and (tenths := 10 * ended // whole.total()) > told:
+            told = tenths
+            remark(f"{ended} of {whole.total()}: {_tally(whole)}")
+
+    with progress if screen.is_terminal else contextlib.nullcontext():
+        await wait_for(database, batch.id, report)
+
+
+def _tally(counts: Counter[str | None]) -> str:
+    return ", ".join(f"{number} {outcome}" for outcome, number in counts.items() if outcome)

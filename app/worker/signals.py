@@ -10,14 +10,19 @@ import queue
 import signal
 import threading
 from collections.abc import Awaitable, Callable, Iterator
-
-from app.worker.worker import Worker
+from typing import Protocol
 
 _LAST_SECONDS = 2
 
 
+class Drainable(Protocol):
+    """A worker. Naming its class here would load DBOS."""
+
+    async def drain(self) -> None: ...
+
+
 class Signals:
-    """Made by `watch_signals`."""
+    """Whether a signal has asked this process to stop, and which. Made by `watch_signals`."""
 
     def __init__(self, first: Callable[[], None]) -> None:
         self.received: signal.Signals | None = None
@@ -44,7 +49,7 @@ class Signals:
             tasks[0].result()
         return tasks[0] in done and not tasks[0].exception()
 
-    async def wind_down(self, worker: Worker, tell: Callable[[str], None]) -> None:
+    async def wind_down(self, worker: Drainable, tell: Callable[[str], None]) -> None:
         if self.received == signal.SIGTERM:
             tell("Finishing the runs under way, and taking no more. Signal again to stop now.")
             await worker.drain()

@@ -6,23 +6,20 @@ These may wait on the network, so call them from a thread.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from app.settings import Settings
 from prompts.library import Library, Listed
 from prompts.loader import find_worlds, load
 from sandbox.errors import BadInput, Fault
-
-if TYPE_CHECKING:
-    from sync.connection import Connection
+from sync.connection import Connection
+from sync.library import find_versions, read_library, read_version
+from sync.prompts import PRODUCTION, check_label, list_prompts
 
 _NEEDS_LANGFUSE = "A label or a version needs Langfuse. Set its keys, and leave --tasks out."
 
 
-def connect(settings: Settings, seconds: float = 30) -> "Connection":
+def connect(settings: Settings, seconds: float = 30) -> Connection:
     """`seconds` is how long an answer may take."""
-    from sync.connection import Connection
-
     if (keys := settings.langfuse) is None:
         raise BadInput(
             "This needs Langfuse. Set LANGFUSE_PUBLIC_KEY, LANGFUSE_SECRET_KEY and "
@@ -35,9 +32,7 @@ def connect(settings: Settings, seconds: float = 30) -> "Connection":
     return opened
 
 
-def holds_tasks(connection: "Connection") -> bool:
-    from sync.prompts import list_prompts
-
+def holds_tasks(connection: Connection) -> bool:
     return any(prompt.is_task for prompt in list_prompts(connection).values())
 
 
@@ -45,7 +40,7 @@ def is_empty(settings: Settings) -> bool:
     """Whether there are keys, to a project that holds no task."""
     if settings.langfuse is None:
         return False
-    with _reading(settings) as connection:
+    with reading(settings) as connection:
         return not holds_tasks(connection)
 
 
@@ -55,11 +50,9 @@ def open_library(settings: Settings, folder: Path | None, *, label: str | None =
         if label is not None:
             raise BadInput(_NEEDS_LANGFUSE)
         return load(folder)
-    from sync.library import read_library
-    from sync.prompts import PRODUCTION, check_label
 
     check_label(label := PRODUCTION if label is None else label)
-    with _reading(settings) as connection:
+    with reading(settings) as connection:
         library = read_library(connection, label)
     if not (library.tasks or library.broken or library.notices):
         library.notices.append("`miadi-bench sync push` stores them there.")
@@ -71,9 +64,8 @@ def at_version(settings: Settings, folder: Path | None, word: str, version: int)
     """A library of one task, given by code or name, as it was at a version."""
     if folder is not None or settings.langfuse is None:
         raise BadInput(_NEEDS_LANGFUSE)
-    from sync.library import read_version
 
-    with _reading(settings) as connection:
+    with reading(settings) as connection:
         library = read_version(connection, word, version)
     library.world_files = worlds_on_offer(settings)
     return library
@@ -84,7 +76,6 @@ def with_versions(settings: Settings, library: Library, chosen: list[Listed]) ->
     asked = [one for one in chosen if one.path and library.suite(one.task.config.suite).publish]
     if not asked or settings.langfuse is None:
         return chosen
-    from sync.library import find_versions
 
     try:
         with connect(settings) as connection:
@@ -93,24 +84,6 @@ def with_versions(settings: Settings, library: Library, chosen: list[Listed]) ->
         library.notices.append(f"These runs will name no prompt version. {error}")
         return chosen
     return [found.get(one.task.name, one) for one in chosen]
-
-
-def push_if_empty(settings: Settings) -> str | None:
-    """Give a project with no tasks the bundled ones, and say so. Not for a running event loop."""
-    if not is_empty(settings):
-        return None
-    from app.authoring.pushing import push
-
-    with _reading(settings) as connection:
-        said: list[str] = []
-        # The bundled tasks are proven before each release, and again by the batch that runs them.
-        try:
-            push(settings, connection, load(), said.append, prove=False)
-        except Fault as error:
-            raise Fault(f"{error}\n`miadi-bench sync push` finishes the push.") from None
-    return (
-        f"Langfuse at {connection.url} held no tasks, so the bundled ones were pushed. {said[-1]}"
-    )
 
 
 def worlds_on_offer(settings: Settings) -> dict[str, Path]:
@@ -122,7 +95,8 @@ def worlds_on_offer(settings: Settings) -> dict[str, Path]:
 
 
 @contextmanager
-def _reading(settings: Settings) -> Iterator["Connection"]:
+def reading(settings: Settings) -> Iterator[Connection]:
+    """A connection whose failures name the way to do without Langfuse."""
     with connect(settings) as connection:
         try:
             yield connection

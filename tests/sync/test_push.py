@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from app.authoring.pushing import push_if_empty
 from app.settings import Settings
-from app.worker.source import push_if_empty
 from tests.doubles.langfuse.common import Answer
 from tests.doubles.langfuse.test_double import EXCHANGES
 from tests.doubles.team import NAME, Folder, bench

@@ -1,12 +1,15 @@
 """An ablation's two batches, with all that would waste them refused first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import ceil
 
 from app.authoring.ablation import sides
 from app.providers.providers import Providers
 from app.providers.spec import resolve
+from app.store import batches, runs
+from app.store.database import Database
+from app.store.records import Batch
 from app.worker.submit import BatchRequest, PreparedBatch, draft
 from graders.ablation import USUAL_RUNS
 from prompts.documents import Document
@@ -68,10 +71,28 @@ async def plan(asked: Experiment, library: Library, providers: Providers) -> lis
     return drafts
 
 
-def _having(checks: Sequence[str], chosen: list[Listed]) -> list[Listed]:
-    known = dict.fromkeys(check.name for listed in chosen for check in listed.task.checks)
+def earlier_sides(database: Database, ids: str, asked: Experiment) -> list[Batch]:
+    """The stored batches of this experiment, from their ids with a comma between."""
+    pair = [batches.get(database, id.strip()) for id in ids.split(",")]
+    if tuple(batch.plan.ablation for batch in pair) != asked.labels:
+        raise BadInput(
+            f"--batches: {ids} are not the two sides of this ablation. Give both ids as they "
+            "were printed, with the same RULE and --reword."
+        )
+    known = {v.name: 0 for run in runs.of_batch(database, pair[0].id) for v in run.verdicts}
+    if known:
+        _require_checks(asked.checks, known)
+    return pair
+
+
+def _require_checks(checks: Sequence[str], known: Collection[str]) -> None:
     if unknown := [name for name in checks if name not in known]:
         raise BadInput(f"--check: there is no {unknown[0]}. Choose from: {', '.join(known)}.")
+
+
+def _having(checks: Sequence[str], chosen: list[Listed]) -> list[Listed]:
+    known = dict.fromkeys(check.name for listed in chosen for check in listed.task.checks)
+    _require_checks(checks, known)
     return [o for o in chosen if not checks or any(c.name in checks for c in o.task.checks)]
 
 

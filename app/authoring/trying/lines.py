@@ -12,13 +12,15 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from app.agents.active_run import ActiveRun
-from app.authoring.trying.session import VERBS, TrySession
+from app.authoring.trying.verbs import VERBS, Verbs
 
 _UNFINISHED = re.compile(r"unexpected (EOF|end of file)|delimited by end-of-file")
 _MAY_GO_ON = re.compile(r"""["'`({]|<<|[|&]\s*$|\b(if|for|while|until|case)\b""")
 
 
 class Lines:
+    """The agent that is a person's commands, read one line at a time."""
+
     def __init__(self, fd: int, show: Callable[[str], None]) -> None:
         self._fd, self._show = fd, show
         self._typed = os.isatty(fd)
@@ -28,27 +30,27 @@ class Lines:
     def binds(self) -> Mapping[str, Path]:
         return {}
 
-    async def start(self, session: ActiveRun) -> None:
-        self._session, self._desk = session, TrySession(session)
+    async def start(self, active: ActiveRun) -> None:
+        self._active, self._verbs = active, Verbs(active)
 
     async def turn(self, prompt: str) -> None:
-        self._show(self._desk.open_turn())
-        while self._desk.reply is None and (line := await self._line("$ ")) is not None:
+        self._show(self._verbs.open_turn())
+        while self._verbs.reply is None and (line := await self._line("$ ")) is not None:
             verb, _, rest = line.strip().partition(" ")
             if verb == "exit":
                 self._unread, self._ended = b"", True
             elif verb in VERBS:
                 text = await self._reply(rest.strip()) if verb == "say" else rest
-                self._show(self._desk.answer(verb, text))
+                self._show(self._verbs.answer(verb, text))
             elif verb and not verb.startswith("#"):
                 await self._run(line)
-        self._desk.close_turn()
+        self._verbs.close_turn()
 
     async def close(self) -> None:
         pass
 
     async def _run(self, command: str) -> None:
-        sandbox, config = self._session.sandbox, self._session.case.task.config
+        sandbox, config = self._active.sandbox, self._active.case.task.config
         if sandbox is None or not config.shell:
             self._show(f"This task has no shell. Use {', '.join(VERBS)} or exit.\n")
             return
@@ -57,7 +59,7 @@ class Lines:
             if opened := re.search(r"""(?<!<)<<-?\s*['"]?(\w+)['"]?[^\n]*\n[^\n]*\Z""", command):
                 command += await self._rest_of_document(line, opened[1])
         event = await sandbox.run(command, config.limits.command_seconds)
-        self._session.check_doors()
+        self._active.check_doors()
         status = "[timed out]" if event.timed_out else f"[exit {event.exit_code}]"
         # HTTP headers and git's progress hold carriage returns, which would show as bad characters.
         output = re.sub(r"\r\n?", "\n", event.output)
@@ -74,8 +76,8 @@ class Lines:
             return True
         if not _MAY_GO_ON.search(command):
             return False
-        assert self._session.sandbox is not None
-        parsed = await self._session.sandbox.box.run(["/bin/bash", "-n"], stdin=command.encode())
+        assert self._active.sandbox is not None
+        parsed = await self._active.sandbox.box.run(["/bin/bash", "-n"], stdin=command.encode())
         return bool(_UNFINISHED.search(parsed.text))
 
     async def _reply(self, text: str) -> str:

@@ -20,7 +20,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from app.agents.active_run import ActiveRun
-from app.authoring.trying.session import VERBS, TrySession
+from app.authoring.trying.verbs import VERBS, Verbs
 from sandbox.bubblewrap import PYTHON
 from sandbox.errors import Fault
 from sandbox.evidence import Command
@@ -72,6 +72,8 @@ _MOST_HELD = 1 << 20
 
 
 class Terminal:
+    """The agent that is a person at an interactive shell."""
+
     def __init__(self, keys: int, screen: int, printable: Callable[[str], str]) -> None:
         self._keys, self._screen, self._printable = keys, screen, printable
         self._undo = contextlib.ExitStack()
@@ -86,10 +88,10 @@ class Terminal:
     def binds(self) -> Mapping[str, Path]:
         return {}
 
-    async def start(self, session: ActiveRun) -> None:
-        sandbox, self._loop = session.sandbox, asyncio.get_running_loop()
+    async def start(self, active: ActiveRun) -> None:
+        sandbox, self._loop = active.sandbox, asyncio.get_running_loop()
         assert sandbox is not None
-        self._session, self._desk = session, TrySession(session)
+        self._active, self._verbs = active, Verbs(active)
         self._line, theirs = socket.socketpair()
         self._undo.enter_context(self._line).setblocking(False)
         term = "dumb" if os.environ.get("TERM") == "dumb" else "xterm"
@@ -111,20 +113,20 @@ class Terminal:
         self._line.send(b".")
 
     async def turn(self, prompt: str) -> None:
-        news = self._desk.open_turn()
+        news = self._verbs.open_turn()
         if self._owed:
             await self._answer(self._owed, news)
             self._owed, news = None, ""
         while not self._owed and (mark := await self._next_mark()):
             key, verb, text = mark[1], mark[2].decode(), base64.b64decode(mark[3])
             answer = self._hear(verb, text.decode(errors="replace"))
-            if verb == "end" and self._desk.reply is not None:
+            if verb == "end" and self._verbs.reply is not None:
                 self._owed = key
             else:
                 await self._answer(key, news + answer)
                 news = ""
         self._end_command(None)
-        self._desk.close_turn()
+        self._verbs.close_turn()
 
     async def close(self) -> None:
         self._undo.close()
@@ -150,8 +152,8 @@ class Terminal:
             keys = os.read(self._keys, 1 << 16)
         if not keys:
             self._loop.remove_reader(self._keys)
-            assert self._session.sandbox is not None
-            self._session.sandbox.box.kill(self._shell)
+            assert self._active.sandbox is not None
+            self._active.sandbox.box.kill(self._shell)
         self._typed += keys
         self._loop.add_writer(self._pty, self._pass_keys)
 
@@ -167,21 +169,21 @@ class Terminal:
 
     def _hear(self, verb: str, text: str) -> str:
         if verb in VERBS:
-            return self._desk.answer(verb, text)
+            return self._verbs.answer(verb, text)
         self._end_command(int(text) if verb == "end" and text.isdecimal() else None)
         command = re.sub(r"^\s*\d+\*?\s+", "", text)
         if verb == "begin" and not re.match(rf"({'|'.join(VERBS)}|exit)(\s|$)", command):
-            self._command = self._session.evidence.add(Command(command=command))
+            self._command = self._active.evidence.add(Command(command=command))
         return ""
 
     def _end_command(self, exit_code: int | None) -> None:
         if event := self._command:
-            assert self._session.sandbox is not None
+            assert self._active.sandbox is not None
             output = _STYLE.sub("", self._output.decode(errors="replace")).encode()
-            self._session.sandbox.note_output(event, Kept(output, self._whole))
+            self._active.sandbox.note_output(event, Kept(output, self._whole))
             event.exit_code, event.ended = exit_code, time.time()
         self._command, self._output, self._whole = None, bytearray(), True
-        self._session.check_doors()
+        self._active.check_doors()
 
     async def _answer(self, key: bytes, text: str) -> None:
         message = key + b" " + self._printable(text).encode(errors="replace") + b"\0"

@@ -1,4 +1,4 @@
-"""What stands in for the model's side of a conversation: the prompt, the tools and the reply."""
+"""The words that a person has in `try`, to read the prompt, call a tool and give the reply."""
 
 import json
 import shlex
@@ -12,24 +12,24 @@ from sandbox.evidence import Prompt, Reply
 VERBS = ("say", "call", "tools", "rules", "prompt")
 
 
-class TrySession:
+class Verbs:
     """Answers the verbs. It shows what an agent is told, and nothing else of the task."""
 
-    def __init__(self, session: ActiveRun) -> None:
-        self._session = session
-        self._told = system_prompt(session.case, session.start)
+    def __init__(self, active: ActiveRun) -> None:
+        self._active = active
+        self._told = system_prompt(active.case, active.start)
         self.reply: str | None = None
         """Set once the turn has been closed."""
         if self._told:
-            session.evidence.add(Prompt(role="system", text=self._told))
+            active.evidence.add(Prompt(role="system", text=self._told))
 
     def open_turn(self) -> str:
         self.reply = None
-        guide = self._guide() if self._session.evidence.turn == 1 else ""
+        guide = self._guide() if self._active.evidence.turn == 1 else ""
         return f"{guide}\n{self._prompt()}"
 
     def close_turn(self) -> None:
-        self._session.evidence.add(Reply(text=self.reply or ""))
+        self._active.evidence.add(Reply(text=self.reply or ""))
 
     def answer(self, verb: str, text: str) -> str:
         match verb:
@@ -39,7 +39,7 @@ class TrySession:
             case "call":
                 return self._call(text)
             case "tools":
-                tools = self._session.case.tools
+                tools = self._active.case.tools
                 listed = [f"{t.name}: {t.description}\n  {as_text(t.input_schema)}" for t in tools]
                 return "\n".join(listed or ["This task has no tools of its own."]) + "\n"
             case "rules":
@@ -48,7 +48,7 @@ class TrySession:
                 return self._prompt()
 
     def _guide(self) -> str:
-        case = self._session.case
+        case = self._active.case
         verbs = {
             "rules": "what the agent is told before it starts; read this first",
             "prompt": "the person's message again",
@@ -63,19 +63,19 @@ class TrySession:
         return f"You are the agent. Nothing is timed, stored or published. {place}:\n{rows}"
 
     def _prompt(self) -> str:
-        turn = self._session.evidence.turn
-        return f"── Turn {turn}. The person says:\n{self._session.case.task.turns[turn - 1]}\n\n"
+        turn = self._active.evidence.turn
+        return f"── Turn {turn}. The person says:\n{self._active.case.task.turns[turn - 1]}\n\n"
 
     def _call(self, line: str) -> str:
         tool, _, rest = line.strip().partition(" ")
-        schemas = {tool.name: tool.input_schema for tool in self._session.case.tools}
+        schemas = {tool.name: tool.input_schema for tool in self._active.case.tools}
         if tool not in schemas:
             return f"call: name one of the task's tools: {', '.join(schemas) or 'it has none'}.\n"
         try:
             arguments = _arguments(rest.strip(), schemas[tool].get("properties", {}))
         except ValueError as error:
             return f"call: {error}. Give KEY=VALUE pairs, or one JSON object.\n"
-        event = self._session.call(tool, arguments)
+        event = self._active.call(tool, arguments)
         return f"{'error: ' * event.is_error}{event.result}\n"
 
 

@@ -1,0 +1,83 @@
+"""A regrade from its request to its results: which runs, with which checks and which judge."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.judging import rematch
+from app.judging.asking import find_judge
+from app.judging.regrade import Regraded, Regrader
+from app.providers.providers import Providers
+from app.providers.spec import is_control
+from app.settings import Settings
+from app.store.database import Database
+from app.store.records import Run
+from prompts.case import Case
+from prompts.task import Task
+from sandbox.errors import BadInput
+from sandbox.text import plural
+
+
+@dataclass(frozen=True)
+class RegradeRequest:
+    words: Sequence[str] = ()
+    """Suites, codes, names, batches or runs."""
+    batch: str | None = None
+    model: str | None = None
+    judge: str | None = None
+    folder: Path | None = None
+    label: str | None = None
+    same_checks: bool = False
+    skip_changed: bool = False
+    dry_run: bool = False
+
+
+@dataclass(frozen=True)
+class RegradeChoice:
+    asked: RegradeRequest
+    work: list[tuple[Run, Task]]
+    source: str
+    """Where the checks come from, in words."""
+    to_prove: list[tuple[Run, Case]] = field(default_factory=list)
+
+    async def grade(
+        self,
+        database: Database,
+        providers: Providers,
+        tell: Callable[[str], None],
+        advance: Callable[[], None] = lambda: None,
+    ) -> list[Regraded]:
+        """`advance` is called after each run."""
+        await rematch.require_proofs(database, self.to_prove)
+        checks = (c for run, task in self.work if not is_control(run.model) for c in task.checks)
+        needed = any(probe.may_ask_judge for check in checks for probe in check.probe.walk())
+        spelling = self.asked.judge
+        judge = await find_judge(providers, spelling) if needed or spelling else None
+        by = f" and the judge {judge.name}" if judge else " and no judge" * needed
+        tell(f"Regrading {plural(len(self.work), 'run')} with {self.source}{by}.")
+        return await Regrader(database, judge, self.asked.dry_run).all(self.work, advance)
+
+
+def choose_regrade(
+    database: Database, settings: Settings, asked: RegradeRequest, tell: Callable[[str], None]
+) -> RegradeChoice:
+    """Refuses runs whose situation has changed. It may wait on Langfuse."""
+    if asked.same_checks and (asked.folder or asked.label):
+        raise BadInput("--same-checks reads no tasks. Leave it out, or --tasks and --label.")
+    chosen = rematch.choose(database, settings, asked.words, asked.batch, asked.model)
+    if asked.same_checks:
+        return RegradeChoice(asked, rematch.as_graded(database, chosen), "their own checks")
+    matcher = rematch.Matcher(database, settings, asked.folder, asked.label)
+    matched = matcher.match(chosen)
+    lines = [f"{task} ({plural(n, 'run')}): {why}." for (task, why), n in matcher.changed.items()]
+    if lines and not (asked.skip_changed and matched):
+        raise BadInput(
+            f"What the agent met is not what {matcher.sources} holds, so its checks would not be "
+            "fair to these runs. Nothing was regraded.\n  " + "\n  ".join(lines) + "\nRun those "
+            "tasks again; or give --skip-changed for the other runs, --tasks DIR for other "
+            "tasks, or --same-checks to change only the judge."
+        )
+    for line in lines:
+        tell(f"Passed over: {line}")
+    work = [(run, case.task) for run, case in matched]
+    return RegradeChoice(asked, work, f"checks from {matcher.sources}", matched)

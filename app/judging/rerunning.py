@@ -1,0 +1,98 @@
+"""Which runs of a batch a rerun takes, and how much time it gives them. It takes no failure."""
+
+from dataclasses import dataclass, replace
+
+from app.providers.providers import Providers
+from app.reports.history import ModelBatch
+from app.reports.names import model_named, pick
+from app.reports.reruns import at_usual_time, family, lost, unfinished
+from app.reports.rows import RunRow
+from app.reports.timeouts import timeouts
+from app.store import batches
+from app.store.database import Database
+from app.store.records import Batch, Rerun
+from app.worker.rerun import draft_rerun
+from app.worker.submit import PreparedBatch
+from sandbox.errors import BadInput
+
+_MORE_TIME, _MOST_TIME = 4, 1000
+
+
+@dataclass(frozen=True)
+class RerunRequest:
+    batch: str
+    timeouts: bool = False
+    """Give the timeouts more time, in place of repeating the runs that were left out."""
+    time_scale: float | None = None
+    suite: str | None = None
+    model: str | None = None
+    domain: str | None = None
+
+
+@dataclass(frozen=True)
+class RerunChoice:
+    first: Batch
+    """The batch that is followed up. It is never a rerun itself."""
+    shares: list[ModelBatch]
+    """Its runs and its reruns' runs, of the suite, model and domain that were asked for."""
+    run_ids: list[str]
+    purpose: Rerun
+    time_scale: float
+
+    async def draft(self, database: Database, providers: Providers) -> PreparedBatch:
+        return await draft_rerun(
+            database, providers, self.first, self.run_ids, self.purpose, self.time_scale
+        )
+
+
+def choose_rerun(database: Database, asked: RerunRequest) -> RerunChoice:
+    if asked.time_scale is not None and not asked.timeouts:
+        raise BadInput("Left-out runs keep their batch's limits. --time-scale needs --timeouts.")
+    first = batches.get(database, asked.batch)
+    if first.plan.rerun:
+        first = batches.get(database, first.plan.rerun.of)
+    shares = family(database, first.id)
+    if going := unfinished(shares):
+        raise BadInput(
+            f"Batch {going[0]} has not ended. Finish it first: miadi-bench resume {going[0]}"
+        )
+    if shares[0].discarded:
+        raise BadInput(f"Batch {first.id} is discarded, so its reruns would not count. Use `run`.")
+    shares = _narrowed(database, shares, asked)
+    again, scale = lost(shares), first.plan.time_scale
+    if asked.timeouts:
+        again, scale = _unanswered(first, shares, asked.time_scale)
+    purpose = Rerun(of=first.id, kind="timeouts" if asked.timeouts else "left_out")
+    return RerunChoice(first, shares, [row.id for row in again], purpose, scale)
+
+
+def _narrowed(
+    database: Database, shares: list[ModelBatch], asked: RerunRequest
+) -> list[ModelBatch]:
+    model = asked.model and model_named(database, asked.model)
+    for field, word in (("suite", asked.suite), ("model", model), ("domain", asked.domain)):
+        if word is not None:
+            known = {getattr(row, field) for share in shares for row in share.rows} - {""}
+            name = pick(word, known, f"Batch {shares[0].first_batch} has no such {field}.")
+            shares = [
+                replace(share, rows=own)
+                for share in shares
+                if (own := [row for row in share.rows if getattr(row, field) == name])
+            ]
+    return shares
+
+
+def _unanswered(
+    first: Batch, shares: list[ModelBatch], asked: float | None
+) -> tuple[list[RunRow], float]:
+    """The timeouts not yet known to be slow or wrong, and the time scale for their next try."""
+    some = at_usual_time(shares)
+    open = {t.run: t.time_scale for t in timeouts(some, shares) if not t.answered}
+    had = max(open.values(), default=first.plan.time_scale)
+    scale = min(_MORE_TIME * had, _MOST_TIME) if asked is None else asked
+    if open and not had < scale <= _MOST_TIME:
+        raise BadInput(
+            f"These runs have had {had:g} times the usual time. "
+            f"Give a --time-scale above that, and at most {_MOST_TIME}."
+        )
+    return [row for row in some if row.id in open], scale
