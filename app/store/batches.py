@@ -1,5 +1,6 @@
 """Storing and finding batches."""
 
+import logging
 from collections.abc import Collection, Iterable, Sequence
 
 import sqlalchemy as sa
@@ -11,6 +12,8 @@ from app.store.records import Batch, Run, StopCause
 from app.store.tables import batches, runs
 from sandbox.errors import NotFound
 from sandbox.schema import Strict, clean
+
+log = logging.getLogger(__name__)
 
 
 def add(
@@ -27,6 +30,7 @@ def add(
             for part in parts:
                 blobs.put_value(database, connection, part)
             connection.execute(runs.insert(), [run.model_dump(mode="json") for run in its_runs])
+            log.info("Batch %s is stored, with %d runs.", batch.id, len(its_runs))
             return batch
     earlier = with_key(database, batch.idempotency_key or "")
     assert earlier is not None
@@ -73,6 +77,7 @@ def pause(database: Database, ids: Collection[str]) -> None:
     these = batches.update().where(batches.c.id.in_(ids), batches.c.stop_cause.is_(None), going)
     with database.write() as connection:
         connection.execute(these.values(paused=True))
+    log.info("Paused: %s.", ", ".join(ids))
 
 
 def resume(database: Database, ids: Collection[str]) -> None:
@@ -108,7 +113,7 @@ def stop(
     detail: str = "The batch was stopped while this run was waiting.",
 ) -> None:
     """End the runs that wait. Those under way are stopped, and graded, by their workers."""
-    get(database, id)
+    log.info("Batch %s is being stopped: %s.", get(database, id).id, cause)
     unfinished = (runs.c.batch_id == id) & runs.c.outcome.is_(None)
     unplayed = runs.c.started_at if workers.alive(database) else runs.c.evidence_digest
     with database.write() as connection:

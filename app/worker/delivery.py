@@ -151,6 +151,7 @@ class Delivery:
         now = self._clock()
         if not missing:
             outbox.note(self._database, [entry], delivered_at=now, problem=None)
+            log.info("Run %s is confirmed in Langfuse.", entry.run_id)
             return
         again = Missing()
         if now >= entry.spans_at:
@@ -164,6 +165,7 @@ class Delivery:
         look_at = now + min(max(1, (now - entry.changed_at) / 3), 60)
         due_at = max(now + 1, min(look_at, resend_at))
         outbox.note(self._database, [entry], due_at=due_at, missing=str(missing))
+        log.debug("Run %s: Langfuse still lacks %s.", entry.run_id, missing)
 
     def _send(self, entry: OutboxEntry, result: RunTrace, missing: Missing | None) -> None:
         """With no `missing`, all of it."""
@@ -191,6 +193,7 @@ class Delivery:
         try:
             self._sender.send(result, missing)
             self._sending.release()
+            log.info("Run %s was sent to Langfuse.", entry.run_id)
         except LangfuseError as error:
             # Scores may be sent twice. Spans need not wait only if none of them can have arrived.
             undone: dict[str, float] = {"scores_at": 0}
@@ -199,6 +202,7 @@ class Delivery:
             self._failed(claimed, error, undone)
 
     def _failed(self, entry: OutboxEntry, error: LangfuseError, undone: dict[str, float]) -> None:
+        log.info("Run %s could not be sent, and will be again. %s", entry.run_id, error)
         now = self._clock()
         if isinstance(error, Refused) and error.status in (400, 409, 413, 422):
             later = now + min(max(self._resend_seconds, now - entry.changed_at), _LONGEST_WAIT)
