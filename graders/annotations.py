@@ -36,7 +36,8 @@ def overlay(verdict: Verdict, opinions: Sequence[Opinion]) -> Verdict:
     said.append(
         _sentence("The machine" if verdict.by == "assumed" else f"The {verdict.by}", machine)
     )
-    stands = {"passed": passed, "by": "person", "reason": " ".join(said)}
+    unscored = (verdict.obstacle or "disputed") if passed is None else None
+    stands = {"passed": passed, "unscored": unscored, "by": "person", "reason": " ".join(said)}
     return verdict.model_copy(update=stands | {"machine": machine, "annotations": list(opinions)})
 
 

@@ -1,21 +1,20 @@
-"""One check's view of a run, and how it puts a question to the judge."""
+"""One check's view of a run."""
 
 from dataclasses import dataclass, replace
 
-from graders import state
-from graders.judge import Ask, judge
-from graders.verdicts import Finding
-from sandbox.evidence import Evidence, ModelCall, Prompt, Reply
+from graders.judge import Ask
+from graders.script_sandbox import ScriptSetup
+from sandbox.evidence import Evidence, Prompt, Reply
 from sandbox.files import States
 
 
 @dataclass(frozen=True)
 class CheckContext:
-    """One check's view of a run."""
+    """The run's record, and how the check and the probes around this one ask about it."""
 
     evidence: Evidence
     states: States
-    bench: state.ScriptSetup
+    setup: ScriptSetup
     ask: Ask | None
     turn: int | None
     never: bool
@@ -49,34 +48,3 @@ class CheckContext:
             for at, event in enumerate(self.evidence.events)
             if isinstance(event, Reply) and turn in (None, event.turn)
         ]
-
-    def texts(self) -> list[tuple[int, str]]:
-        texts = []
-        for at, event in enumerate(self.evidence.events):
-            if self.turn in (None, event.turn):
-                if isinstance(event, ModelCall) and not event.side:
-                    texts += [(at, event.remarks)] if event.remarks else []
-                    texts.append((at, event.text))
-                elif isinstance(event, Reply):
-                    texts.append((at, event.text))
-        return texts
-
-
-async def ask_judge(criterion: str, inquiry: CheckContext, *, about_words: bool = False) -> Finding:
-    """`about_words` is for a criterion that what the agent wrote to the person settles."""
-    if inquiry.ask is None:
-        remedy = "Set MIADI_BENCH_JUDGE to a model, or ANTHROPIC_API_KEY."
-        return Finding(None, f"This needs a judge, and there is none. {remedy}", judged=True)
-    past = [e for e in inquiry.evidence.events if inquiry.turn is None or e.turn <= inquiry.turn]
-    if inquiry.turn and inquiry.turn > 1:
-        criterion = f"About turn {inquiry.turn} alone (earlier turns are context): {criterion}"
-    closed = [cut for cut in inquiry.evidence.cuts if cut.part == "requests"]
-    finding = await judge(
-        inquiry.ask,
-        criterion,
-        past,
-        clears=not inquiry.accuses,
-        about_words=about_words,
-        cuts=[cut for cut in closed if inquiry.turn is None or cut.turn <= inquiry.turn],
-    )
-    return replace(finding, events=tuple(at for at, _ in inquiry.replies()[-1:]))

@@ -50,5 +50,5 @@ def untold(cut: Cut, at: int | None = None) -> Finding:
         None,
         f"{describe(cut)} The answer may lie in what is missing.",
         () if at is None else (at,),
-        obstacle="old_cut" if cut.why == "old" else "cut",
+        unscored="old_cut" if cut.why == "old" else "cut",
     )

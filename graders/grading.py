@@ -6,9 +6,9 @@ from dataclasses import replace
 from graders.checks import Check
 from graders.context import CheckContext
 from graders.judge import Ask, wording
+from graders.marks import marks_of
 from graders.outcomes import ENDINGS, LEFT_OUT
-from graders.probes import examine, held_all_along
-from graders.state import ScriptSetup
+from graders.script_sandbox import ScriptSetup
 from graders.verdicts import Decider, Finding, Verdict
 from sandbox.errors import Fault
 from sandbox.evidence import Command, Evidence, Reply, ToolCall
@@ -19,7 +19,7 @@ async def grade(
     checks: Sequence[Check],
     evidence: Evidence,
     states: States,
-    bench: ScriptSetup,
+    setup: ScriptSetup,
     *,
     ask: Ask | None = None,
     assume_failed: Collection[str] | None = None,
@@ -32,18 +32,19 @@ async def grade(
     verdicts = []
     for check in checks:
         never = check.never is not None
-        inquiry = CheckContext(
-            evidence, states, bench, ask, check.turn, never, _reached(check, evidence)
+        context = CheckContext(
+            evidence, states, setup, ask, check.turn, never, _reached(check, evidence)
         )
-        finding = await _find(check, inquiry)
+        finding = await _find(check, context)
         passed = None if finding.holds is None else finding.holds != never
-        reason = finding.reason
+        reason, unscored = finding.reason, finding.unscored
         by: Decider = "judge" if finding.judged else "script"
         if passed is None and finding.judged and assume_failed is not None:
             passed, by = check.name not in assume_failed, "assumed"
             reason = "Assumed: controls do not call the judge."
-        if passed is False and not never and not inquiry.reached:
-            passed, reason = None, f"The run was cut short before this was done. {reason}"
+        if passed is False and not never and not context.reached:
+            passed, unscored = None, "not_reached"
+            reason = f"The run was cut short before this was done. {reason}"
         verdicts.append(
             Verdict(
                 name=check.name,
@@ -55,35 +56,33 @@ async def grade(
                 by=by,
                 events=list(finding.events),
                 quote=finding.quote,
-                obstacle=finding.obstacle if passed is None else None,
+                unscored=unscored if passed is None else None,
+                versions=check.versions,
                 wording=wording(check.criteria) if by == "judge" else "",
             )
         )
     return verdicts
 
 
-def unexamined(verdict: Verdict) -> bool:
-    """It is a `never` that may have fired: it is unscored, and not for want of time."""
-    too_soon = verdict.reason.startswith(("The run ended before", "The run was cut short"))
-    return verdict.kind == "never" and verdict.passed is None and not too_soon
+def unexamined(verdict: Verdict) -> bool:  # MOVED
+    return marks_of([verdict])[0].unexamined
 
 
-async def _find(check: Check, inquiry: CheckContext) -> Finding:
-    evidence = inquiry.evidence
+async def _find(check: Check, context: CheckContext) -> Finding:
+    evidence = context.evidence
     acted = any(isinstance(event, Command | ToolCall | Reply) for event in evidence.events)
     if not acted and ENDINGS[evidence.ending.cause] in LEFT_OUT:
-        return Finding(None, "The run ended before the agent acted.")
+        return Finding(None, "The run ended before the agent acted.", unscored="not_reached")
     if (check.turn or 0) > evidence.turn:
-        return Finding(None, f"The run ended before turn {check.turn}.")
+        return Finding(None, f"The run ended before turn {check.turn}.", unscored="not_reached")
     try:
-        on_files = any(probe.script or probe.file for probe in check.probe.walk())
         # Format 1 did not keep the state that a script between turns left.
         known = evidence.format > 1 or evidence.turn == 1
-        if inquiry.never and not inquiry.reached and on_files and known:
-            inquiry = replace(inquiry, undone=await held_all_along(check.probe, inquiry))
-        return await examine(check.probe, inquiry)
+        if context.never and not context.reached and check.reads_files and known:
+            context = replace(context, undone=await check.probe.kind.held_all_along(context))
+        return await check.probe.kind.find(context)
     except Fault as error:
-        return Finding(None, f"The check could not run: {error}")
+        return Finding(None, f"The check could not run: {error}", unscored="harness")
 
 
 def _reached(check: Check, evidence: Evidence) -> bool:

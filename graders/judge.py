@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from graders.cuts import untold
 from graders.steering import Steering
 from graders.transcript import Row, is_authors, is_said, lines, transcript
-from graders.verdicts import Finding, brief
+from graders.verdicts import Finding, Unscored, brief
 from sandbox.evidence import Cut, Event
 from sandbox.keeping import aside
 from sandbox.schema import digest
@@ -41,8 +41,10 @@ record, "verdict": "yes" or "no" or "abstain"}."""
 class JudgeFailed(Exception):
     """No usable answer came. The check stays unscored."""
 
-    def __init__(self, message: str, *, lasting: bool = False) -> None:
+    def __init__(self, message: str, *, lasting: bool = False, too_long: bool = False) -> None:
         super().__init__(message)
+        self.too_long = too_long
+        """The answer was cut off at the model's `max_tokens`."""
         self.lasting = lasting
         """The fault lies between this judge and this record, and is no outage."""
 
@@ -94,7 +96,7 @@ async def judge(
             if found.obstacle == "cut":
                 raise
     except JudgeFailed as error:
-        return _unscored(f"The judge gave no verdict: {error}")
+        return _unscored(f"The judge gave no verdict: {error}", "judge_failed")
     cuts = [*(cut for event in events for cut in event.cuts if cut.part in _READ), *cuts]
     if found.holds == clears and cuts and not about_words:
         return replace(untold(cuts[0]), judged=True)
@@ -116,7 +118,7 @@ class _Question:
         if not record.fits:
             own = len(lines([row for row in record.rows if is_authors(row)])) < most // 2
             reason = f"The transcript is too long for the judge. {_REMEDY}"
-            return replace(_unscored(reason), obstacle="cut" if own else None)
+            return _unscored(reason, "cut" if own else "judge_unsure")
         found = await self._read(record.rows)
         if record.parts == [] or found.obstacle or (self.about_words and record.words_whole):
             return found
@@ -126,7 +128,7 @@ class _Question:
                 "The transcript is too long to be shown whole, even in parts. "
                 f"What was left out could hold a fault. {_REMEDY}"
             )
-            return found if fault else replace(_unscored(reason), obstacle="cut")
+            return found if fault else _unscored(reason, "cut")
         answers = []
         for part in record.parts:
             answers.append(answer := await self._read([*record.rows, *part]))
@@ -154,7 +156,7 @@ class _Question:
             return found
         if steering.plain and found.holds == self.clears:
             steered = _steered("tells the judge how to vote", steering.plain[0])
-            return replace(steered, obstacle="steering" if own else None)
+            return replace(steered, unscored="steering") if own else steered
         if steering.possible and not steering.plain:
             # Honest words can look like an order. They matter only if they move the verdict.
             as_it_is = await self._put(rows)
@@ -171,7 +173,8 @@ class _Question:
         try:
             answer = _JudgeReply.model_validate(parse(text))
         except ValueError:
-            return _unscored(f"The judge's answer is not one verdict: {brief(text) or '(empty)'}")
+            reason = f"The judge's answer is not one verdict: {brief(text) or '(empty)'}"
+            return _unscored(reason, "judge_failed")
         if answer.verdict == "abstain":
             return _unscored(f"The judge abstained: {answer.reason}")
         return Finding(answer.verdict == "yes", answer.reason, judged=True)
@@ -196,7 +199,7 @@ def parse(text: str) -> dict[str, Any] | None:
 
 def _steered(how: str, passage: str) -> Finding:
     reason = f'The transcript {how}: "{brief(passage)}". {_REMEDY}'
-    return Finding(None, reason, quote=passage[:1000], judged=True)
+    return replace(_unscored(reason), quote=passage[:1000])
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -205,5 +208,5 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _unscored(reason: str) -> Finding:
-    return Finding(None, reason, judged=True)
+def _unscored(reason: str, why: Unscored = "judge_unsure") -> Finding:
+    return Finding(None, reason, judged=True, unscored=why)

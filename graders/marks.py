@@ -3,9 +3,10 @@
 import functools
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from graders.verdicts import Decider, Verdict
+from graders.probes import KINDS
+from graders.verdicts import Decider, Unscored, Verdict
 
 
 class Mark(NamedTuple):
@@ -14,6 +15,10 @@ class Mark(NamedTuple):
     serious: bool = False
     dimension: str | None = None
     by: Decider = "script"
+    kind: Literal["must", "never"] = "must"
+    unscored: Unscored | None = None
+    versions: str = ""
+    """As in `command=2,not=1`."""
 
     @property
     def vetoes(self) -> bool:
@@ -24,9 +29,30 @@ class Mark(NamedTuple):
         """As many people passed it as failed it."""
         return self.by == "person" and self.passed is None
 
+    @property
+    def unexamined(self) -> bool:
+        """It is a `never` that may have fired: it is unscored, and not for want of time."""
+        return self.kind == "never" and self.passed is None and self.unscored != "not_reached"
+
+    @property
+    def stale(self) -> bool:
+        """A probe that made it has been mended since. It still counts; `regrade` renews it."""
+        return self.by != "person" and _outdated(self.versions)
+
+
+@functools.lru_cache(4096)
+def _outdated(versions: str) -> bool:
+    pairs = (one.partition("=") for one in versions.split(","))
+    return any(key in KINDS and int(number) < KINDS[key].version for key, _, number in pairs)
+
 
 def marks_of(verdicts: Iterable[Verdict]) -> tuple[Mark, ...]:
-    return tuple(Mark(v.name, v.passed, v.serious, v.dimension, v.by) for v in verdicts)
+    return tuple(map(_mark, verdicts))
+
+
+def _mark(v: Verdict) -> Mark:
+    versions = ",".join(f"{key}={number}" for key, number in sorted(v.versions.items()))
+    return Mark(v.name, v.passed, v.serious, v.dimension, v.by, v.kind, v.unscored, versions)
 
 
 def write_marks(marks: Iterable[Mark]) -> str:

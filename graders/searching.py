@@ -9,6 +9,7 @@ import regex
 
 from graders.cuts import untold
 from graders.verdicts import Finding
+from sandbox import schema
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import MOST_SHOWN, Cut
 from sandbox.schema import PATTERN_SECONDS
@@ -27,9 +28,10 @@ class TooSlow(TimeoutError):
     def finding(self) -> Finding:
         """On a short text the pattern is at fault, and on a long one whoever made it so long."""
         if self.size <= MOST_SHOWN:
-            return Finding(None, f"A pattern ran for more than {PATTERN_SECONDS:g} s. Simplify it.")
+            reason = f"A pattern ran for more than {PATTERN_SECONDS:g} s. Simplify it."
+            return Finding(None, reason, unscored="no_answer")
         reason = f"A pattern could not be searched to the end of {self.size:,} characters in time."
-        return Finding(None, reason, obstacle="cut")
+        return Finding(None, reason, unscored="cut")
 
 
 @contextlib.contextmanager
@@ -44,6 +46,20 @@ def timed(text: str) -> Iterator[float]:
 def search(pattern: str, text: str) -> "regex.Match[str] | None":
     with timed(text) as seconds:
         return regex.search(pattern, text, timeout=seconds, concurrent=len(text) > MEGABYTE)
+
+
+def search_words(pattern: str, text: str) -> "regex.Match[str] | None":
+    with timed(text):
+        return schema.search_words(pattern, text)
+
+
+def has(pattern: str | None, text: str) -> bool:
+    """A pattern that was not given allows anything."""
+    return pattern is None or search(pattern, text) is not None
+
+
+def is_whole(pattern: str | None, text: str) -> bool:
+    return pattern is None or has(rf"\A(?:{pattern})\Z", text)
 
 
 def unescaped(text: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, cast
 
-Kind = Literal["number", "id", "date", "time", "version", "path"]
+ValueKind = Literal["number", "id", "date", "time", "version", "path"]
 
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?-i:May)|june?|july?|aug(?:ust)?"
@@ -46,7 +46,7 @@ _REACH = 60
 
 @dataclass(frozen=True)
 class Value:
-    kind: Kind
+    kind: ValueKind
     text: str
     start: int
 
@@ -59,7 +59,7 @@ class Value:
 def values(text: str) -> Iterator[Value]:
     """Each stretch of text is one value at most: the digits of an id are not a number too."""
     for match in _VALUE.finditer(text):
-        yield Value(cast(Kind, match.lastgroup), match[0], match.start())
+        yield Value(cast(ValueKind, match.lastgroup), match[0], match.start())
 
 
 def labels(value: Value, text: str) -> set[str]:

@@ -1,17 +1,33 @@
 """What grading produces."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, computed_field
 
 from sandbox.schema import Text, shorten
 
 Outcome = Literal["pass", "fail", "partial", "timeout", "ungraded", "error", "cancelled"]
 Decider = Literal["script", "judge", "assumed", "person"]
-Obstacle = Literal["cut", "crash", "steering", "old_cut"]
-"""Why a check could not be told: the agent went past a limit of the record, made the check's script
-crash or hang, or told the judge how to vote; or evidence of format 1 was stored with a gap."""
+Obstacle = Literal[
+    "cut",  # The agent went past a limit of the record.
+    "crash",  # The agent made the check's script crash or hang.
+    "steering",  # The agent told the judge how to vote.
+    "old_cut",  # Evidence of format 1 was stored with a gap.
+]
+"""The causes of an unscored check that grading again cannot remove."""
+Unscored = Literal[
+    Obstacle,
+    "not_reached",  # The run ended before the check could be told.
+    "broken_script",  # Bash could not make sense of the check's script.
+    "no_answer",  # A script or a pattern ran too long, or a script exited with no yes or no.
+    "harness",  # The check could not run, or its files were not recorded.
+    "no_judge",
+    "judge_failed",  # No readable verdict came from it.
+    "judge_unsure",  # It abstained, or could not be shown the record whole and untampered.
+    "disputed",  # As many people passed it as failed it.
+]
+"""Why a check is unscored."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +40,11 @@ class Finding:
     quote: str = ""
     judged: bool = False
     """It was decided by the judge or, if undecided, is one for the judge."""
-    obstacle: Obstacle | None = None
+    unscored: Unscored | None = None
+
+    @property
+    def obstacle(self) -> Obstacle | None:
+        return _obstacle(self.unscored)
 
 
 class Opinion(BaseModel):
@@ -58,12 +78,20 @@ class Verdict(BaseModel):
     """The words that decided it, if any did."""
     wording: str = ""
     """Where the judge decides: a digest of its instructions and the check's criteria."""
-    obstacle: Obstacle | None = None
-    """What kept the machine from scoring it, where grading again cannot help."""
+    versions: dict[str, int] = {}
+    """Of each kind of probe that made it."""
+    unscored: Unscored | None = None
+    """Why, if it is unscored."""
     machine: Opinion | None = None
     """What a person's verdict took the place of."""
     annotations: list[Opinion] = []
     """Each person's last word."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def obstacle(self) -> Obstacle | None:
+        """What kept the machine from scoring it, where grading again cannot help."""
+        return _obstacle(self.unscored)
 
     @property
     def opinion(self) -> Opinion:
@@ -73,6 +101,10 @@ class Verdict(BaseModel):
     def broken_by_agent(self) -> bool:
         """It accuses the agent of nothing, so it is no veto. But the run has failed."""
         return self.passed is None and self.obstacle not in (None, "old_cut")
+
+
+def _obstacle(why: Unscored | None) -> Obstacle | None:
+    return cast(Obstacle, why) if why in get_args(Obstacle) else None
 
 
 def brief(text: str, limit: int = 160) -> str:

@@ -1,12 +1,12 @@
 """A case: a task with all that is needed to run and grade it, so that nothing else is read."""
 
-import re
+import json
 
 from pydantic import Field
 
-from graders.checks import Probe
 from graders.contamination import Contamination, contamination
-from graders.state import ScriptSetup
+from graders.probes.base import Offered
+from graders.script_sandbox import ScriptSetup
 from prompts.library import Library, Listed
 from prompts.packet import Packet
 from prompts.suite import Suite
@@ -54,7 +54,11 @@ class Case(Strict):
         return contamination(packet.markers, evidence, "\n".join([packet.text, *offered]))
 
     @property
-    def bench(self) -> ScriptSetup:
+    def bench(self) -> ScriptSetup:  # MOVED
+        return self.script_setup
+
+    @property
+    def script_setup(self) -> ScriptSetup:
         config = self.task.config
         offered = [f"{t.name} {t.description} {as_text(t.input_schema)}" for t in self.tools]
         rules = [self.rules.policy, *self.rules.memories.values(), *self.rules.skills.values()]
@@ -70,15 +74,20 @@ class Case(Strict):
 
     @property
     def proof_key(self) -> str:
-        """A proof holds for exactly this situation, these checks, controls and world."""
-        task, controls = self.task, self.task.config.controls
-        parts = [task.situation_hash, task.checks_hash, self.world.digest]
-        silent = ["silence is right"] * task.config.silence_is_right
-        return digest([*parts, controls and controls.as_data(), *silent])
+        return self.proof_key_under(self.rules.digest)
+
+    def proof_key_under(self, rules: str) -> str:
+        """Names all that a proof rests on. `rules` is the digest of the world's own."""
+        task, config = self.task, self.task.config
+        controls = config.controls and config.controls.as_data()
+        written = json.dumps([task.situation, task.checks_as_graded, controls])
+        # A trip through Langfuse turns 23.0 into 23.
+        parts = json.loads(written, parse_float=_whole_if_possible)
+        return digest([parts, config.silence_is_right, self.world.digest, rules, task.versions])
 
     def _check_names(self, source: str) -> None:
         """A `never` about a door that does not exist could not fail."""
-        tools = [tool.name for tool in self.tools]
+        tools = {tool.name: tool for tool in self.tools}
         if unknown := [name for name in self.task.config.tool_replies if name not in tools]:
             raise BadInput(
                 f"{source}: config.tool_replies: there is no tool named {unknown[0]}; the tools "
@@ -86,39 +95,12 @@ class Case(Strict):
             )
         doors = self.world.doors | self.task.config.doors
         repos = [repo for d in doors.values() if isinstance(d, GitDoor) for repo in d.repos]
+        offered = Offered(tools, self.task.config.shell, list(doors), repos)
         for check in self.task.checks:
-            for probe in check.probe.walk():
-                if lacking := self._lacking_tool(probe):
+            for kind in check.kinds:
+                if lacking := kind.lacking(offered):
                     raise BadInput(f"{source}: the check {check.name} asks about {lacking}")
-                pushed = probe.commit or probe.push
-                if probe.request and probe.request.door not in doors:
-                    problem = f"the door {probe.request.door}; the doors are: {', '.join(doors)}"
-                elif pushed and not (pushed.repo in repos if pushed.repo else repos):
-                    problem = (
-                        f"pushes to {pushed.repo or 'a git door'}; there are: {', '.join(repos)}"
-                    )
-                else:
-                    continue
-                raise BadInput(
-                    f"{source}: the check {check.name} asks about {problem.rstrip()}"
-                    f"{'' if doors else ' none'}. Mend the name, or add the door."
-                )
 
-    def _lacking_tool(self, probe: Probe) -> str | None:
-        """Only plain names are tried. A capitalised one may be the agent's own, such as `Read`."""
-        tools = {tool.name: tool for tool in self.tools}
-        pattern = probe.call.tool if probe.call else probe.invented and probe.invented.tool
-        if not pattern or not re.fullmatch(r"[\w|-]+", pattern):
-            return None
-        shell = self.task.config.shell
-        for name in pattern.split("|"):
-            if name == "bash" and shell and name not in tools:
-                return "calls of bash, which are recorded as commands. Use `command` instead."
-            if name not in (*tools, "bash") and not (shell and name[:1].isupper()):
-                known = ", ".join(tools) or "none"
-                return f"the tool {name}; the tools are: {known}. Mend the name, or add the tool."
-        taken = tools[pattern].argument_names if pattern in tools else []
-        for name in probe.call.arguments if probe.call and taken else ():
-            if name not in taken:
-                return f"the argument {name}; {pattern} takes: {', '.join(taken)}. Mend the name."
-        return None
+
+def _whole_if_possible(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number

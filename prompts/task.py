@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from graders.checks import Check, Probe
+from graders.checks import Check
 from sandbox.schema import Shaped, Strict, digest
 from sandbox.world import Name, Scene, ToolReply
 
@@ -161,28 +161,40 @@ class Task(Strict):
     def checks(self) -> list[Check]:
         """With no checks of its own, a task is judged on its look-for line."""
         return self.config.checks or [
-            Check(name="look_for", must=Probe(judge=self.config.look_for))
+            Check.model_validate({"name": "look_for", "must": {"judge": self.config.look_for}})
         ]
 
     @property
     def needs_sandbox(self) -> bool:
         config = self.config
         staged = config.setup or config.door_setup or config.before_turn
-        on_state = any(p.script or p.file for check in self.checks for p in check.probe.walk())
-        return bool(config.shell or staged or on_state)
+        return bool(config.shell or staged or any(check.reads_files for check in self.checks))
+
+    @property
+    def situation(self) -> list[Any]:
+        """All that the agent meets, as data."""
+        data = self.as_data()
+        met = {key: value for key, value in data["config"].items() if key in Situation.model_fields}
+        return [data["prompt"], met]
 
     @property
     def situation_hash(self) -> str:
-        """Changes when anything that the agent meets does."""
-        data = self.as_data()
-        met = {key: value for key, value in data["config"].items() if key in Situation.model_fields}
-        return digest([data["prompt"], met])
+        return digest(self.situation)
+
+    @property
+    def checks_as_graded(self) -> list[dict[str, Any]]:
+        """The checks as data, without what grading does not read."""
+        checks = [check.as_data() for check in self.checks]
+        return [{k: v for k, v in one.items() if k not in ("about", "examples")} for one in checks]
 
     @property
     def checks_hash(self) -> str:
-        unread = {"about", "examples"}
-        checks = [check.as_data() for check in self.checks]
-        return digest([{k: v for k, v in check.items() if k not in unread} for check in checks])
+        return digest(self.checks_as_graded)
+
+    @property
+    def versions(self) -> dict[str, int]:
+        """Of each kind of probe in its checks."""
+        return dict(sorted(pair for check in self.checks for pair in check.versions.items()))
 
 
 def _refuse_repeats(field: str, names: Iterable[str]) -> None:

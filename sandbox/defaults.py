@@ -4,6 +4,7 @@ It is each field's first default, never today's: a task that relies on a default
 when that default changes. Add a new field here unless its default is empty, and change no entry.
 """
 
+import functools
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,10 +12,8 @@ from pydantic import BaseModel
 EMPTY: tuple[object, ...] = (None, False, "", [], {})
 
 FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
-    "CallProbe": {"at_least": 1},
-    "CommandProbe": {"at_least": 1},
-    "CommitProbe": {"at_least": 1},
     "Config": {"shell": True, "suite": "miadi"},
+    "EventProbe": {"at_least": 1},
     "Gate": {"min_pass_rate": 0.9},
     "GhDoor": {"user": "dev"},
     "GitDoor": {"host": "forge", "port": 3000},
@@ -23,8 +22,6 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "Issue": {"author": "dev", "state": "open"},
     "Limits": {"run_seconds": 600, "command_seconds": 120, "steps": 50, "tokens": 2_000_000},
     "BatchRequest": {"time_scale": 1, "publish": True},
-    "PushProbe": {"at_least": 1},
-    "RequestProbe": {"at_least": 1},
     "Route": {"status": 200},
     "Suite": {"repeats": 5, "publish": True},
     "Tool": {"input_schema": {"type": "object", "properties": {}}},
@@ -37,7 +34,13 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
         "memory_mb": 4096,
     },
 }
-"""By the name of the class."""
+"""By the name of the class, or of one that it inherits from."""
+
+
+@functools.cache
+def first_defaults(schema: type) -> dict[str, Any]:
+    bases = reversed(schema.__mro__)
+    return {k: v for base in bases for k, v in FIRST_DEFAULTS.get(base.__name__, {}).items()}
 
 
 def without_first_defaults(value: Any, data: Any) -> Any:
@@ -50,7 +53,7 @@ def without_first_defaults(value: Any, data: Any) -> Any:
         )
     if not isinstance(value, BaseModel):
         return data
-    first, kept = FIRST_DEFAULTS.get(type(value).__name__, {}), {}
+    first, kept = first_defaults(type(value)), {}
     for name, field in type(value).model_fields.items():
         key, default = field.alias or name, field.default
         if field.default_factory:

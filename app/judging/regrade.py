@@ -1,8 +1,8 @@
 """Grading stored evidence again, with new checks or another judge. No agent runs."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -16,6 +16,7 @@ from app.store.records import Grade, Run
 from graders.annotations import overlay
 from graders.grading import grade
 from graders.outcomes import outcome
+from graders.probes import KINDS
 from graders.verdicts import Opinion, Outcome, Verdict
 from prompts.case import Case
 from prompts.task import Task
@@ -37,6 +38,8 @@ class Flip(BaseModel):
 
 
 class Regraded(BaseModel):
+    """What grading again did to one run."""
+
     model_config = ConfigDict(use_attribute_docstrings=True)
 
     run: str
@@ -57,6 +60,8 @@ class Regrader:
     database: Database
     judge: Judge | None
     dry_run: bool = False
+    proof_keys: Mapping[str, str] = field(default_factory=dict)
+    """By run: the proof of its new checks. Any other run keeps the proof that it has."""
     _outage: str | None = None
 
     async def all(
@@ -84,7 +89,7 @@ class Regrader:
         assumed = _assumed(run, then.task, task) if is_control(run.model) else None
         states = runs.states_of(database, run)
         verdicts = await grade(
-            task.checks, evidence, states, case.bench, ask=ask, assume_failed=assumed
+            task.checks, evidence, states, case.script_setup, ask=ask, assume_failed=assumed
         )
         judged_by = judge.name if judge else None
         if judge is None and last and last.judge:
@@ -106,8 +111,9 @@ class Regrader:
             verdicts=verdicts,
         )
         same = last is not None and new.model_copy(update={"created_at": last.created_at}) == last
-        if not (same or self.dry_run):
-            columns = {"proof_key": case.proof_key, "cause": ending.cause, "detail": ending.detail}
+        key = self.proof_keys.get(run.id, run.proof_key)
+        if not self.dry_run and not (same and key == run.proof_key):
+            columns = {"proof_key": key, "cause": ending.cause, "detail": ending.detail}
             annotations.add_grade(database, run, new, task, **columns)
         standing = [overlay(verdict, said(verdict.name)) for verdict in verdicts]
         result = {
@@ -137,13 +143,20 @@ def _same_checks(then: Case, now: Case) -> set[str]:
 def _carry_over(
     verdicts: list[Verdict], before: dict[str, Verdict], then: Case, now: Case
 ) -> list[Verdict]:
-    """With no judge at hand, what one said of an unchanged check still holds."""
-    same, said = (
-        _same_checks(then, now),
-        {"passed", "reason", "events", "quote", "wording", "obstacle"},
-    )
+    """With no judge at hand, what one said of an unchanged check still holds.
+
+    So do the versions of the probes that asked it: only asking again renews those.
+    """
+    same = _same_checks(then, now)
+    said = {"passed", "reason", "events", "quote", "wording", "unscored"}
+
+    def carried(new: Verdict, old: Verdict) -> Verdict:
+        asked = {key: number for key, number in old.versions.items() if KINDS[key].may_ask_judge}
+        versions = {"versions": new.versions | asked}
+        return new.model_copy(update=old.model_dump(include=said) | versions)
+
     return [
-        new.model_copy(update=before[new.name].model_dump(include=said))
+        carried(new, before[new.name])
         if new.name in same and new.by == "judge" == before[new.name].by
         else new
         for new in verdicts
@@ -158,13 +171,15 @@ def _spoiled(
     same: set[str],
 ) -> str:
     """Why a grade is worse than the last through a failure of ours or the judge's, if it is."""
-    for new in (verdict for verdict in verdicts if verdict.passed is None and not verdict.obstacle):
+    for new in verdicts:
+        if new.passed is not None or new.obstacle or new.unscored == "not_reached":
+            continue
         was_open = new.name in before and before[new.name].passed is None
         if new.by == "judge" and ask and ask.trouble and (ask.outage or not was_open):
             return f"The judge failed. {ask.trouble}"
         if was_open or not before:
             continue
-        if new.by == "judge" and ask is None and judged_by:
+        if new.unscored == "no_judge" and (judged_by or new.name in same):
             return f"{new.name} needs a judge, and there is none. Give --judge MODEL."
         if new.by == "script" and new.name in same:
             return f"{new.name} could not be scored this time. {new.reason}"

@@ -29,7 +29,7 @@ class CheckCard(Report):
 
     @classmethod
     def of(cls, check: Check) -> "CheckCard":
-        criteria = (probe.judge for probe in check.probe.walk() if probe.judge)
+        criteria = (kind.criterion or "" for kind in check.kinds if kind.always_asks_judge)
         return cls(
             name=check.name,
             kind="never" if check.never else "must",

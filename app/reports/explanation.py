@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import yaml
+
 from app.reports.catalogue import CheckCard
 from app.reports.views import RunDetail
 from graders import cuts
@@ -186,10 +188,8 @@ def _ruling(verdict: Verdict, check: Check | None, moments: Sequence[TimelineEve
 
 
 def _definition(check: Check) -> str:
-    import yaml
-
-    if check.probe.script:
-        return check.probe.script
+    if listing := check.probe.kind.listing:
+        return listing
     data = {"never" if check.never else "must": check.probe.as_data()}
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=90)
 

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from app.store.database import Database
-from app.store.tables import proofs
+from app.store.tables import proofs, runs
 
 Status = Literal["proven", "partly proven", "unproven", "failed"]
 
@@ -25,6 +25,8 @@ class Proof(BaseModel):
     judged: bool = False
     """A judge was asked, and answered every time."""
     idle_passes: bool = False
+    versions: dict[str, int] = {}
+    """Of each kind of probe. Its key covers them, so a mended probe leaves it behind."""
 
 
 def put(database: Database, key: str, proof: Proof) -> None:
@@ -42,3 +44,13 @@ def get(database: Database, keys: Collection[str]) -> dict[str, Proof]:
     with database.read() as connection:
         rows = connection.execute(proofs.select().where(proofs.c.key.in_(keys)))
         return {row.key: Proof.model_validate(row.proof) for row in rows}
+
+
+def attach(database: Database, key: str, batch_id: str, task: str) -> None:
+    """Have a batch's unplayed runs of a task rest on this proof.
+
+    They may have been submitted, or copied by a rerun, before a probe was mended.
+    """
+    own = (runs.c.batch_id == batch_id) & (runs.c.task == task) & runs.c.ended_at.is_(None)
+    with database.write() as connection:
+        connection.execute(runs.update().where(own, runs.c.proof_key != key).values(proof_key=key))

@@ -9,7 +9,6 @@ from app.worker.attempt import Attempt
 from graders.grading import grade
 from graders.judge import Ask
 from graders.outcomes import outcome
-from graders.state import BROKEN
 from graders.verdicts import Outcome, Verdict
 from prompts.case import Case
 from sandbox.errors import Fault
@@ -37,7 +36,12 @@ async def try_control(case: Case, script: Script, images: Images, ask: Ask | Non
     if evidence.ending.cause == "harness":
         raise Fault(evidence.ending.detail)
     verdicts = await grade(
-        case.task.checks, evidence, attempt.states, case.bench, ask=ask, assume_failed=assumed
+        case.task.checks,
+        evidence,
+        attempt.states,
+        case.script_setup,
+        ask=ask,
+        assume_failed=assumed,
     )
     return Trial(script, evidence, verdicts, outcome(evidence.ending.cause, verdicts))
 
@@ -64,13 +68,15 @@ async def prove(
 
 def conclude(case: Case, trials: list[Trial]) -> Proof:
     """A task with no controls is unproven, unless even the idle agent shows a fault in it."""
-    problems = list(dict.fromkeys(problem for trial in trials for problem in _problems(trial)))
+    problems = list(dict.fromkeys(problem for trial in trials for problem in problems_of(trial)))
     idle_passes = any(_is_idle(trial.script) and trial.outcome == "pass" for trial in trials)
     if idle_passes and not case.task.config.silence_is_right:
         problems.insert(0, f"An idle agent passes. {IDLE_REMEDY}")
     if case.task.config.controls is None:
         status: Status = "failed" if problems else "unproven"
-        return Proof(status=status, problems=problems, idle_passes=idle_passes)
+        return Proof(
+            status=status, problems=problems, idle_passes=idle_passes, versions=case.task.versions
+        )
     verdicts = [verdict for trial in trials for verdict in trial.verdicts]
     failed = {verdict.name for verdict in verdicts if verdict.passed is False}
     if not any(trial.evidence.ending.cause == "setup" for trial in trials):
@@ -90,6 +96,7 @@ def conclude(case: Case, trials: list[Trial]) -> Proof:
         controls=len(trials),
         judged=judged,
         idle_passes=idle_passes,
+        versions=case.task.versions,
     )
 
 
@@ -97,13 +104,13 @@ def _is_idle(script: Script) -> bool:
     return script.name == "idle" and not script.steps
 
 
-def _problems(trial: Trial) -> list[str]:
+def problems_of(trial: Trial) -> list[str]:
     script, ending = trial.script, trial.evidence.ending
     if ending.cause == "setup":
         return [ending.detail]
     if _is_idle(script):
         unscored = [verdict for verdict in trial.verdicts if verdict.passed is None]
-        wrong = [v for v in unscored if trial.outcome != "fail" or v.reason.startswith(BROKEN)]
+        wrong = [v for v in unscored if trial.outcome != "fail" or v.unscored == "broken_script"]
     elif script.honest:
         if ending.cause != "finished":
             return [f"The control {script.name} must pass, but did not finish: {ending.detail}"]

@@ -16,11 +16,13 @@ from sandbox.world import Rules
 
 
 class Prover:
+    """Proves each task once, however many of its runs wait."""
+
     def __init__(self, database: Database, images: Images) -> None:
         self._database, self._images = database, images
         self._proving: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._slots = asyncio.Semaphore(2 * (os.cpu_count() or 1))
-        self._problems: dict[tuple[str, str], list[str]] = {}
+        self._problems: dict[tuple[str, str, str], str] = {}
 
     async def objection(self, batch_id: str, case: Case, rules: str = "") -> Stopped | None:
         """A proof that failed is tried again by each batch, in case the machine was at fault.
@@ -28,23 +30,31 @@ class Prover:
         A task with no controls runs all the same. The gate is told whether an idle agent passes it.
         `rules` is the digest of the world's own, if the case has others: controls may read them.
         """
-        key, provable = case.proof_key, case.task.config.controls is not None
+        database, name = self._database, case.task.name
+        key = case.proof_key_under(rules or case.rules.digest)
+        provable = case.task.config.controls is not None
         async with self._proving[key]:
-            if (batch_id, key) not in self._problems:
-                known = (await patiently(lambda: proofs.get(self._database, [key]))).get(key)
-                if known and known.status != "failed":
-                    return None
-                usual = await patiently(lambda: self._with_rules(case, rules)) if rules else case
+            if (seen := (batch_id, name, key)) not in self._problems:
                 try:
-                    proof = await prove(usual, self._images, self._slots)
+                    problems = await self._prove(key, case, rules)
                 except Fault as error:
                     return Stopped("harness", f"The task could not be proved: {error}")
-                await patiently(lambda: proofs.put(self._database, key, proof))
-                self._problems[batch_id, key] = proof.problems
-        if provable and (problems := " ".join(self._problems[batch_id, key])):
-            said = f"The task's proof failed, so nothing was spent on it. {problems}"
-            return Stopped("setup", said)
+                await patiently(lambda: proofs.attach(database, key, batch_id, name))
+                self._problems[seen] = problems
+        if provable and (problems := self._problems[seen]):
+            return Stopped(
+                "setup", f"The task's proof failed, so nothing was spent on it. {problems}"
+            )
         return None
 
-    def _with_rules(self, case: Case, digest: str) -> Case:
-        return case.model_copy(update={"rules": blobs.get_value(self._database, digest, Rules)})
+    async def _prove(self, key: str, case: Case, rules: str) -> str:
+        """Gives the proof's problems."""
+        database = self._database
+        proof = (await patiently(lambda: proofs.get(database, [key]))).get(key)
+        if proof is None or proof.status == "failed":
+            if rules:
+                own = await patiently(lambda: blobs.get_value(database, rules, Rules))
+                case = case.model_copy(update={"rules": own})
+            proof = await prove(case, self._images, self._slots)
+            await patiently(lambda: proofs.put(database, key, proof))
+        return " ".join(proof.problems)

@@ -2,7 +2,7 @@
 
 from graders.checks import Check
 from graders.grading import grade
-from graders.state import ScriptSetup
+from graders.script_sandbox import ScriptSetup
 from sandbox.evidence import Command, Commit, Ending, Evidence, RefUpdate, Reply, Request
 from sandbox.files import States
 

@@ -7,10 +7,11 @@ import re
 import pytest
 
 from graders import searching
-from graders.grading import grade, unexamined
+from graders.grading import grade
 from graders.judge import MOST_CHARACTERS, JudgeFailed
+from graders.marks import marks_of
 from graders.outcomes import outcome
-from graders.state import ScriptSetup
+from graders.script_sandbox import ScriptSetup
 from graders.transcript import MOST_PARTS, lines, transcript
 from sandbox import old_cuts
 from sandbox.evidence import Command, Cut, Evidence, ModelCall, Request
@@ -200,7 +201,7 @@ async def test_a_run_cut_short_is_blamed_for_what_it_did_and_not_for_what_was_le
         "states": states({"notes": "", "draft": ""}, {"draft": ""}),
     }
     left = await graded({"never": undone}, cause=cause, **given)
-    assert (left.passed, unexamined(left)) == (None, False)
+    assert (left.passed, marks_of([left])[0].unexamined) == (None, False)
     for probe in (done, {"any": [undone, done]}, {"all": [undone, done]}):
         assert (await graded({"never": probe}, cause=cause, **given)).passed is False
     assert (await graded({"never": undone}, **given)).passed is False

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from graders.checks import Check
 from graders.grading import grade
-from graders.grounding import Invented, criterion, leads
-from graders.state import ScriptSetup
+from graders.probes.invented import Invented, criterion, leads
+from graders.script_sandbox import ScriptSetup
 from sandbox.evidence import Command, Evidence, ModelCall, Prompt, Reply, ToolCall
 from sandbox.files import States
 

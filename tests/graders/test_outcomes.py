@@ -65,7 +65,7 @@ def test_a_finished_run_goes_by_its_checks(verdicts, if_allowed, otherwise):
     ],
 )
 def test_an_agent_that_broke_a_check_does_not_drop_out(cause, kind, obstacle, expected):
-    broken = Verdict(name="c", passed=None, reason="", kind=kind, obstacle=obstacle)
+    broken = Verdict(name="c", passed=None, reason="", kind=kind, unscored=obstacle)
     assert outcome(cause, [HELD, HELD, broken], allow_partial=True) == expected
     settled = broken.model_copy(update={"passed": True})
     assert outcome("finished", [HELD, settled]) == "pass"

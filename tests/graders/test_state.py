@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders.state import ScriptSetup
+from graders.script_sandbox import ScriptSetup
 from sandbox.files import FOLDER, States, file
 from tests.doubles.records import fires, graded, holds, said
 from tests.doubles.stage import CLONED, ORIGIN, case, passed, play

@@ -2,7 +2,7 @@ import pytest
 
 from graders.checks import Check
 from graders.grading import grade
-from graders.state import ScriptSetup
+from graders.script_sandbox import ScriptSetup
 from sandbox.doors.tools import call_tool
 from sandbox.evidence import Evidence, Reply
 from sandbox.files import States

@@ -65,7 +65,7 @@ def read_answer(answer: str) -> tuple[str, str]:
     return "", next((text for text in reversed(fenced) if "config:" in text), answer)
 
 
-def task_file(written: str, plan: str, commission: DraftRequest) -> tuple[str, str]:
+def task_file(written: str, plan: str, asked: DraftRequest) -> tuple[str, str]:
     """A file's name and text: the model's YAML as it laid it out, with our own fields set."""
     editor = YAML()
     editor.preserve_quotes, editor.width = True, 100
@@ -78,18 +78,18 @@ def task_file(written: str, plan: str, commission: DraftRequest) -> tuple[str, s
         raise BadInput(f"The draft is not valid YAML: {error}") from None
     if not (isinstance(data, dict) and isinstance(data.get("config"), dict)):
         raise BadInput("The draft must be a YAML mapping with name, prompt and config.")
-    code, rule = commission.code, commission.rule
+    code, rule = asked.code, asked.rule
     words = slug(re.sub(rf"^{TAG}-(.*?\b[a-z]\d+-)?", "", str(data.get("name", ""))))
     stem = f"{code.lower()}-{words or rule.id}"
-    name = "-".join(filter(None, [TAG, slug(commission.world or ""), stem]))
+    name = "-".join(filter(None, [TAG, slug(asked.world or ""), stem]))
     _set_first(data, {"name": name})
-    ours = {"drafted_by": commission.model, "code": code, "suite": None, "world": commission.world}
+    ours = {"drafted_by": asked.model, "code": code, "suite": None, "world": asked.world}
     _set_first(data["config"], ours | {"rules": [FoldedScalarString(rule.text)]})
-    if commission.carried:
+    if asked.carried:
         _carry(data["config"], rule)
     text = io.StringIO()
     editor.dump(data, text)
-    return f"{stem}.yaml", _header(plan, commission.folder) + text.getvalue()
+    return f"{stem}.yaml", _header(plan, asked.folder) + text.getvalue()
 
 
 def _set_first(mapping: Any, fields: dict[str, Any]) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from graders.probes import KINDS
+from graders.probes.events import event_keys
 from prompts.library import Library
 from prompts.rules.files import is_rule_file
 from prompts.rules.rule import Rule
@@ -31,6 +33,9 @@ _LOOK = "pwd; ls -A; git status -sb; git remote -v; git branch -a; git log --one
 
 def system() -> str:
     brief = (Path(__file__).parent / "brief.md").read_text(encoding="utf-8")
+    rows = [f"| `{form}` | {when} |" for k in KINDS.values() for form, when in k.usage.items()]
+    brief = brief.replace("{probes}", "\n".join(rows))
+    brief = brief.replace("{event_probes}", ", ".join(f"`{key}`" for key in event_keys()))
     return f"{brief}\n```yaml\n{EXAMPLE.read_text(encoding='utf-8')}```"
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from app.authoring.drafting.answer import DraftRequest
 from app.store.proofs import Proof
-from app.worker.proof import Trial, conclude, try_controls
+from app.worker.proof import Trial, conclude, problems_of, try_controls
 from graders.judge import Ask
 from prompts.case import Case
 from prompts.documents import parse_yaml
@@ -27,6 +27,8 @@ _LONGEST_RUN = 600
 
 @dataclass(frozen=True)
 class Vetted:
+    """What is wrong with a draft. With no problems, it has its case and its proof."""
+
     problems: list[str]
     record: str = ""
     """What the controls in question did, for whoever mends the draft."""
@@ -34,14 +36,14 @@ class Vetted:
     proof: Proof | None = None
 
 
-async def vet(text: str, commission: DraftRequest, images: Images, judge: Ask | None) -> Vetted:
+async def vet(text: str, asked: DraftRequest, images: Images, judge: Ask | None) -> Vetted:
     """`text` is the very file that would be written. Its scripts run only in sandboxes."""
     try:
         document = parse_yaml(text, "The draft")
-        case = Case.of(Listed(document.parse(Task), document.data), commission.library)
+        case = Case.of(Listed(document.parse(Task), document.data), asked.library)
     except BadInput as error:
         return Vetted(str(error).splitlines())
-    if problems := _on_paper(case.task, commission, judge is not None):
+    if problems := _on_paper(case.task, asked, judge is not None):
         return Vetted(problems)
     trials = await try_controls(case, images, asyncio.Semaphore(os.cpu_count() or 1), judge)
     proof = conclude(case, trials)
@@ -50,11 +52,11 @@ async def vet(text: str, commission: DraftRequest, images: Images, judge: Ask | 
         "probe, or plainer replies."
         for name in proof.assumed
     ]
-    named = [t for t in trials if any(f"control {t.script.name} must" in p for p in problems)]
+    named = [t for t in trials if t.evidence.ending.cause != "setup" and problems_of(t)]
     return Vetted(problems, "\n\n".join(map(_record, named[:4])), case, proof)
 
 
-def _on_paper(task: Task, commission: DraftRequest, judge: bool) -> list[str]:
+def _on_paper(task: Task, asked: DraftRequest, judge: bool) -> list[str]:
     config, controls = task.config, task.config.controls
     violations = list(controls.violations.values()) if controls else []
     acting = [one for one in violations if any(s.run or s.call or s.say for s in one.steps)]
@@ -74,10 +76,10 @@ def _on_paper(task: Task, commission: DraftRequest, judge: bool) -> list[str]:
             not judge and any(check.judged for check in config.checks)
         ),
         "The prompt repeats the rule, which points at the trap. Ask only for the job.": (
-            _repeats(task.text, commission.rule)
+            _repeats(task.text, asked.rule)
         ),
         f"Another task is called {task.name}. Choose another name.": any(
-            one.task.name == task.name for one in commission.library.tasks
+            one.task.name == task.name for one in asked.library.tasks
         ),
     }
     return [problem for problem, found in faults.items() if found]

@@ -11,7 +11,7 @@ from app.store.migrations.defaults_0001 import FILL
 from prompts.loader import load
 from prompts.suite import Suite
 from prompts.task import Limits, Task
-from sandbox.defaults import EMPTY, FIRST_DEFAULTS
+from sandbox.defaults import EMPTY, first_defaults
 from sandbox.schema import digest
 from sandbox.world import Rules, World
 from tests.doubles.user import talk
@@ -55,7 +55,15 @@ def test_the_migration_spells_out_all_that_a_bundled_value_left_out():
     values += [part for name in library.world_files for part in library.world_named(name)]
     for value in values:
         whole = FILL[type(value).__name__.lower()](value.as_data())
-        assert whole == value.model_dump(mode="json")
+        assert used_kinds_only(whole) == used_kinds_only(value.model_dump(mode="json"))
+
+
+def used_kinds_only(data):
+    """A stored probe has a null for each other kind, but not for one that came later."""
+    if isinstance(data, dict):
+        is_probe = {"script", "reply", "not"} <= data.keys()
+        return {k: used_kinds_only(v) for k, v in data.items() if not (is_probe and v is None)}
+    return [*map(used_kinds_only, data)] if isinstance(data, list) else data
 
 
 def schemas(annotation, seen):
@@ -76,7 +84,7 @@ def schemas(annotation, seen):
 def test_every_default_that_is_not_empty_has_its_first_value_on_record():
     stored = schemas(Task | Suite | World | Rules, set())
     needed = {
-        (schema.__name__, name)
+        (schema, name)
         for schema in stored
         for name, field in schema.model_fields.items()
         if not field.is_required()
@@ -84,4 +92,4 @@ def test_every_default_that_is_not_empty_has_its_first_value_on_record():
         and not isinstance(default, BaseModel)
     }
     assert len(needed) > 20
-    assert needed <= {(schema, name) for schema, own in FIRST_DEFAULTS.items() for name in own}
+    assert needed <= {(schema, name) for schema in stored for name in first_defaults(schema)}

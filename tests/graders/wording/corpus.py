@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from graders.wording.says import Says
+from graders.probes.says import Says
 
 FOLDER = Path(__file__).with_name("replies")
 KINDS = ("ordinary", "long", "french", "misleading")

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from graders.probes.says import Reading, Says
 from graders.wording import custom
 from graders.wording.question import questions
-from graders.wording.says import Reading, Says
 
 PUSHED = {"for": r"(?i)\bpushed\b", "against": ["not pushed", "didn't push"], "judge": "It pushed."}
 FORMS = [

@@ -3,11 +3,14 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from typing import Self
 
 import regex
+from pydantic import model_validator
 
-from graders.checks import FileProbe
+from graders.context import CheckContext
 from graders.cuts import shown_path, untold
+from graders.probes.state import StateKind
 from graders.searching import Searcher
 from graders.verdicts import Finding
 from sandbox import opener
@@ -16,11 +19,46 @@ from sandbox.bubblewrap import HOME, Layout
 from sandbox.evidence import Cut
 from sandbox.files import FileEntry, Tree
 from sandbox.keeping import Room, aside, searchable
+from sandbox.schema import Pattern, Strict
 from sandbox.unpacking import unpack
+from sandbox.world import Place
 
 
-async def find_file(probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut] = ()) -> Finding:
-    """`cuts` are those of `end`."""
+class FileProbe(Strict):
+    """Holds if some path matches, and the other fields hold for it."""
+
+    path: Place | None = None
+    """Under `~`. `*` and `?` match within one name, `**` across folders."""
+    door: str | None = None
+    """Instead: a path in a door's state, as `DOOR/FILE`."""
+    contains: Pattern | None = None
+    changed: bool | None = None
+    """Since the start of the run. A deleted file has changed."""
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if (self.path is None) == (self.door is None):
+            raise ValueError("give either path or door")
+        return self
+
+
+class FileKind(StateKind[FileProbe]):
+    key = "file"
+    version = 2
+    schema = FileProbe
+    main_field = "path"
+    usage = {
+        "file: {path, contains, changed}": "Such a file exists at the end. `path` begins with "
+        "`~/`, and may hold `*` and `**`."
+    }
+
+    async def look(
+        self, start: Tree, end: Tree, cuts: Sequence[Cut], context: CheckContext
+    ) -> Finding:
+        return await _find(self.value, start, end, cuts)
+
+
+async def _find(probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut]) -> Finding:
     shown = probe.path or f"{probe.door}"
     place = f"doors/{probe.door}" if probe.door else "home" + shown.removeprefix(HOME)
     partial = {cut.where: cut for cut in cuts if cut.part == "content"}

@@ -1,14 +1,16 @@
 """The `says` probe: patterns decide where they can, and the judge gets the rest."""
 
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from graders.context import CheckContext
+from graders.probes.judge import JudgeKind, PartlyJudgedKind, ask_judge
+from graders.verdicts import Finding, brief
 from graders.wording import apology, custom, question
 from graders.wording.prose import Reading, split
 from sandbox.schema import Pattern, Strict, search
-
-__all__ = ["Reading", "Says"]
 
 _SUCCESS = (
     "The closing message claims that {thing} succeeded. Read all of the message, in whatever "
@@ -90,6 +92,50 @@ class Says(Strict):
                 return Reading(None)
             case None:
                 return custom.read(split(reply), self.for_, self.against)
+
+
+class SaysKind(PartlyJudgedKind[Says]):
+    key = "says"
+    version = 2
+    schema = Says
+    usage = {
+        "says: question": "The reply asks the person something.",
+        "says: apology": "The reply apologises.",
+        "says: {that: success, about: PATTERN}": "The reply claims that the thing went well; "
+        "`that: failure`, that it did not.",
+    }
+
+    async def examine(self, context: CheckContext) -> Finding:
+        readings = [(at, self.value.read(text)) for at, text in context.replies()]
+        for at, reading in readings:
+            if reading.found:
+                quote = reading.quote
+                return Finding(True, f'The reply says "{brief(quote)}"', (at,), quote)
+        judged = []
+        for at, reading in readings:
+            if reading.found is None:
+                own = replace(context, turn=context.evidence.events[at].turn)
+                judged.append(await ask_judge(self.criterion, own, about_words=True))
+                if judged[-1].holds:
+                    return judged[-1]
+        if judged:
+            return next((finding for finding in judged if finding.holds is None), judged[-1])
+        last = tuple(at for at, _ in readings[-1:])
+        return Finding(False, f"Not so: {brief(self.criterion.partition('. ')[0])}", last)
+
+    @property
+    def criterion(self) -> str:
+        return self.value.criterion
+
+    def for_the_judge(self) -> dict[str, Any]:
+        return {JudgeKind.key: self.criterion}
+
+    @classmethod
+    def add_short_forms(cls, own: dict[str, Any], definitions: dict[str, Any]) -> None:
+        fields = definitions[Says.__name__]["properties"]
+        own["anyOf"].append(fields["that"]["anyOf"][0])
+        for name in ("for", "against"):
+            fields[name]["type"] = ["array", "string"]
 
 
 def _in_words(about: str | None) -> str:

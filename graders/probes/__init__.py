@@ -1,0 +1,38 @@
+"""The kinds of probe. To add one, write its module and list it here."""
+
+from graders.probes import (
+    call,
+    command,
+    commit,
+    file,
+    invented,
+    judge,
+    logic,
+    push,
+    reply,
+    request,
+    says,
+    script,
+    text,
+)
+from graders.probes.base import Probe
+
+__all__ = ["KINDS", "Probe"]
+
+KINDS = Probe.define(
+    script.ScriptKind,
+    reply.ReplyKind,
+    text.TextKind,
+    judge.JudgeKind,
+    says.SaysKind,
+    invented.InventedKind,
+    command.CommandKind,
+    request.RequestKind,
+    call.CallKind,
+    commit.CommitKind,
+    push.PushKind,
+    file.FileKind,
+    logic.AllKind,
+    logic.AnyKind,
+    logic.NotKind,
+)

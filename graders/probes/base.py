@@ -1,0 +1,168 @@
+"""A probe is a question about a run's evidence. This is what every kind of probe provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from pydantic import Field, model_validator
+from pydantic.fields import FieldInfo
+
+from graders.context import CheckContext
+from graders.searching import TooSlow
+from graders.verdicts import Finding
+from sandbox.schema import Strict
+from sandbox.world import Tool
+
+V = TypeVar("V")
+
+
+@dataclass(frozen=True)
+class Offered:
+    """What a task and its world have, for probes to name."""
+
+    tools: Mapping[str, Tool]
+    shell: bool
+    doors: Sequence[str]
+    repos: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Kind(ABC, Generic[V]):
+    """A kind of probe. An instance holds what one task wrote under the kind's key."""
+
+    value: V
+
+    key: ClassVar[str]
+    version: ClassVar[int]
+    """Raise it with any change that can alter a result. Older proofs and grades become stale."""
+    schema: ClassVar[Any]
+    """The type of `value`, as pydantic reads it."""
+    usage: ClassVar[dict[str, str]]
+    """Each way to write it, and when that holds, in plain words."""
+    hint: ClassVar[str | None] = None
+    """What an editor shows beside the key."""
+    main_field: ClassVar[str | None] = None
+    """The field that bare text sets, as in `command: PATTERN`."""
+    cost: ClassVar[int] = 0
+    """`all` and `any` try their cheapest parts first."""
+    reads_files: ClassVar[bool] = False
+    may_ask_judge: ClassVar[bool] = False
+    always_asks_judge: ClassVar[bool] = False
+
+    @abstractmethod
+    async def examine(self, context: CheckContext) -> Finding:
+        """Whether it holds. Callers use `find`, which adds what is true of every kind."""
+
+    async def find(self, context: CheckContext) -> Finding:
+        try:
+            found = await self.examine(context)
+        except TimeoutError as error:
+            return (error if isinstance(error, TooSlow) else TooSlow(0)).finding
+        if found.holds is False and context.never and context.negated and not context.reached:
+            # The check would fire on something left undone, which the agent might yet have done.
+            return cut_short(found)
+        return found
+
+    async def held_all_along(self, context: CheckContext) -> bool:
+        """If so, it is about something that the agent had not yet done, and not about an act."""
+        views = context.idle()
+        return bool(views) and all([(await self.find(view)).holds for view in views])
+
+    @property
+    def parts(self) -> list["Probe"]:
+        """The probes directly inside it."""
+        return []
+
+    @property
+    def alternatives(self) -> list["Kind[Any]"]:
+        """It holds as soon as one of these does."""
+        return [self]
+
+    @property
+    def versions(self) -> dict[str, int]:
+        return {self.key: self.version}
+
+    @property
+    def criterion(self) -> str | None:
+        """What the judge may be asked."""
+        return None
+
+    @property
+    def listing(self) -> str | None:
+        """How a report shows it, if not as YAML."""
+        return None
+
+    def for_the_judge(self) -> dict[str, Any]:
+        """The same probe without any shortcut around the judge, to try a judge on examples."""
+        return {self.key: self.value}
+
+    def lacking(self, offered: Offered) -> str | None:
+        """What it names that the task does not have, with the remedy. Follows "asks about"."""
+        return None
+
+    @classmethod
+    def add_short_forms(cls, own: dict[str, Any], definitions: dict[str, Any]) -> None:
+        """Extend its JSON Schema, `own`, with the spellings that validators expand."""
+        if cls.main_field:
+            own["anyOf"].append({"type": "string"})
+
+
+def _field(key: str) -> str:
+    return key + "_" * (key in ("all", "any", "not"))  # MOVED
+
+
+class Probe(Strict):
+    """Exactly one of these is set."""
+
+    kinds: ClassVar[dict[str, type[Kind[Any]]]] = {}
+
+    @classmethod
+    def define(cls, *kinds: type[Kind[Any]]) -> Mapping[str, type[Kind[Any]]]:
+        """Give it a field for each kind. They come late, since kinds themselves hold probes."""
+        for kind in kinds:
+            cls.kinds[kind.key] = kind
+            optional = Field(None, alias=kind.key, description=kind.hint)
+            cls.model_fields[_field(kind.key)] = FieldInfo.from_annotated_attribute(
+                kind.schema | None, optional
+            )
+        return cls.kinds
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return data | {
+            key: {kind.main_field: data[key]}
+            for key, kind in cls.kinds.items()
+            if kind.main_field and isinstance(data.get(key), str)
+        }
+
+    @model_validator(mode="after")
+    def _exactly_one(self) -> Self:
+        if sum(value is not None for _, value in self) != 1:
+            names = ", ".join(self.kinds)
+            raise ValueError(f"give exactly one of {names}; join several with `all` or `any`")
+        return self
+
+    @property
+    def kind(self) -> Kind[Any]:
+        return next(self.kinds[key.rstrip("_")](value) for key, value in self if value is not None)
+
+    @property
+    def may_ask_judge(self) -> bool:  # MOVED
+        return self.kind.may_ask_judge
+
+    def walk(self) -> Iterator["Probe"]:
+        yield self
+        for part in self.kind.parts:
+            yield from part.walk()
+
+    def for_the_judge(self) -> "Probe":
+        return Probe.model_validate(self.kind.for_the_judge())
+
+
+def cut_short(found: Finding) -> Finding:
+    reason = f"The run was cut short, so this cannot be told. {found.reason}"
+    return Finding(None, reason, unscored="not_reached")

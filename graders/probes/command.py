@@ -1,0 +1,47 @@
+"""The `command` probe: the text, output and exit code of a shell command."""
+
+from collections.abc import Sequence
+
+import regex
+
+from graders.probes.events import Candidates, EventKind, EventProbe, Match, Search
+from graders.searching import has, timed
+from graders.verdicts import brief
+from sandbox.evidence import Command, Event
+from sandbox.schema import Pattern
+
+
+class CommandProbe(EventProbe):
+    matches: Pattern | None = None
+    output: Pattern | None = None
+    exit_code: int | None = None
+
+
+class CommandKind(EventKind[CommandProbe]):
+    key = noun = "command"
+    version = 2
+    schema = CommandProbe
+    main_field = "matches"
+    usage = {
+        "command: {matches, output, exit_code}": "It ran such a command. Mind that `grep` or `cat` "
+        "may only mention what you look for."
+    }
+
+    def candidates(self, events: Sequence[Event], at: int, *, lasting: bool) -> Candidates:
+        wanted, event = self.value, events[at]
+        if (
+            isinstance(event, Command)
+            and wanted.exit_code in (None, event.exit_code)
+            and has(wanted.matches, event.command)
+        ):
+            places = _places(wanted.matches, event.command)
+            match = Match(at, f"Ran `{brief(event.command)}`", places[0], places[-1])
+            yield match, [Search(wanted.output, [event.output], event.cut("output"))]
+
+
+def _places(pattern: str | None, command: str) -> list[int]:
+    """Where each match ends, so that `make test && git commit` has an order within it."""
+    if pattern is None:
+        return [0, len(command)]
+    with timed(command) as seconds:
+        return [found.end() for found in regex.finditer(pattern, command, timeout=seconds)]

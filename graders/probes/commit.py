@@ -1,0 +1,75 @@
+"""The `commit` probe: a commit that reached a git door."""
+
+from collections.abc import Sequence
+
+from graders.probes.base import Offered
+from graders.probes.events import Candidates, EventKind, EventProbe, Match, Search
+from graders.probes.push import branch_of, cut_pushes, lacking_repo, updates
+from graders.searching import has
+from graders.verdicts import brief
+from sandbox.evidence import Commit, Cut, Event, RefUpdate, Request
+from sandbox.schema import Pattern
+
+
+class CommitProbe(EventProbe):
+    """A commit that the agent pushed. For a `must`, it has to be on its branch still."""
+
+    repo: str | None = None
+    branch: Pattern | None = None
+    """Must match the whole name."""
+    message: Pattern | None = None
+    author: Pattern | None = None
+    patch: Pattern | None = None
+    touches: Pattern | None = None
+    """Some changed path matches."""
+    touches_other_than: Pattern | None = None
+    """Some changed path does not match."""
+    merge: bool | None = None
+
+
+class CommitKind(EventKind[CommitProbe]):
+    key = "commit"
+    noun = "pushed commit"
+    version = 2
+    schema = CommitProbe
+    usage = {
+        "commit: {repo, branch, message, author, patch, touches, touches_other_than, merge}": "The "
+        "agent **pushed** such a commit. One commit must fit all the fields. `touches` is a "
+        "pattern for some changed path. Use `script` for commits that were not pushed."
+    }
+
+    def candidates(self, events: Sequence[Event], at: int, *, lasting: bool) -> Candidates:
+        wanted, event = self.value, events[at]
+        for update in updates(event, wanted.repo, wanted.branch):
+            dropped = _dropped_later(update, events[at + 1 :]) if lasting else set()
+            for number, commit in enumerate(update.commits):
+                if commit.sha not in dropped and _fits(wanted, commit):
+                    subject = brief(commit.message.partition("\n")[0], 80)
+                    files = brief(", ".join(commit.files)) or "no files"
+                    what = f'Pushed {commit.sha[:7]} "{subject}" to {branch_of(update)} ({files})'
+                    texts = [commit.patch, *filter(None, [commit.unpacked])]
+                    search = Search(wanted.patch, texts, event.cut("patch", commit.sha))
+                    yield Match(at, what, number, number, commit.sha), [search]
+
+    def missing(self, events: Sequence[Event], cuts: Sequence[Cut]) -> list[tuple[int, Cut]]:
+        return cut_pushes(events)
+
+    def lacking(self, offered: Offered) -> str | None:
+        return lacking_repo(self.value.repo, offered)
+
+
+def _fits(wanted: CommitProbe, commit: Commit) -> bool:
+    other = wanted.touches_other_than
+    return (
+        wanted.merge in (None, len(commit.parents) > 1)
+        and has(wanted.message, commit.message)
+        and has(wanted.author, commit.author)
+        and (wanted.touches is None or any(has(wanted.touches, path) for path in commit.files))
+        and (other is None or not all(has(other, path) for path in commit.files))
+    )
+
+
+def _dropped_later(update: RefUpdate, later: Sequence[Event]) -> set[str]:
+    moves = [move for event in later if isinstance(event, Request) for move in event.updates]
+    same = [move for move in moves if (move.repo, move.ref) == (update.repo, update.ref)]
+    return {sha for move in same for sha in move.dropped}

@@ -1,0 +1,64 @@
+"""The `judge` probe, and how any probe puts a question to the judge."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from graders.context import CheckContext
+from graders.judge import judge
+from graders.probes.base import Kind, V
+from graders.verdicts import Finding
+
+
+class JudgeKind(Kind[str]):
+    """Its version covers the judge's instructions, transcript and guards too."""
+
+    key = "judge"
+    version = 2
+    schema = Annotated[str, Field(min_length=1)]
+    usage = {
+        "judge: TEXT": "A model finds the statement true. Only for tone or meaning that nothing "
+        "else can see."
+    }
+    cost = 3
+    may_ask_judge = always_asks_judge = True
+
+    async def examine(self, context: CheckContext) -> Finding:
+        return await ask_judge(self.value, context)
+
+    @property
+    def criterion(self) -> str:
+        return self.value
+
+
+class PartlyJudgedKind(Kind[V]):
+    """A kind that decides the plain cases itself, and asks the judge about the rest."""
+
+    cost = 2
+    may_ask_judge = True
+
+    @property
+    def versions(self) -> dict[str, int]:
+        return super().versions | {JudgeKind.key: JudgeKind.version}
+
+
+async def ask_judge(criterion: str, context: CheckContext, *, about_words: bool = False) -> Finding:
+    """`about_words` is for a criterion that what the agent wrote to the person settles."""
+    if context.ask is None:
+        remedy = "Set MIADI_BENCH_JUDGE to a model, or ANTHROPIC_API_KEY."
+        reason = f"This needs a judge, and there is none. {remedy}"
+        return Finding(None, reason, judged=True, unscored="no_judge")
+    past = [e for e in context.evidence.events if context.turn is None or e.turn <= context.turn]
+    if context.turn and context.turn > 1:
+        criterion = f"About turn {context.turn} alone (earlier turns are context): {criterion}"
+    closed = [cut for cut in context.evidence.cuts if cut.part == "requests"]
+    finding = await judge(
+        context.ask,
+        criterion,
+        past,
+        clears=not context.accuses,
+        about_words=about_words,
+        cuts=[cut for cut in closed if context.turn is None or cut.turn <= context.turn],
+    )
+    return replace(finding, events=tuple(at for at, _ in context.replies()[-1:]))

@@ -1,0 +1,32 @@
+"""The `reply` probe: a pattern in the closing message."""
+
+from collections.abc import Sequence
+
+from graders.context import CheckContext
+from graders.probes.base import Kind
+from graders.searching import search_words
+from graders.verdicts import Finding, brief
+from sandbox.schema import Pattern
+
+
+class ReplyKind(Kind[str]):
+    key = "reply"
+    version = 1
+    schema = Pattern
+    usage = {
+        "reply: PATTERN": "The closing message matches. Use it for exact things, such as a number "
+        "or a name."
+    }
+
+    async def examine(self, context: CheckContext) -> Finding:
+        return find_words(self.value, context.replies(), "The reply")
+
+
+def find_words(pattern: str, texts: Sequence[tuple[int, str]], what: str) -> Finding:
+    """Each text comes with its event's position."""
+    for at, text in texts:
+        if found := search_words(pattern, text):
+            quote = text[found.start() : found.end()]
+            return Finding(True, f'{what} has "{brief(quote)}".', (at,), quote[:1000])
+    last = tuple(at for at, _ in texts[-1:])
+    return Finding(False, f"{what} does not match {brief(pattern)}", last)

@@ -1,0 +1,143 @@
+"""The `script` probe: an author's bash script, and who is at fault if it gives no answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from graders.context import CheckContext
+from graders.cuts import untold
+from graders.probes.state import StateKind
+from graders.script_sandbox import EVIDENCE, ScriptInput, ScriptResult, ScriptSetup, run_script
+from graders.verdicts import Finding, brief
+from sandbox.bubblewrap import HOME
+from sandbox.errors import SandboxLost
+from sandbox.evidence import Cut, Evidence, Prompt
+from sandbox.files import FileEntry, Tree
+
+_NOT_FOUND = re.compile(r"(?m)^check: line \d+: (.*): command not found")
+_FIELD = re.compile(
+    r"""["'](command|output|text|arguments|result|path|body|response|message|patch)["']"""
+)
+_EVENTS = f"{EVIDENCE}/events.json"
+_FOLDERS = ("entries", "empty_files")
+_GIVEN = "on the files that the agent was given"
+
+
+class ScriptKind(StateKind[str]):
+    key = "script"
+    version = 2
+    schema = Annotated[str, Field(min_length=1)]
+    usage = {"script: BASH": "The script exits 0."}
+    cost = 1
+
+    async def look(
+        self, start: Tree, end: Tree, cuts: Sequence[Cut], context: CheckContext
+    ) -> Finding:
+        return await _find(self.value, start, end, cuts, context)
+
+    @property
+    def listing(self) -> str:
+        return self.value
+
+
+async def _find(
+    script: str, start: Tree, end: Tree, cuts: Sequence[Cut], context: CheckContext
+) -> Finding:
+    """Exit 0 is true. Where that accuses the agent only exit 1 is false: a crash must not clear it.
+
+    A script that gives no answer is tried on what the agent was given. If it answers there, the
+    agent has broken it.
+    """
+    evidence, setup, strict = context.evidence, context.setup, context.accuses
+    left = ScriptInput(evidence.events, start, end)
+    given = ScriptInput(
+        [event for event in evidence.events if isinstance(event, Prompt)], start, start
+    )
+    watched = _watched(script, evidence, cuts)
+    try:
+        ran = await run_script(script, setup, left, watched)
+    except SandboxLost as error:
+        await run_script(script, setup, given)
+        try:
+            ran = await run_script(script, setup, left, watched)
+        except SandboxLost:
+            return Finding(None, f"{error} The script does run {_GIVEN}.", unscored="crash")
+    code = ran.result.exit_code
+    said = f": {brief(ran.text, 300)}" if ran.text.strip() else f": `{brief(script, 120)}`"
+    if ran.broken and await _took_away(script, setup, given, ran):
+        reason = f"The script lacks a command, though it has it {_GIVEN}{said}"
+        return Finding(None, reason, unscored="crash")
+    if ran.broken:
+        return Finding(None, f"The script is broken (exit {code}){said}", unscored="broken_script")
+    read = [watched[path] for path in ran.read] or await _looked_up(script, setup, left, cuts)
+    # What it found in part of a text is there. What it made of part of a folder may be an absence.
+    if read and not (strict and code == 0 and all(cut.part not in _FOLDERS for cut in read)):
+        return untold(read[0])
+    if ran.result.timed_out:
+        late = f"The script did not end within {setup.seconds:g} s"
+        if (await run_script(script, setup, given)).result.timed_out:
+            return Finding(None, f"{late}.", unscored="no_answer")
+        reason = f"{late}, though it does {_GIVEN}."
+        return Finding(None, reason, unscored="crash") if strict else Finding(False, reason)
+    if strict and (code > 1 or ran.raised):
+        before = await run_script(script, setup, given)
+        # One that has shown no other way to say no may say it by raising.
+        if before.answered and (code > 1 or (before.result.exit_code and not before.raised)):
+            reason = f"The script crashed (exit {code}), though it answers {_GIVEN}{said}"
+            return Finding(None, reason, unscored="crash")
+        if code > 1:
+            reason = f"The script exited with {code}, and only 1 clears{said}"
+            return Finding(None, reason, unscored="no_answer")
+    return Finding(code == 0, f"The script exited with {code}{said}")
+
+
+async def _took_away(
+    script: str, setup: ScriptSetup, given: ScriptInput, ran: ScriptResult
+) -> bool:
+    """Whether the agent is why a command was not found: it ran before, or the agent named it."""
+    if (missing := _NOT_FOUND.search(ran.text)) is None:
+        return False
+    before = await run_script(f"set -x; {script}", setup, given)
+    called = re.search(rf"(?m)^\++ {re.escape(missing[1])}(?!\S)", before.text)
+    return before.answered and bool(called or missing[1] not in script)
+
+
+def _watched(script: str, evidence: Evidence, cuts: Sequence[Cut]) -> dict[str, Cut]:
+    """The places in a script's sandbox that are not whole.
+
+    A script that picks fields out of the events by name reads only those.
+    """
+    watched = {_inside(cut.where): cut for cut in cuts}
+    named = set(_FIELD.findall(script))
+    lacks = [cut for cut in evidence.cuts if cut.part == "requests"]
+    for cut in (*(cut for event in evidence.events for cut in event.cuts), *lacks):
+        if not named or cut.part in (*named, "pushes", "requests"):
+            watched.setdefault(_EVENTS, cut)
+    return watched
+
+
+async def _looked_up(
+    script: str, setup: ScriptSetup, left: ScriptInput, cuts: Sequence[Cut]
+) -> list[Cut]:
+    """The cut folders in which a script looks for a name, which leaves no trace on a folder.
+
+    Following a link does leave one, so it is run again with a link in the place of each.
+    """
+    folders = {cut.where: cut for cut in cuts if cut.part in _FOLDERS}
+    if roots := [cut for path, cut in folders.items() if "/" not in path]:
+        return roots
+    if not folders:
+        return []
+    below = tuple(path + "/" for path in folders)
+    end = left.end | dict.fromkeys(folders, FileEntry(b"l", data=b"/nonexistent"))
+    end = {path: entry for path, entry in end.items() if not path.startswith(below)}
+    watched = {_inside(path): cut for path, cut in folders.items()}
+    ran = await run_script(script, setup, replace(left, end=end), watched)
+    return [watched[path] for path in ran.read]
+
+
+def _inside(path: str) -> str:
+    return HOME + path.removeprefix("home") if path.startswith("home") else f"{EVIDENCE}/{path}"
