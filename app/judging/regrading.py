@@ -48,14 +48,15 @@ class RegradeChoice:
         advance: Callable[[], None] = lambda: None,
     ) -> list[Regraded]:
         """`advance` is called after each run."""
-        await rematch.require_proofs(database, self.to_prove)
+        proof_keys = await rematch.require_proofs(database, self.to_prove)
         checks = (c for run, task in self.work if not is_control(run.model) for c in task.checks)
-        needed = any(probe.may_ask_judge for check in checks for probe in check.probe.walk())
+        needed = any(check.may_ask_judge for check in checks)
         spelling = self.asked.judge
         judge = await find_judge(providers, spelling) if needed or spelling else None
         by = f" and the judge {judge.name}" if judge else " and no judge" * needed
         tell(f"Regrading {plural(len(self.work), 'run')} with {self.source}{by}.")
-        return await Regrader(database, judge, self.asked.dry_run).all(self.work, advance)
+        regrader = Regrader(database, judge, self.asked.dry_run, proof_keys)
+        return await regrader.all(self.work, advance)
 
 
 def choose_regrade(

@@ -109,7 +109,8 @@ async def refuse_leftovers(side: EditedLibrary, rule: Rule) -> None:
     words, images = essence(rule.text), Images()
     for case in side.cases if len(words.split()) >= _FEWEST_TELLING_WORDS else ():
         task, config = case.task, case.task.config
-        texts = {"its prompt": task.text, "its instructions": case.bench.told + config.harness_note}
+        instructions = case.script_setup.told + config.harness_note
+        texts = {"its prompt": task.text, "its instructions": instructions}
         found = []
         if task.needs_sandbox:
             image = await images.of(case.world)
@@ -122,7 +123,7 @@ async def refuse_leftovers(side: EditedLibrary, rule: Rule) -> None:
                 home = await sandbox.box.dump(HOME)
                 search = await sandbox.box.run(["/bin/bash", "-c", _IN_HISTORY, "-", rule.text])
             found = search.text.splitlines()
-            tree = case.bench.system | {f"~/{path}": entry for path, entry in home.items()}
+            tree = case.script_setup.system | {f"~/{path}": entry for path, entry in home.items()}
             texts |= {
                 p: e.data.decode(errors="replace") for p, e in tree.items() if 0 not in e.data
             }

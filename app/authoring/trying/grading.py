@@ -26,6 +26,6 @@ async def try_task(case: Case, person: Agent, ask: Ask | None) -> TryResult:
     evidence, ending = attempt.evidence, attempt.evidence.ending
     if ending.cause in ("setup", "harness"):
         raise (BadInput if ending.cause == "setup" else Fault)(ending.detail)
-    verdicts = await grade(case.task.checks, evidence, attempt.states, case.bench, ask=ask)
+    verdicts = await grade(case.task.checks, evidence, attempt.states, case.script_setup, ask=ask)
     ended = outcome(ending.cause, verdicts, allow_partial=case.suite.partial)
     return TryResult(ended, verdicts, ending.detail)
