@@ -1,7 +1,6 @@
 """A push: validate every task that would go, and only then write."""
 
 import asyncio
-import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from prompts.case import Case
 from prompts.library import Library
 from prompts.loader import load
 from sandbox.errors import BadInput, Fault
+from sandbox.masking import SHORTEST_IN_FILES, Mask
 from sandbox.text import plural
 from sync import dashboard
 from sync.connection import Connection
@@ -111,11 +111,11 @@ def refuse_conflicts(pairs: list[Pair]) -> None:
 
 def _leaks(settings: Settings, pairs: list[Pair]) -> list[str]:
     """Masking would change the task. A short value may be an ordinary word, so it is let be."""
-    keys = [json.dumps(secret)[1:-1] for secret in settings.secrets if len(secret) >= 16]
+    mask = Mask(settings.secrets, shortest=SHORTEST_IN_FILES)
     return [
         f"{pair.path} holds a key or password from your settings. Take it out."
         for pair in pairs
-        if outgoing(pair) and any(key in json.dumps(pair.document) for key in keys)
+        if outgoing(pair) and mask(pair.document) != pair.document
     ]
 
 

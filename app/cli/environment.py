@@ -1,10 +1,10 @@
 """A command's settings, and the log that they ask for."""
 
 import logging
-import sys
 
-from app.cli.terminal import printable
+from app.cli.terminal import remark
 from app.settings import Settings
+from sandbox.masking import Mask
 
 _OURS = ("app", "graders", "prompts", "sandbox", "sync")
 
@@ -13,18 +13,19 @@ def load_settings() -> Settings:
     """Read them, and start the log at their level."""
     settings = Settings.load()
     root = logging.getLogger()
-    root.handlers = [one for one in root.handlers if not isinstance(one, _Log)] + [_Log(settings)]
+    root.handlers = [one for one in root.handlers if not isinstance(one, _MaskedLog)]
+    root.addHandler(_MaskedLog(settings))
     for package in _OURS:
         logging.getLogger(package).setLevel(settings.log_level)
     return settings
 
 
-class _Log(logging.Handler):
+class _MaskedLog(logging.Handler):
     """Writes to standard error, with keys masked."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings.log_level)
-        self._secrets = sorted(settings.secrets, key=len, reverse=True)
+        self._mask = Mask(settings.secrets)
         if self.level < logging.WARNING:
             self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
 
@@ -34,9 +35,6 @@ class _Log(logging.Handler):
         if record.levelno < logging.WARNING and record.name.partition(".")[0] not in _OURS:
             return
         try:
-            text = self.format(record)
-            for secret in self._secrets:
-                text = text.replace(secret, "[secret]")
-            print(printable(text), file=sys.stderr, flush=True)
+            remark(self._mask(self.format(record)))
         except Exception:
             self.handleError(record)

@@ -12,6 +12,7 @@ from app.cli.terminal import remark, say
 from prompts.loader import load
 from prompts.own_rules import gather
 from prompts.rules.files import RuleFiles
+from sandbox.masking import SHORTEST_IN_FILES
 from sandbox.text import listed, plural
 
 _MOST_NAMED = 5
@@ -31,8 +32,7 @@ def init(
 ) -> None:
     """It has one task, a gate, and a world made from a repository's committed files."""
     suite.require_unused(folder)
-    # A short value may be an ordinary word in the code.
-    secrets = [secret for secret in load_settings().secrets if len(secret) >= 16]
+    secrets = [secret for secret in load_settings().secrets if len(secret) >= SHORTEST_IN_FILES]
     taken = snapshot.take(source.expanduser(), secrets)
     outside, remarks = gather(rules, secrets, source.expanduser()) if rules else (None, [])
     name = suite.suite_name(taken)
