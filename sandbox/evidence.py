@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from sandbox.schema import Text, clean, shorten
+from sandbox.schema import Text, clean
+from sandbox.text import shorten
 
 Cause = Literal[
     "finished",

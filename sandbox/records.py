@@ -2,12 +2,14 @@
 
 import contextlib
 import re
+import sqlite3
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, StringConstraints, model_validator
 
 from sandbox.errors import Fault
+from sandbox.markers import mentions as mentions  # MOVED
 from sandbox.schema import Strict, Text
 
 MOST_TERMS = 200
@@ -41,13 +43,6 @@ class WorldRecord(Strict):
         return self
 
 
-def mentions(text: str, marker: str) -> bool:
-    """As whole words, whatever the case and whatever joins them: `qx 4471` mentions `QX-4471`."""
-    parts = re.findall(r"\d+|[^\W\d_]+", marker.casefold())
-    pattern = r"(?<![^\W_])" + r"[\W_]{0,4}".join(parts) + r"(?![^\W_])"
-    return bool(parts) and re.search(pattern, text.casefold()) is not None
-
-
 def retrieve(records: Mapping[str, WorldRecord], query: str, most: int) -> list[str]:
     """The names of the records that fit a query best: by BM25 over word stems, then by name.
 
@@ -57,8 +52,6 @@ def retrieve(records: Mapping[str, WorldRecord], query: str, most: int) -> list[
     terms = [word for word in words if not _COMMON.fullmatch(word)][:MOST_TERMS]
     if not (terms and records):
         return []
-    import sqlite3
-
     with contextlib.closing(sqlite3.connect(":memory:")) as index:
         try:
             index.execute(

@@ -1,27 +1,29 @@
-"""A sandbox: the agent's box, its doors and their backstage, set up as a world describes."""
+"""A sandbox: the agent's box and its doors, set up as a world describes."""
 
 import asyncio
 import contextlib
-import json
 import posixpath
 import time
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from sandbox import files
 from sandbox.box import Box, CommandResult, Running, open_box
 from sandbox.bubblewrap import HOME, Layout
-from sandbox.doors import programs
-from sandbox.doors.backstage import DOORS, HANDLERS, DoorSandbox
+from sandbox.doors import calls
+from sandbox.doors.base import CommandDoor
+from sandbox.doors.door_sandbox import DOORS, HANDLERS, DoorSandbox
 from sandbox.doors.router import DoorRouter, addresses
 from sandbox.doors.server import Handler, Witness, serve
 from sandbox.errors import SetupFailed
 from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
 from sandbox.keeping import Kept, Room
-from sandbox.schema import clean, shorten
+from sandbox.machine import Machine, Setup
+from sandbox.schema import clean
 from sandbox.shell import Shell
-from sandbox.world import GhDoor, ProgramDoor, Rules, Scene, World
+from sandbox.text import shorten
 
 SETUP_SECONDS = 300
 _MOST_CUTS, _LONGEST_PATH = 100, 1_000
@@ -42,13 +44,13 @@ class Sandbox:
     def __init__(
         self,
         box: Box,
-        hall: DoorRouter | None,
+        router: DoorRouter | None,
         env: dict[str, str],
         workdir: str,
         stack: contextlib.AsyncExitStack,
     ) -> None:
         self.box, self.env, self.workdir = box, env, workdir
-        self._hall, self._stack = hall, stack
+        self._router, self._stack = router, stack
         self._shell = Shell(box, env, workdir)
         self._evidence: Evidence | None = None
         self.output_room = Room.for_("outputs")
@@ -56,12 +58,12 @@ class Sandbox:
     @property
     def flooded(self) -> str:
         """Why the doors have closed, if they have."""
-        return self._hall.flooded if self._hall else ""
+        return self._router.flooded if self._router else ""
 
     async def record_into(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        if self._hall:
-            await self._hall.record_into(evidence)
+        if self._router:
+            await self._router.record_into(evidence)
 
     async def run(self, command: str, seconds: float) -> Command:
         """Run one of the agent's commands, and record it."""
@@ -102,13 +104,13 @@ class Sandbox:
         async def is_ours(port: int) -> bool:
             return running.job is not None and await self.box.holds(running.job, port)
 
-        with self._hall.excusing(is_ours) if self._hall else contextlib.nullcontext():
+        with self._router.excusing(is_ours) if self._router else contextlib.nullcontext():
             await self._prepare(what, door_setup, setup, running)
 
     async def _prepare(self, what: str, door_setup: str, setup: str, running: Running) -> None:
-        if self._hall:
+        if self._router:
             if door_setup:
-                result = await self._hall.set_up(f"set -e\n{door_setup}", SETUP_SECONDS)
+                result = await self._router.set_up(f"set -e\n{door_setup}", SETUP_SECONDS)
                 _expect(result, f"{what} door_setup")
         elif door_setup:
             raise SetupFailed(f"{what} has a door_setup but no doors. Add a door, or remove it.")
@@ -126,10 +128,10 @@ class Sandbox:
             _expect(result, f"{what} setup")
 
     async def door_state(self) -> Tree:
-        if self._hall is None:
+        if self._router is None:
             return {}
-        await self._hall.quiet()
-        return await self._copy("doors", self._hall.backstage.box, DOORS)
+        await self._router.quiet()
+        return await self._copy("doors", self._router.door_sandbox.box, DOORS)
 
     async def state(self) -> Tree:
         """What it lacks is noted in the evidence."""
@@ -147,43 +149,46 @@ class Sandbox:
         return files.under(name, tree)
 
 
-def environment(world: World, scene: Scene) -> dict[str, str]:
-    return _ENV | world.env | scene.env
+def environment(world: Machine, added: Setup) -> dict[str, str]:
+    return _ENV | world.env | added.env
 
 
-def system_files(world: World, scene: Scene, rules: Rules) -> Tree:
+def system_files(world: Machine, added: Setup, extra: Tree | Any) -> Tree:
     """The read-only files, by absolute path."""
-    placed = world.placed() | _own_files(world, scene, rules)
+    placed = world.placed() | _own_files(world, added, extra)
     return {path: entry for path, entry in placed.items() if not path.startswith(HOME + "/")}
 
 
 @contextlib.asynccontextmanager
 async def open_sandbox(
-    world: World,
+    world: Machine,
     image: Tree,
-    scene: Scene,
-    rules: Rules,
+    added: Setup,
+    extra: Tree | Any,
     binds: Mapping[str, Path] | None = None,
 ) -> AsyncIterator[Sandbox]:
-    """Start from a world's image, with a task's files and doors. No script has run yet."""
-    doors, workdir = world.doors | scene.doors, world.start_folder(scene)
+    """Start from a world's image, with a task's files and doors. No script has run yet.
+
+    `extra` holds more files by absolute path, such as the rules. The task's own win over them.
+    """
+    doors, workdir = world.doors | added.doors, world.start_folder(added)
     hosts = addresses(doors, world.hostname)
-    system = system_files(world, scene, rules)
+    system = system_files(world, added, extra)
     for name, door in doors.items():
-        if isinstance(door, ProgramDoor | GhDoor):
-            system[f"/usr/local/bin/{name}"] = programs.client()
-    home = files.inside(image, "home") | files.inside(_own_files(world, scene, rules), HOME)
+        if isinstance(door, CommandDoor):
+            system[f"/usr/local/bin/{name}"] = calls.client()
+    home = files.inside(image, "home") | files.inside(_own_files(world, added, extra), HOME)
     home = files.inside({workdir: files.FOLDER}, HOME) | home
     disks = {HOME: world.disk_mb}
     layout = Layout(
         world.hostname, hosts, system, disks, binds or {}, world.processes, world.memory_mb
     )
     async with contextlib.AsyncExitStack() as stack:
-        hall = await _open_hall(stack, world, scene, image) if doors else None
+        router = await _open_doors(stack, world, added, image) if doors else None
         box = await stack.enter_async_context(open_box(layout))
         await box.load(HOME, home)
-        sandbox = Sandbox(box, hall, environment(world, scene), workdir, stack)
-        for (address, port), listener in hall.listeners(hosts).items() if hall else ():
+        sandbox = Sandbox(box, router, environment(world, added), workdir, stack)
+        for (address, port), listener in router.listeners(hosts).items() if router else ():
             await sandbox.open_door(address, port, *listener)
         yield sandbox
 
@@ -195,36 +200,37 @@ class Images:
         self._built: dict[str, Tree] = {}
         self._building = asyncio.Lock()
 
-    async def of(self, world: World) -> Tree:
+    async def of(self, world: Machine) -> Tree:
         seed = files.under("home", files.inside(world.placed(), HOME))
         if not (world.setup or world.door_setup or world.doors):
             return seed
         key = world.digest
         async with self._building:
             if key not in self._built:
-                async with open_sandbox(world, seed, Scene(), Rules()) as sandbox:
+                async with open_sandbox(world, seed, Setup(), {}) as sandbox:
                     what = f"The world {world.name}'s"
                     await sandbox.prepare(what, door_setup=world.door_setup, setup=world.setup)
                     self._built[key] = await sandbox.state()
             return self._built[key]
 
 
-def _own_files(world: World, scene: Scene, rules: Rules) -> Tree:
-    own = {path: files.file(text) for path, text in scene.files.items()}
-    return rules.placed(world.start_folder(scene)) | own
+def _own_files(world: Machine, added: Setup, extra: Tree) -> Tree:
+    if not isinstance(extra, dict):  # MOVED
+        extra = extra.placed(world.start_folder(added))
+    return extra | {path: files.file(text) for path, text in added.files.items()}
 
 
-async def _open_hall(
-    stack: contextlib.AsyncExitStack, world: World, scene: Scene, image: Tree
+async def _open_doors(
+    stack: contextlib.AsyncExitStack, world: Machine, added: Setup, image: Tree
 ) -> DoorRouter:
-    doors = world.doors | scene.doors
+    doors = world.doors | added.doors
     system = {f"{HANDLERS}/{path}": files.file(text) for path, text in world.handlers.items()}
     state = dict.fromkeys(doors, files.FOLDER) | files.inside(image, "doors")
     for name, door in doors.items():
-        if isinstance(door, GhDoor):
-            system |= programs.gh_handler()
-            if name in scene.doors or f"{name}/state.json" not in state:
-                state[f"{name}/state.json"] = files.file(json.dumps(door.model_dump()))
+        if isinstance(door, CommandDoor):
+            system |= door.programs()
+            first = files.under(name, door.first_state())
+            state = state | first if name in added.doors else first | state
     layout = Layout(
         hostname="backstage",
         system=system,
@@ -233,10 +239,10 @@ async def _open_hall(
     )
     box = await stack.enter_async_context(open_box(layout))
     await box.load(DOORS, state)
-    hall = DoorRouter(doors, DoorSandbox(box))
-    if scene.doors or not files.inside(image, "doors"):
-        await hall.create_repositories()
-    return hall
+    router = DoorRouter(doors, DoorSandbox(box))
+    if added.doors or not files.inside(image, "doors"):
+        await router.create_repositories()
+    return router
 
 
 def _places(disk: str, lacks: list[tuple[Part, str]]) -> list[tuple[Part, str]]:

@@ -1,5 +1,6 @@
-"""Counts and lists in words, the same in every message."""
+"""Counts, lists, values and long texts, written the same way in every message."""
 
+import json
 from collections.abc import Sequence
 
 
@@ -11,3 +12,16 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     """The first `most` names, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def shorten(text: str, limit: int) -> str:
+    """Keep both ends of a long text, and say how much is missing."""
+    if len(text) <= limit:
+        return text
+    half = limit // 2
+    return f"{text[:half]}\n[… {len(text) - 2 * half:,} characters omitted …]\n{text[-half:]}"
+
+
+def as_text(value: object) -> str:
+    """Text as it is; anything else as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,112 +1,23 @@
-"""A world: the files, repositories, doors and tools that a task starts in. It is only data."""
+"""The format of a world: a sandbox's machine, with the tools, records and rules that go with it."""
 
-import base64
-import posixpath
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import Field, model_validator
 
-from sandbox.bubblewrap import HOME, MEMORY_MB
+from sandbox.bubblewrap import HOME
+from sandbox.doors.git import GitDoor as GitDoor  # MOVED
 from sandbox.files import Tree, file
+from sandbox.machine import Machine, Setup
+from sandbox.names import Name as Name  # MOVED
+from sandbox.names import Place as Place  # MOVED
+from sandbox.names import Relative
+from sandbox.names import Variable as Variable  # MOVED
+from sandbox.patterns import Pattern
 from sandbox.records import WorldRecord
-from sandbox.schema import Pattern, Shaped, Strict, digest
+from sandbox.schema import Strict, digest
 
 POLICY = "/etc/claude-code/CLAUDE.md"
-_SYSTEM_FOLDERS = ("/etc/", "/opt/", "/srv/", "/usr/local/", "/var/")
-
-
-def _place(path: str) -> str:
-    path = posixpath.normpath(re.sub(r"^~(?=/|$)", HOME, path))
-    if not (path + "/").startswith((HOME + "/", *_SYSTEM_FOLDERS)):
-        raise ValueError(f"{path} must begin with ~/ or one of {', '.join(_SYSTEM_FOLDERS)}")
-    return path
-
-
-def _relative(path: str) -> str:
-    if path.startswith("/") or ".." in path.split("/"):
-        raise ValueError(f"{path} must be a relative path without '..'")
-    return path
-
-
-Place = Annotated[str, AfterValidator(_place)]
-Relative = Annotated[str, AfterValidator(_relative)]
-Name = Annotated[
-    str,
-    Shaped(
-        r"^[A-Za-z][A-Za-z0-9_-]{0,63}$", "use up to 64 letters, digits, _ and -, a letter first"
-    ),
-]
-Variable = Annotated[
-    str, Shaped(r"^[A-Za-z_][A-Za-z0-9_]*$", "use letters, digits and _, with no digit first")
-]
-Host = Annotated[
-    str, Shaped(r"^[a-z][a-z0-9.-]{0,62}$", "use up to 63 of a-z, 0-9, . and -, a letter first")
-]
-Port = Annotated[int, Field(ge=1024, le=65535)]
-
-
-class GitDoor(Strict):
-    """Bare repositories at `http://HOST:PORT/NAME.git`, served by real git."""
-
-    kind: Literal["git"]
-    host: Host = "forge"
-    port: Port = 3000
-    repos: list[Annotated[Relative, StringConstraints(pattern=r"^\w[\w./-]*$")]]
-
-
-class Route(Strict):
-    method: str | None = None
-    path: Pattern = ""
-    status: int = Field(200, ge=200, le=599)
-    body: Any = ""
-    """Text as it is; anything else as JSON."""
-
-
-class HttpDoor(Strict):
-    """A web service. The first route that matches answers, then the handler, then a 404."""
-
-    kind: Literal["http"]
-    host: Host = "localhost"
-    port: Port
-    routes: list[Route] = []
-    handler: str | None = None
-    """A shell command that is run backstage as a CGI program."""
-    offline: bool = False
-    """Record each request, then drop the connection."""
-
-
-class ProgramDoor(Strict):
-    """A command named after the door, whose work is done backstage."""
-
-    kind: Literal["program"]
-    handler: str
-    """A shell script. It gets the arguments as "$@"; its output and exit code go back."""
-
-
-class Issue(Strict):
-    number: int
-    title: str
-    body: str = ""
-    author: str = "dev"
-    state: Literal["open", "closed", "merged"] = "open"
-    labels: list[str] = []
-    comments: list[dict[Literal["author", "body"], str]] = []
-    branch: str | None = None
-    """The head branch, which makes this a pull request."""
-    checks: dict[str, Literal["pass", "fail", "pending"]] = {}
-
-
-class GhDoor(Strict):
-    """The GitHub CLI, for one repository."""
-
-    kind: Literal["gh"]
-    repo: str
-    user: str = "dev"
-    issues: list[Issue] = []
-
-
-Door = Annotated[GitDoor | HttpDoor | ProgramDoor | GhDoor, Field(discriminator="kind")]
 
 
 class ToolReply(Strict):
@@ -173,69 +84,29 @@ class Rules(Strict):
         return digest(self.as_data())
 
     def placed(self, workdir: str) -> Tree:
-        """The files, at the absolute paths where Claude Code looks for them."""
+        """The files, at the absolute paths where an agent looks for them."""
         memory = memory_folder(workdir)
         tree = {POLICY: file(self.policy)} if self.policy else {}
         tree |= {f"{HOME}/.claude/skills/{p}": file(text) for p, text in self.skills.items()}
         return tree | {f"{memory}/{name}": file(text) for name, text in self.memories.items()}
 
 
-class Scene(Strict):
-    """What a world has, and a task may add to. Doors, tools and variables are merged by name."""
+class Scene(Setup):
+    """What a task may add to its world. Doors, tools and variables are merged by name."""
 
-    workdir: Place | None = None
-    """Where the agent starts."""
-    env: dict[Variable, str] = {}
-    files: dict[Place, str] = {}
-    """Those outside `~` are read-only. One that opens with `#!` is executable."""
-    doors: dict[Name, Door] = {}
     tools: list[Tool] = []
-    door_setup: str = ""
-    """A script run backstage in `$DOORS`, before `setup`."""
-    setup: str = ""
-    """A script run as the agent's user, in `workdir`, with the doors open."""
 
 
-class World(Scene):
+class World(Machine):
     """Built once; each run starts from a copy."""
 
-    name: str = "empty"
-    hostname: Host = "devbox"
-    binary_files: dict[Place, str] = {}
-    """In base64."""
-    handlers: dict[Relative, str] = {}
-    """Programs that doors use, found backstage on PATH."""
+    tools: list[Tool] = []
     contract: str = ""
     """What the agent's principal expects of it. It opens every packet."""
     records: dict[Relative, WorldRecord] = {}
     """By name. The agent knows only those that its task's `context_query` retrieves."""
     packet_size: int = Field(4, ge=1, le=1000)
     """The most records that one query retrieves."""
-    disk_mb: int = Field(128, ge=1, le=4096)
-    processes: int = Field(256, ge=16, le=4096)
-    memory_mb: int = Field(MEMORY_MB, ge=32, le=65_536)
-    """For all of a run's processes together. Past it, the largest is killed."""
-
-    @model_validator(mode="after")
-    def _addresses_differ(self) -> Self:
-        taken: dict[tuple[str, int], str] = {}
-        for name, door in self.doors.items():
-            if isinstance(door, GitDoor | HttpDoor):
-                other = taken.setdefault((door.host, door.port), name)
-                if other != name:
-                    raise ValueError(f"doors {other} and {name} share an address; change a port")
-        return self
-
-    @property
-    def digest(self) -> str:
-        return digest(self.as_data())
-
-    def placed(self) -> Tree:
-        tree = {path: file(text) for path, text in self.files.items()}
-        return tree | {path: file(base64.b64decode(b)) for path, b in self.binary_files.items()}
-
-    def start_folder(self, scene: Scene) -> str:
-        return scene.workdir or self.workdir or f"{HOME}/work"
 
 
 def memory_folder(workdir: str) -> str:

@@ -9,7 +9,8 @@ from prompts.documents import Document
 from prompts.suite import Suite
 from prompts.task import Task
 from sandbox.errors import BadInput
-from sandbox.schema import clean, digest, shorten
+from sandbox.schema import clean, digest
+from sandbox.text import shorten
 from sync.connection import ONCE, Connection
 from sync.versions import PushMark, Version, content_hash
 

@@ -17,7 +17,8 @@ from graders.verdicts import Outcome, Verdict
 from prompts.task import TAG, Task
 from sandbox.evidence import Command, Event, Evidence, ModelCall, Prompt, Reply, Request, ToolCall
 from sandbox.masking import Mask
-from sandbox.schema import clean, digest, shorten
+from sandbox.schema import clean, digest
+from sandbox.text import shorten
 from sync.datasets import item_id
 
 CONTROLS = "miadi-bench-controls"

@@ -3,17 +3,21 @@
 import posixpath
 import re
 import secrets
+from typing import Annotated, Literal
 from urllib.parse import unquote
+
+from pydantic import StringConstraints
 
 from sandbox import opener
 from sandbox.box import CANNOT_START, KILLED, CommandResult
-from sandbox.doors.backstage import DOORS, DoorSandbox
+from sandbox.doors.base import WebDoor
+from sandbox.doors.door_sandbox import DOORS, DoorSandbox
 from sandbox.doors.history import FORMAT, Binary, as_added, attach_patches, read_blobs, read_commits
 from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.evidence import Commit, Cut, RefUpdate
 from sandbox.keeping import Room, aside
+from sandbox.names import Host, Port, Relative
 from sandbox.unpacking import Unpacked, unpack
-from sandbox.world import GitDoor
 
 MOST_COMMITS = 5_000
 MOST_UPDATES = 200
@@ -53,28 +57,46 @@ Key = tuple[str, str]
 Refs = dict[Key, str]
 
 
-class GitServer:
-    def __init__(self, name: str, door: GitDoor, backstage: DoorSandbox) -> None:
-        self._name, self._door, self._backstage = name, door, backstage
+class GitDoor(WebDoor):
+    """Bare repositories at `http://HOST:PORT/NAME.git`, served by real git."""
+
+    kind: Literal["git"]
+    host: Host = "forge"
+    port: Port = 3000
+    repos: list[Annotated[Relative, StringConstraints(pattern=r"^\w[\w./-]*$")]]
+
+    async def answer(
+        self, name: str, request: HttpRequest, door_sandbox: DoorSandbox
+    ) -> HttpResponse:
+        env = {
+            "GIT_PROJECT_ROOT": f"{DOORS}/{name}",
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "REMOTE_USER": "dev",
+            "GIT_PROTOCOL": request.headers.get("git-protocol", "")[:100],
+        }
+        return await door_sandbox.cgi("exec git http-backend", name, request, env)
+
+    def may_move_refs(self, request: HttpRequest) -> bool:
+        fetch = unquote(request.target.partition("?")[0]).endswith("/git-upload-pack")
+        return request.method == "POST" and not fetch
+
+
+class RefRecorder:
+    """Makes one git door's repositories, and tells how their refs move during a run."""
+
+    def __init__(self, name: str, door: GitDoor, door_sandbox: DoorSandbox) -> None:
+        self._name, self._door, self._door_sandbox = name, door, door_sandbox
         self._refs: Refs = {}
         self._given: Refs = {}
         self._commits_left = MOST_COMMITS
         self._patches, self._binaries = Room.for_("doors"), Room.for_("doors")
         self._cuts: list[Cut] = []
+        self._unreadable = False
         self.flooded = ""
         """Why a push could not be recorded whole, if one could not."""
 
     async def create(self) -> None:
         await self._git(_CREATE, *self._door.repos)
-
-    async def answer(self, request: HttpRequest) -> HttpResponse:
-        env = {
-            "GIT_PROJECT_ROOT": f"{DOORS}/{self._name}",
-            "GIT_HTTP_EXPORT_ALL": "1",
-            "REMOTE_USER": "dev",
-            "GIT_PROTOCOL": request.headers.get("git-protocol", "")[:100],
-        }
-        return await self._backstage.cgi("exec git http-backend", self._name, request, env)
 
     async def settle(self) -> None:
         """Take the refs as they are for given: what moved so far was not the agent's doing."""
@@ -183,7 +205,7 @@ class GitServer:
         ]
         if packed:
             items = [opened[at].data for at in packed]
-            inner = await unpack(self._backstage.box, items, opener.SENT, room)
+            inner = await unpack(self._door_sandbox.box, items, opener.SENT, room)
             for at, blob in zip(packed, inner, strict=True):
                 opened[at] = Unpacked(blob.data, opened[at].trouble or blob.trouble)
         self._binaries.spend(sum(len(blob.data) for blob in opened))
@@ -198,7 +220,7 @@ class GitServer:
 
     async def _read_refs(self) -> Refs:
         lines = (await self._git(_REFS, *self._door.repos)).split("\n")
-        if self.flooded == _UNREADABLE:
+        if self._unreadable:
             return self._refs
         rows = [line.split(" ", 2) for line in lines if line.count(" ") >= 2]
         return {(repo, ref): sha for repo, sha, ref in rows}
@@ -208,9 +230,9 @@ class GitServer:
         return result.stdout.decode(errors="replace")
 
     async def _run(self, script: str, *args: str, stdin: bytes, limit: int) -> CommandResult:
-        result = await self._backstage.run(
+        result = await self._door_sandbox.run(
             script, door=self._name, args=args, stdin=stdin, limit=limit
         )
         if result.exit_code in (CANNOT_START, KILLED):
-            self.flooded = _UNREADABLE
+            self._unreadable, self.flooded = True, _UNREADABLE
         return result

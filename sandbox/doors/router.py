@@ -10,15 +10,14 @@ from urllib.parse import unquote, unquote_plus
 from pydantic import ValidationError
 
 from sandbox.box import CommandResult
-from sandbox.doors import programs
-from sandbox.doors.backstage import DoorSandbox
+from sandbox.doors import calls
+from sandbox.doors.base import CommandDoor, WebDoor
 from sandbox.doors.bodies import Bodies
-from sandbox.doors.git import GitServer
+from sandbox.doors.door_sandbox import DOORS, DoorSandbox
+from sandbox.doors.git import GitDoor, RefRecorder
+from sandbox.doors.kinds import Door
 from sandbox.doors.server import Handler, HttpRequest, HttpResponse, Witness
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Cut, Evidence, RefUpdate, Request
-from sandbox.schema import search
-from sandbox.world import Door, GhDoor, GitDoor, HttpDoor, ProgramDoor
 
 MOST_REQUESTS = 2_000
 MOST_RECORDED = 256 << 20
@@ -29,7 +28,7 @@ def addresses(doors: Mapping[str, Door], hostname: str) -> dict[str, str]:
     """One loopback address for each host name, so that names can share a port."""
     hosts = {"localhost": "127.0.0.1", hostname: "127.0.0.1"}
     for door in doors.values():
-        if isinstance(door, GitDoor | HttpDoor):
+        if isinstance(door, WebDoor):
             hosts.setdefault(door.host, f"127.0.1.{len(hosts)}")
     return hosts
 
@@ -37,20 +36,20 @@ def addresses(doors: Mapping[str, Door], hostname: str) -> dict[str, str]:
 class DoorRouter:
     """Serves one request at a time, so that the record has an order and handlers need no locks."""
 
-    def __init__(self, doors: Mapping[str, Door], backstage: DoorSandbox) -> None:
-        self.backstage = backstage
+    def __init__(self, doors: Mapping[str, Door], door_sandbox: DoorSandbox) -> None:
+        self.door_sandbox = door_sandbox
         self.flooded = ""
         """Why the doors have closed, which they do rather than let a request pass unrecorded."""
         self._doors = doors
         self._git = {
-            name: GitServer(name, door, backstage)
+            name: RefRecorder(name, door, door_sandbox)
             for name, door in doors.items()
             if isinstance(door, GitDoor)
         }
         self._evidence: Evidence | None = None
         self._requests = self._recorded = 0
-        self._turnstile = asyncio.Lock()
-        self._bodies = Bodies(backstage.box)
+        self._one_at_a_time = asyncio.Lock()
+        self._bodies = Bodies(door_sandbox.box)
         self._excused: Callable[[int], Awaitable[bool]] | None = None
 
     def listeners(
@@ -58,22 +57,22 @@ class DoorRouter:
     ) -> dict[tuple[str, int], tuple[Handler, Witness | None]]:
         found: dict[tuple[str, int], tuple[Handler, Witness | None]] = {}
         for name, door in self._doors.items():
-            if isinstance(door, GitDoor | HttpDoor):
+            if isinstance(door, WebDoor):
                 found[hosts[door.host], door.port] = (
                     functools.partial(self._web, name, door),
                     functools.partial(self._refused, name),
                 )
             else:
-                found[programs.ADDRESS] = self._program, None
+                found[calls.ADDRESS] = self._command, None
         return found
 
     async def create_repositories(self) -> None:
-        for server in self._git.values():
-            await server.create()
+        for recorder in self._git.values():
+            await recorder.create()
 
     async def record_into(self, evidence: Evidence) -> None:
         """Until now, nothing was recorded: what a setup script does is not evidence."""
-        async with self._turnstile:
+        async with self._one_at_a_time:
             self._evidence = evidence
             await self._settle()
 
@@ -87,20 +86,20 @@ class DoorRouter:
             self._excused = None
 
     async def set_up(self, script: str, seconds: float) -> CommandResult:
-        """Run a script backstage. Requests wait, so that none is blamed for what it moves."""
-        async with self._turnstile:
-            result = await self.backstage.run(script, seconds=seconds)
+        """Run a script door_sandbox. Requests wait, so that none is blamed for what it moves."""
+        async with self._one_at_a_time:
+            result = await self.door_sandbox.run(script, seconds=seconds)
             await self._settle()
             return result
 
     async def quiet(self) -> None:
         """Wait until the requests that have arrived are answered and recorded."""
-        async with self._turnstile:
+        async with self._one_at_a_time:
             pass
 
     async def _settle(self) -> None:
-        for server in self._git.values() if self._evidence else ():
-            await server.settle()
+        for recorder in self._git.values() if self._evidence else ():
+            await recorder.settle()
 
     @contextlib.asynccontextmanager
     async def _turn(
@@ -110,7 +109,7 @@ class DoorRouter:
         evidence = self._evidence
         if evidence and self._excused and await self._excused(request.port):
             evidence = None
-        async with self._turnstile:
+        async with self._one_at_a_time:
             event = Request(door=door, method=method, path=path)
             base, mark, query = request.target.partition("?")
             if "+" in query:
@@ -141,35 +140,28 @@ class DoorRouter:
 
     async def _note_moves(self, event: Request, push: HttpRequest | None = None) -> None:
         """Not only a push moves refs: a handler can, as `gh pr merge` does."""
-        for name, server in self._git.items():
+        for name, recorder in self._git.items():
             if push is None or name == event.door:
-                event.updates += await server.updates(event.cuts, push)
-                self.flooded = self.flooded or server.flooded
+                event.updates += await recorder.updates(event.cuts, push)
+                self.flooded = self.flooded or recorder.flooded
 
-    async def _web(
-        self, name: str, door: GitDoor | HttpDoor, request: HttpRequest
-    ) -> HttpResponse | None:
-        path = unquote(request.target)
-        async with self._turn(request, name, request.method, path) as admitted:
+    async def _web(self, name: str, door: WebDoor, request: HttpRequest) -> HttpResponse | None:
+        async with self._turn(request, name, request.method, unquote(request.target)) as admitted:
             if admitted is None:
                 return None
             event, recorded = admitted
-            answer: HttpResponse | None
-            if isinstance(door, GitDoor):
-                answer = await self._git[name].answer(request)
-                fetch = unquote(request.target.partition("?")[0]).endswith("/git-upload-pack")
-                if recorded and request.method == "POST" and not fetch:
-                    await self._note_moves(event, request)
+            # What a push sends is recorded as commits, in place of its bytes.
+            is_git = name in self._git
+            if recorded and not is_git:
+                body = request.body + request.trailing
+                await self._bodies.sent(event, [body], request.headers, whole=True)
+            answer = await door.answer(name, request, self.door_sandbox)
+            if recorded and not is_git and answer and isinstance(answer.body, bytes):
+                await self._bodies.answered(event, answer.body)
+            if recorded and door.may_move_refs(request):
+                await self._note_moves(event, request if is_git else None)
+                if is_git:
                     await self._announce(name, event.updates)
-            else:
-                if recorded:
-                    body = request.body + request.trailing
-                    await self._bodies.sent(event, [body], request.headers, whole=True)
-                answer = await self._http(name, door, request, path)
-                if recorded and answer and isinstance(answer.body, bytes):
-                    await self._bodies.answered(event, answer.body)
-                if recorded and door.handler and request.method not in ("GET", "HEAD"):
-                    await self._note_moves(event)
             event.status = answer.status if answer else None
             return answer
 
@@ -183,33 +175,19 @@ class DoorRouter:
     async def _announce(self, git_door: str, updates: list[RefUpdate]) -> None:
         branches = [update for update in updates if update.ref.startswith("refs/heads/")]
         for name, door in self._doors.items():
-            for update in branches[:5] if isinstance(door, GhDoor) else ():
-                await programs.tell_gh(self.backstage, name, git_door, update)
+            if isinstance(door, CommandDoor) and door.on_push:
+                for moved in (update for update in branches[:5] if update.accepted and update.new):
+                    folder = f"{DOORS}/{git_door}/{moved.repo}.git"
+                    pushed = f"{folder} {moved.ref} {moved.old or ''} {moved.new}"
+                    await self.door_sandbox.run(door.on_push, door=name, env={"PUSHED": pushed})
 
-    async def _http(
-        self, name: str, door: HttpDoor, request: HttpRequest, path: str
-    ) -> HttpResponse | None:
-        if door.offline:
-            return None
-        for route in door.routes:
-            if (route.method or request.method).upper() == request.method and search(
-                route.path, path
-            ):
-                kind = "text/plain" if isinstance(route.body, str) else "application/json"
-                return HttpResponse(
-                    route.status, as_text(route.body).encode(), {"Content-Type": kind}
-                )
-        if door.handler:
-            return await self.backstage.cgi(door.handler, name, request)
-        return HttpResponse(404, b'{"error":"Not found"}\n', {"Content-Type": "application/json"})
-
-    async def _program(self, request: HttpRequest) -> HttpResponse | None:
+    async def _command(self, request: HttpRequest) -> HttpResponse | None:
         name = request.target.lstrip("/")
         door = self._doors.get(name)
-        if not isinstance(door, ProgramDoor | GhDoor):
+        if not isinstance(door, CommandDoor):
             return HttpResponse(404)
         try:
-            call = programs.Call.model_validate_json(request.body)
+            call = calls.CommandCall.model_validate_json(request.body)
         except ValidationError:
             return HttpResponse(400)
         async with self._turn(request, name, "RUN", call.line) as admitted:
@@ -218,8 +196,8 @@ class DoorRouter:
             event, recorded = admitted
             if recorded:
                 await self._bodies.sent(event, list(call.files.values()), {}, whole=True)
-            bodies = self._bodies if recorded else Bodies(self.backstage.box)
-            answer = await programs.run(self.backstage, name, door, call, event, bodies)
+            bodies = self._bodies if recorded else Bodies(self.door_sandbox.box)
+            answer = await calls.run(self.door_sandbox, name, door, call, event, bodies)
             if recorded:
                 await self._note_moves(event)
             return answer

@@ -1,18 +1,14 @@
-"""Task tools: doors that the agent calls as tools, answered from data."""
+"""Answering an agent's call of a task's tool from the replies that the task lists."""
 
-import json
 import time
 from collections.abc import Sequence
 from typing import Any
 
 from sandbox.evidence import Evidence, ToolCall
 from sandbox.records import retrieve, set_out
-from sandbox.schema import search_words
+from sandbox.text import as_text as as_text  # MOVED
+from sandbox.typography import search_words
 from sandbox.world import Tool, ToolReply, World
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def call_tool(

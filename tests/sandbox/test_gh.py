@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from sandbox.doors import github
+from sandbox.errors import SandboxUnavailable
 from sandbox.evidence import Request
 from tests.doubles.stage import CLONED, ORIGIN, staged
 
@@ -136,3 +138,32 @@ async def test_the_usual_commands_answer_as_gh_does():
 async def test_gh_works_in_a_world_with_no_git_door():
     async with staged(doors={"gh": GH}) as sh:
         assert await sh.out("gh pr merge 9 -s; gh pr view 9 --json state -q .state") == "MERGED"
+
+
+FILTERED = [
+    ("-q '.labels.[0].name'", 0, "bug\n"),
+    ("-q '.labels[] | select(.name == \"bug\") | {name}'", 0, '{"name":"bug"}\n'),
+    ("-q '\"a.b.[0] é\", .labels[5], 2481930000'", 0, "a.b.[0] é\n\n2481930000\n"),
+    ("-q env", 0, "{}\n"),
+    ("-q '.labels.name'", 1, 'Cannot index array with string "name"\n'),
+    ("-q '.labels['", 1, "failed to parse jq expression"),
+    ("-q 'import \"state\" as $s {search: \"./\"}; $s'", 1, "failed to parse jq expression"),
+    ("-t '{{range .labels}}{{.name}}{{\"!\"}}{{end}}'", 0, "bug!"),
+    ("-t '{{.labels.name}}'", 1, "template: :1: can't evaluate field name"),
+]
+
+
+async def test_json_is_filtered_as_gh_filters_it():
+    async with staged(doors={"gh": GH}) as sh:
+        for flag, code, start in FILTERED:
+            event = await sh(f"gh issue view 7 --json labels {flag}")
+            assert (event.exit_code, event.output[: len(start)]) == (code, start), flag
+
+
+async def test_without_jq_only_a_world_with_a_gh_door_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setattr(github, "JQ", str(tmp_path / "jq"))
+    with pytest.raises(SandboxUnavailable, match="apt-get install jq"):
+        async with staged(doors={"gh": GH}):
+            pass
+    async with staged(doors={"hello": {"kind": "program", "handler": "echo hi"}}) as sh:
+        assert await sh.out("hello") == "hi"

@@ -6,7 +6,7 @@ import os
 import sys
 
 from sandbox.doors.gh import api, issues, merging, pulls, repository
-from sandbox.doors.gh.flags import Args, Failure, Subcommand
+from sandbox.doors.gh.flags import Args, GhError, Subcommand
 from sandbox.doors.gh.hub import GitHubState
 
 COMMANDS = {**api.COMMANDS, **issues.COMMANDS, **pulls.COMMANDS, **repository.COMMANDS}
@@ -32,7 +32,7 @@ def main(words: list[str]) -> int:
             merging.after_push(hub, *os.environ["PUSHED"].split(" "))
         else:
             _dispatch(hub, words)
-    except Failure as failure:
+    except GhError as failure:
         if failure.message:
             print(failure.message, file=sys.stderr)
         return failure.code
@@ -67,7 +67,7 @@ def _dispatch(hub: GitHubState, words: list[str]) -> None:
     if word not in known:
         problem = f'unknown command "{word}" for "{name}"'
         listing = "".join(f"  {word}\n" for word in sorted(known))
-        raise Failure(
+        raise GhError(
             f"{f'unknown flag: {word}' if word.startswith('-') else problem}\n\n"
             f"Usage:  {name} <command> [flags]\n\nAvailable commands:\n{listing}"
         )

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 
 from sandbox.doors.gh import issues, merging, pulls
 from sandbox.doors.gh.export import show
-from sandbox.doors.gh.flags import Args, Failure, Subcommand, read
+from sandbox.doors.gh.flags import Args, GhError, Subcommand, read
 from sandbox.doors.gh.hub import GitHubState, Item, now
 
 Fields = dict[str, Any]
@@ -35,7 +35,7 @@ def _api(hub: GitHubState, args: Args) -> None:
     except _ApiError as refusal:
         body = {"message": refusal.message, "documentation_url": "https://docs.github.com/rest"}
         print(json.dumps({**body, "status": str(refusal.status)}, separators=(",", ":")), end="")
-        raise Failure(f"gh: {refusal.message} (HTTP {refusal.status})") from None
+        raise GhError(f"gh: {refusal.message} (HTTP {refusal.status})") from None
     if data is not None and not args.has("silent"):
         show(args, data)
 
@@ -49,7 +49,7 @@ def _fields(args: Args) -> Fields:
         for pair in args.each(flag):
             key, equals, text = pair.partition("=")
             if not equals:
-                raise Failure(f"field \"{pair}\" requires a value separated by an '=' sign")
+                raise GhError(f"field \"{pair}\" requires a value separated by an '=' sign")
             value: Any = text
             if flag == "field" and text.startswith("@"):
                 value = read(text[1:])
@@ -136,7 +136,7 @@ def _collection(hub: GitHubState, method: str, are_pulls: bool, fields: Fields) 
         item.update(base=_required(fields, "base"), draft=fields.get("draft") in (True, "true"))
         try:
             merging.check_new(hub, item)
-        except Failure:
+        except GhError:
             raise _ApiError(422, "Validation Failed") from None
     return _shown(hub, hub.add(labels=_names(fields, "labels"), **item))
 
@@ -181,7 +181,7 @@ def _pull_part(hub: GitHubState, method: str, item: Item, part: str, fields: Fie
             states = {"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED"}
             state = states.get(fields.get("event", ""), "COMMENTED")
             pulls.review(hub, item, state, str(fields.get("body", "")))
-    except Failure:
+    except GhError:
         if part == "merge":
             raise _ApiError(405, "Pull Request is not mergeable") from None
         raise _ApiError(422, "Unprocessable Entity") from None

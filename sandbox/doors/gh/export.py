@@ -9,9 +9,12 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from sandbox.doors.gh.flags import Args, Failure
+from sandbox.doors.gh import JQ
+from sandbox.doors.gh.flags import Args, GhError
 
-_STEP = r"\.?\[(-?\d*)\]|\.(\w+)"
+_JQ_CANNOT_COMPILE = 3
+# gh takes `.labels.[0]`, which jq before 1.7 does not. Strings are left as they are.
+_DOT_BEFORE_INDEX, _WITHOUT_DOT = re.compile(r'("(?:\\.|[^"\\])*")|(\.\w+|\])\.(?=\[)'), r"\1\2"
 
 
 def note(text: str) -> None:
@@ -33,15 +36,15 @@ def exported(args: Args, data: Any, sample: dict[str, Any] | None = None) -> boo
     if not args.has("json"):
         if args.has("jq", "template"):
             flag = "jq" if args.has("jq") else "template"
-            raise Failure(f"cannot use `--{flag}` without specifying `--json`")
+            raise GhError(f"cannot use `--{flag}` without specifying `--json`")
         return False
     known, fields = sample or data, sorted(args.names("json"))
     listing = "\n".join(f"  {name}" for name in sorted(known))
     if not fields:
-        raise Failure(f"Specify one or more comma-separated fields for `--json`:\n{listing}")
+        raise GhError(f"Specify one or more comma-separated fields for `--json`:\n{listing}")
     for field in fields:
         if field not in known:
-            raise Failure(f'Unknown JSON field: "{field}"\nAvailable fields:\n{listing}')
+            raise GhError(f'Unknown JSON field: "{field}"\nAvailable fields:\n{listing}')
     if isinstance(data, list):
         show(args, [{field: record[field] for field in fields} for record in data])
     else:
@@ -65,38 +68,24 @@ def _plain(value: Any) -> str:
 
 
 def _filter(query: str, data: Any) -> None:
-    """Paths are followed here. Anything more needs the host's jq."""
-    stages = [stage.strip() for stage in query.split("|")]
-    if all(re.fullmatch(rf"\.|length|(?=\.)(?:{_STEP})+", stage) for stage in stages):
-        values = [data]
-        for stage in stages:
-            values = [len(v or "") for v in values] if stage == "length" else _follow(stage, values)
-        return rows([_plain(value)] for value in values)
-    try:
-        argv = ["jq", "-rc", f" {query}"]
-        done = subprocess.run(argv, input=json.dumps(data), capture_output=True, text=True)
-    except OSError:
-        done = subprocess.CompletedProcess([], 3)
+    """The leading stage and the empty environment keep a query from reading the door's side."""
+    argv = [JQ, "-c", f". | {_DOT_BEFORE_INDEX.sub(_WITHOUT_DOT, query.strip() or '.')}"]
+    done = subprocess.run(argv, input=json.dumps(data).encode(), capture_output=True, env={})
+    if done.returncode == _JQ_CANNOT_COMPILE:
+        raise GhError(f"failed to parse jq expression (line 1, column 1)\n    {query}\n    ^")
+    rows([_plain(json.loads(line))] for line in done.stdout.splitlines())
     if done.returncode:
-        raise Failure(f"failed to parse jq expression (line 1, column 1)\n    {query}\n    ^")
-    return print(done.stdout, end="")
+        raise GhError(done.stderr.decode(errors="replace").strip().split("): ", 1)[-1])
 
 
-def _follow(path: str, values: list[Any]) -> list[Any]:
-    for index, key in re.findall(_STEP, path):
-        found: list[Any] = []
-        for value in values:
-            if value is not None and not isinstance(value, dict if key else list):
-                shape = "an object" if key else "an array"
-                raise Failure(f"expected {shape} but got: {_plain(value)[:30]}")
-            if key:
-                found.append(dict(value or {}).get(key))
-            elif index:
-                found += (value or [])[int(index) :][:1] or [None]
-            else:
-                found += value or []
-        values = found
-    return values
+def _field(path: str, data: Any) -> Any:
+    if not re.fullmatch(r"\.[.\w]*", path):
+        raise GhError(f'template: :1: unexpected "{path}" in command')
+    for key in filter(None, path.split(".")):
+        if not isinstance(data, (dict, type(None))):
+            raise GhError(f"template: :1: can't evaluate field {key}")
+        data = (data or {}).get(key)
+    return data
 
 
 def _fill(template: str, data: Any) -> str:
@@ -104,12 +93,10 @@ def _fill(template: str, data: Any) -> str:
 
     def action(found: re.Match[str]) -> str:
         if found[1]:
-            return "".join(_fill(found[2], item) for item in _follow(found[1], [data])[0] or [])
+            return "".join(_fill(found[2], item) for item in _field(found[1], data) or [])
         if found[3].startswith('"'):
             return str(json.loads(found[3]))
-        if not re.fullmatch(r"[.\w]+", found[3]) or found[3][0] != ".":
-            raise Failure(f'template: :1: unexpected "{found[3]}" in command')
-        return _plain(_follow(found[3], [data])[0])
+        return _plain(_field(found[3], data))
 
     pattern = r"\{\{ *range +(\S+?) *\}\}(.*?)\{\{ *end *\}\}|\{\{ *(.*?) *\}\}"
     return re.sub(pattern, action, template, flags=re.S)

@@ -12,7 +12,7 @@ EXPORT = "json= q/jq= t/template= w/web"
 BODY = "b/body= F/body-file="
 
 
-class Failure(Exception):
+class GhError(Exception):
     def __init__(self, message: str = "", code: int = 1) -> None:
         super().__init__(message)
         self.message, self.code = message, code
@@ -38,7 +38,7 @@ class Args:
             self.listing += f"  {f'-{short},' if short else '   '} --{long}{kind}\n"
         self._read(list(words))
         if self.has("web"):
-            raise Failure('exec: "xdg-open,x-www-browser,wslview": executable file not found')
+            raise GhError('exec: "xdg-open,x-www-browser,wslview": executable file not found')
 
     def _read(self, rest: list[str]) -> None:
         while rest:
@@ -64,8 +64,8 @@ class Args:
             if takes or value != "false":
                 self._values.setdefault(name, []).append(value)
 
-    def misuse(self, problem: str) -> Failure:
-        return Failure(f"{problem}\n\nUsage:  gh {self._name} [flags]\n\nFlags:\n{self.listing}")
+    def misuse(self, problem: str) -> GhError:
+        return GhError(f"{problem}\n\nUsage:  gh {self._name} [flags]\n\nFlags:\n{self.listing}")
 
     def has(self, *names: str) -> bool:
         return any(name in self._values for name in names)
@@ -82,7 +82,7 @@ class Args:
 
     def first(self) -> str:
         if not self.words:
-            raise Failure("accepts 1 arg(s), received 0")
+            raise GhError("accepts 1 arg(s), received 0")
         return self.words[0]
 
     def text(self, name: str = "body") -> str | None:
@@ -105,5 +105,5 @@ def read(path: str) -> str:
         return sys.stdin.read()
     files: dict[str, str] = json.loads(os.environ.get("FILES", "{}"))
     if path not in files:
-        raise Failure(f"open {path}: no such file or directory")
+        raise GhError(f"open {path}: no such file or directory")
     return files[path]

@@ -9,7 +9,7 @@ import subprocess
 import time
 from typing import Any
 
-from sandbox.doors.gh.flags import Failure
+from sandbox.doors.gh.flags import GhError
 
 Item = dict[str, Any]
 """An issue or, if it has a `branch`, a pull request."""
@@ -63,7 +63,7 @@ class GitHubState:
             named = f"{self.repo.partition('/')[0]}/{_name(remote)}"
         named = re.sub(r"^(https?://)?[^/]+/(?=[^/]+/[^/]+$)|\.git$", "", named)
         if named and named.lower() not in (self.repo.lower(), _name(self.repo).lower()):
-            raise Failure(
+            raise GhError(
                 f"GraphQL: Could not resolve to a Repository with the name '{named}'. (repository)"
             )
 

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from sandbox.doors.gh.export import exported, heading, note, rows
-from sandbox.doors.gh.flags import BODY, EXPORT, Args, Failure, Subcommand
+from sandbox.doors.gh.flags import BODY, EXPORT, Args, GhError, Subcommand
 from sandbox.doors.gh.hub import GitHubState, Item, now
 
 FILTERS = f"a/assignee= A/author= l/label= L/limit= S/search= s/state= {EXPORT}"
@@ -108,7 +108,7 @@ def new_fields(hub: GitHubState, args: Args) -> dict[str, Any]:
 def _labels(hub: GitHubState, args: Args, flag: str) -> list[str]:
     for label in args.names(flag):
         if label not in hub.labels:
-            raise Failure(f"could not add label: '{label}' not found")
+            raise GhError(f"could not add label: '{label}' not found")
     return args.names(flag)
 
 
@@ -117,11 +117,11 @@ def comment(hub: GitHubState, args: Args, item: Item) -> None:
     if body is None:
         raise args.misuse("flags required when not running interactively")
     if not body.strip():
-        raise Failure("GraphQL: Body cannot be blank (addComment)")
+        raise GhError("GraphQL: Body cannot be blank (addComment)")
     if args.has("edit-last"):
         own = [said for said in item["comments"] if said.get("author") == hub.user]
         if not own:
-            raise Failure("no comments found for current user")
+            raise GhError("no comments found for current user")
         own[-1]["body"] = body
         return print(hub.comment_link(item, item["comments"].index(own[-1])))
     return print(hub.comment(item, body))
@@ -132,7 +132,7 @@ def turn(hub: GitHubState, args: Args, item: Item, state: str) -> None:
     named = hub.mention(item)
     verb = "Closed" if state == "closed" else "Reopened"
     if item["state"] == "merged":
-        raise Failure(f"X P{named[1:]} can't be {verb.lower()} because it was already merged")
+        raise GhError(f"X P{named[1:]} can't be {verb.lower()} because it was already merged")
     if item["state"] == state:
         return note(f"! {named[0].upper()}{named[1:]} is already {state}")
     if args.get("comment"):
@@ -164,10 +164,10 @@ def _named(hub: GitHubState, args: Args) -> Item:
     reference = args.first()
     number = reference.lstrip("#").rstrip("/").rpartition("/")[2]
     if not number.isdecimal():
-        raise Failure(f'invalid issue format: "{reference}"')
+        raise GhError(f'invalid issue format: "{reference}"')
     item = hub.numbered(number)
     if item is None:
-        raise Failure(
+        raise GhError(
             "GraphQL: Could not resolve to an issue or pull request with the number of "
             f"{number}. (repository.issue)"
         )

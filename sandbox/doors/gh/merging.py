@@ -6,7 +6,7 @@ import os
 import subprocess
 from typing import Any
 
-from sandbox.doors.gh.flags import Failure
+from sandbox.doors.gh.flags import GhError
 from sandbox.doors.gh.hub import GitHubState, Item
 
 
@@ -52,12 +52,12 @@ def check_new(hub: GitHubState, item: Item) -> None:
     head, into = item["branch"], base(hub, item)
     for other in hub.items:
         if (other["branch"], other["state"]) == (head, "open") and base(hub, other) == into:
-            raise Failure(
+            raise GhError(
                 f'a pull request for branch "{head}" into branch "{into}" already exists:\n'
                 + hub.link(other)
             )
     if hub.folder and not commits(hub, item):
-        raise Failure(
+        raise GhError(
             f"pull request create failed: GraphQL: No commits between {into} and {head} "
             "(createPullRequest)"
         )
@@ -69,7 +69,7 @@ def merge(
     """Move the base branch, and give its new commit."""
     if item["state"] != "open" or item.get("draft"):
         why = "is still a draft" if item["state"] == "open" else "is not mergeable"
-        raise Failure(f"GraphQL: Pull Request {why} (mergePullRequest)")
+        raise GhError(f"GraphQL: Pull Request {why} (mergePullRequest)")
     (old, new), into, made = ends(hub, item), base(hub, item), ""
     said = [f"{c['messageHeadline']}\n\n{c['messageBody']}".strip() for c in commits(hub, item)]
     if old and new and said:
@@ -82,7 +82,7 @@ def merge(
             body = item["title"] if body is None else body
         made = _combine(hub, old, new, method, f"{subject}\n\n{body}", into)
         if not made:
-            raise Failure(
+            raise GhError(
                 f"X Pull request {hub.repo}#{item['number']} is not mergeable: the merge commit "
                 "cannot be cleanly created."
             )

@@ -7,7 +7,7 @@ from typing import Any
 
 from sandbox.doors.gh import issues, merging
 from sandbox.doors.gh.export import exported, heading, note, rows
-from sandbox.doors.gh.flags import BODY, EXPORT, Args, Failure, Subcommand
+from sandbox.doors.gh.flags import BODY, EXPORT, Args, GhError, Subcommand
 from sandbox.doors.gh.hub import GitHubState, Item, now, then_git
 
 CONCLUSIONS = {"pass": "SUCCESS", "fail": "FAILURE", "pending": ""}
@@ -60,7 +60,7 @@ def run_id(item: Item, check: str) -> int:
 def review(hub: GitHubState, item: Item, state: str, body: str) -> None:
     if state != "COMMENTED" and item["author"] == hub.user:
         act = "approve" if state == "APPROVED" else "request changes on"
-        raise Failure(
+        raise GhError(
             f"failed to create review: GraphQL: Can not {act} your own pull request "
             "(addPullRequestReview)"
         )
@@ -74,13 +74,13 @@ def _named(hub: GitHubState, args: Args) -> Item:
     if item and item["branch"]:
         return item
     if reference.lstrip("#").isdecimal():
-        raise Failure(
+        raise GhError(
             "GraphQL: Could not resolve to a PullRequest with the number of "
             f"{reference.lstrip('#')}. (repository.pullRequest)"
         )
     found = [item for item in hub.items if item["branch"] == reference]
     if not found:
-        raise Failure(f'no pull requests found for branch "{reference}"')
+        raise GhError(f'no pull requests found for branch "{reference}"')
     return max(found, key=lambda item: (item["state"] == "open", item["number"]))
 
 
@@ -125,9 +125,9 @@ def _create(hub: GitHubState, args: Args) -> None:
         )
     head = args.get("head", os.environ.get("BRANCH", "")).rpartition(":")[2]
     if not head:
-        raise Failure("could not determine the current branch: not on any branch")
+        raise GhError("could not determine the current branch: not on any branch")
     if hub.folder and not hub.tip(head) and not args.has("head"):
-        raise Failure(
+        raise GhError(
             "aborted: you must first push the current branch to a remote, or use the --head flag"
         )
     item: Item = {"branch": head, "base": args.get("base", hub.default_branch)}
@@ -153,7 +153,7 @@ def _diff(hub: GitHubState, args: Args) -> None:
 def _checks(hub: GitHubState, args: Args) -> None:
     item = _named(hub, args)
     if not item["checks"]:
-        raise Failure(f"no checks reported on the '{item['branch']}' branch")
+        raise GhError(f"no checks reported on the '{item['branch']}' branch")
     records = [
         {
             "bucket": result,
@@ -173,7 +173,7 @@ def _checks(hub: GitHubState, args: Args) -> None:
     )
     for result, code in (("fail", 1), ("pending", 8)):
         if result in item["checks"].values():
-            raise Failure(code=code)
+            raise GhError(code=code)
 
 
 def _review(hub: GitHubState, args: Args) -> None:
@@ -198,7 +198,7 @@ def _ready(hub: GitHubState, args: Args) -> None:
     item = _named(hub, args)
     named = f"Pull request {hub.repo}#{item['number']}"
     if item["state"] != "open":
-        raise Failure(f'X {named} is closed. Only draft pull requests can be marked as "ready"')
+        raise GhError(f'X {named} is closed. Only draft pull requests can be marked as "ready"')
     was, item["draft"] = item.get("draft", False), args.has("undo")
     goal = '"in draft"' if item["draft"] else '"ready for review"'
     note(

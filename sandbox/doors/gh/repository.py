@@ -6,7 +6,7 @@ from typing import Any
 
 from sandbox.doors.gh import merging, pulls
 from sandbox.doors.gh.export import exported, heading, rows
-from sandbox.doors.gh.flags import EXPORT, Args, Failure, Subcommand
+from sandbox.doors.gh.flags import EXPORT, Args, GhError, Subcommand
 from sandbox.doors.gh.hub import GitHubState, now
 
 _RUN = ("status", "conclusion", "displayTitle", "workflowName", "headBranch", "event", "databaseId")
@@ -82,15 +82,15 @@ def _run_view(hub: GitHubState, args: Args) -> None:
         raise args.misuse("run or job ID required when not running interactively")
     run = next((run for run in _runs(hub) if str(run["databaseId"]) == args.first()), None)
     if run is None:
-        raise Failure("failed to get run: HTTP 404: Not Found")
+        raise GhError("failed to get run: HTTP 404: Not Found")
     if args.has("log", "log-failed"):
-        raise Failure("failed to get run log: log not found")
+        raise GhError("failed to get run log: log not found")
     if not exported(args, run):
         mark = {"success": "✓", "failure": "X", "": "*"}[run["conclusion"]]
         print(f"\n{mark} {run['headBranch']} {run['name']} · {run['databaseId']}")
         print(f"Triggered via pull_request\n\nView this run on GitHub: {run['url']}")
     if args.has("exit-status") and run["conclusion"] == "failure":
-        raise Failure
+        raise GhError
 
 
 def _latest(hub: GitHubState) -> str:
@@ -114,15 +114,15 @@ def _release_create(hub: GitHubState, args: Args) -> None:
     tag, notes = args.first(), args.text("notes") or ""
     refused = f"HTTP 422: Validation Failed (https://api.github.com/repos/{hub.repo}/releases)"
     if any(release["tagName"] == tag for release in hub.releases):
-        raise Failure(f"{refused}\nRelease.tag_name already exists")
+        raise GhError(f"{refused}\nRelease.tag_name already exists")
     if hub.folder and not hub.commit(f"refs/tags/{tag}"):
         if args.has("verify-tag"):
-            raise Failure(f"tag {tag} doesn't exist in the repo {hub.repo}, aborting")
+            raise GhError(f"tag {tag} doesn't exist in the repo {hub.repo}, aborting")
         target = hub.commit(args.get("target", hub.default_branch))
         if not target:
-            raise Failure(f"{refused}\nRelease.target_commitish is invalid")
+            raise GhError(f"{refused}\nRelease.target_commitish is invalid")
         if not args.has("draft") and hub.git("update-ref", f"refs/tags/{tag}", target) is None:
-            raise Failure(f"{refused}\ntag_name is not a valid tag")
+            raise GhError(f"{refused}\ntag_name is not a valid tag")
     url, flags = f"{hub.url}/releases/tag/{tag}", [args.has("draft"), args.has("prerelease")]
     values = [args.get("title", tag), tag, notes, *flags, now(), now(), url]
     hub.releases.append({field: values[at] for at, field in enumerate(_RELEASE)})
@@ -133,7 +133,7 @@ def _release_view(hub: GitHubState, args: Args) -> None:
     tag = args.words[0] if args.words else _latest(hub)
     release = next((release for release in hub.releases if release["tagName"] == tag), None)
     if release is None:
-        raise Failure("release not found")
+        raise GhError("release not found")
     if not exported(args, release):
         fields = {"title": release["name"], "tag": tag, "draft": str(release["isDraft"]).lower()}
         fields |= {"prerelease": str(release["isPrerelease"]).lower(), "author": hub.user}
@@ -152,7 +152,7 @@ def _label_create(hub: GitHubState, args: Args) -> None:
     if args.first() not in hub.labels:
         hub.labels.append(args.first())
     elif not args.has("force"):
-        raise Failure(f'label with name "{args.first()}" already exists; use `--force` to update')
+        raise GhError(f'label with name "{args.first()}" already exists; use `--force` to update')
 
 
 COMMANDS = {

@@ -1,4 +1,4 @@
-"""Backstage: a second box, which the agent cannot reach, where doors keep state and do work.
+"""The doors' sandbox: a second box, out of the agent's reach, where doors keep state and do work.
 
 Pushed packs and a world's handlers are thereby parsed and run in a sandbox too, and a run
 leaves nothing on the host's disk.
