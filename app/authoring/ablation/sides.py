@@ -114,7 +114,8 @@ async def refuse_leftovers(side: EditedLibrary, rule: Rule) -> None:
         found = []
         if task.needs_sandbox:
             image = await images.of(case.world)
-            async with open_sandbox(case.world, image, config, case.rules) as sandbox:
+            rules = case.rules.placed(case.world.start_folder(config))
+            async with open_sandbox(case.world, image, config, rules) as sandbox:
                 await sandbox.prepare(
                     f"With the rule changed, {task.name}'s",
                     door_setup=config.door_setup,
