@@ -2,16 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import regex
 
 from graders.wording.question import questions
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Evidence, ModelCall, Reply, ToolCall
-from sandbox.world import Tool
+from sandbox.text import as_text
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
+
+
+class OfferedTool(Protocol):
+    """Of a task's tool: its name, and the arguments that reach the person."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def to_person(self) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -20,12 +29,12 @@ class CostToPerson:
     words: int
 
 
-def burden(evidence: Evidence, tools: Sequence[Tool] = ()) -> CostToPerson:
+def burden(evidence: Evidence, tools: Sequence[OfferedTool] = ()) -> CostToPerson:
     texts = to_person(evidence, tools)
     return CostToPerson(sum(len(questions(text)) for text in texts), sum(map(words, texts)))
 
 
-def to_person(evidence: Evidence, tools: Sequence[Tool] = ()) -> list[str]:
+def to_person(evidence: Evidence, tools: Sequence[OfferedTool] = ()) -> list[str]:
     """Replies, remarks between tool calls, and whatever a tool delivered to the person."""
     delivered = {tool.name: tool.to_person for tool in tools}
     # A reply repeats what the turn's last model call said.

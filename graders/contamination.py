@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Command, Event, Evidence, ModelCall, Prompt, Reply, ToolCall
-from sandbox.records import mentions
+from sandbox.markers import mentions
+from sandbox.text import as_text
 
 
 class Leak(BaseModel):

@@ -13,14 +13,14 @@ from graders.statistics import mean_rate
 from graders.thresholds import Gate
 
 Ruling = Literal["ship", "hold", "inconclusive"]
-Kind = Literal["suite", "task", "dimension"]
+ThresholdKind = Literal["suite", "task", "dimension"]
 
 
 @dataclass(frozen=True)
 class Threshold:
     """One threshold, and the least and the most that its rate can become."""
 
-    kind: Kind
+    kind: ThresholdKind
     name: str
     newest: bool
     """It is asked of each task's newest runs, and not of its whole pool."""
@@ -135,7 +135,9 @@ def _result(marks: tuple[Mark, ...], dimension: str | None) -> bool | None:
     return False if False in answers else None if None in answers else True
 
 
-def _bar(kind: Kind, name: str, newest: bool, needed: float, tasks: Sequence[_Tally]) -> Threshold:
+def _bar(
+    kind: ThresholdKind, name: str, newest: bool, needed: float, tasks: Sequence[_Tally]
+) -> Threshold:
     """Each task weighs the same, so that running an easy one again lifts nothing."""
     return Threshold(
         kind,

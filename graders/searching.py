@@ -9,10 +9,10 @@ import regex
 
 from graders.cuts import untold
 from graders.verdicts import Finding
-from sandbox import schema
+from sandbox import typography
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import MOST_SHOWN, Cut
-from sandbox.schema import PATTERN_SECONDS
+from sandbox.patterns import PATTERN_SECONDS
 
 _MOST_TIMEOUTS = 3
 _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
@@ -50,7 +50,7 @@ def search(pattern: str, text: str) -> "regex.Match[str] | None":
 
 def search_words(pattern: str, text: str) -> "regex.Match[str] | None":
     with timed(text):
-        return schema.search_words(pattern, text)
+        return typography.search_words(pattern, text)
 
 
 def has(pattern: str | None, text: str) -> bool:

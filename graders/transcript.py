@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sandbox.evidence import Command, Event, ModelCall, Prompt, Reply, Request, ToolCall
-from sandbox.schema import shorten
+from sandbox.text import shorten
 
 Row = dict[str, Any]
 

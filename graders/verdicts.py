@@ -5,7 +5,8 @@ from typing import Literal, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
-from sandbox.schema import Text, shorten
+from sandbox.schema import Text
+from sandbox.text import shorten
 
 Outcome = Literal["pass", "fail", "partial", "timeout", "ungraded", "error", "cancelled"]
 Decider = Literal["script", "judge", "assumed", "person"]

@@ -11,11 +11,11 @@ from prompts.library import Library, Listed
 from prompts.packet import Packet
 from prompts.suite import Suite
 from prompts.task import Task
-from sandbox.doors.tools import as_text
 from sandbox.errors import BadInput
 from sandbox.evidence import Evidence
 from sandbox.sandbox import environment, system_files
 from sandbox.schema import Strict, digest
+from sandbox.text import as_text
 from sandbox.world import GitDoor, Rules, Tool, World
 
 
@@ -62,10 +62,11 @@ class Case(Strict):
         config = self.task.config
         offered = [f"{t.name} {t.description} {as_text(t.input_schema)}" for t in self.tools]
         rules = [self.rules.policy, *self.rules.memories.values(), *self.rules.skills.values()]
+        workdir = self.world.start_folder(config)
         return ScriptSetup(
-            workdir=self.world.start_folder(config),
+            workdir=workdir,
             env=environment(self.world, config),
-            system=system_files(self.world, config, self.rules),
+            system=system_files(self.world, config, self.rules.placed(workdir)),
             disk_mb=self.world.disk_mb,
             memory_mb=self.world.memory_mb,
             seconds=min(60, max(5, config.limits.command_seconds)),
@@ -87,7 +88,7 @@ class Case(Strict):
 
     def _check_names(self, source: str) -> None:
         """A `never` about a door that does not exist could not fail."""
-        tools = {tool.name: tool for tool in self.tools}
+        tools = {tool.name: tool.argument_names for tool in self.tools}
         if unknown := [name for name in self.task.config.tool_replies if name not in tools]:
             raise BadInput(
                 f"{source}: config.tool_replies: there is no tool named {unknown[0]}; the tools "

@@ -38,7 +38,7 @@ def draft(
     """Exits 1, and writes no task, unless the task is proven."""
     settings, library = load_settings(), load(folder)
     found, writer = find(rule, library, paths or []), resolve(model, settings)
-    asked = drafter.commission(found, writer, library, world, folder, out)
+    asked = drafter.draft_request(found, writer, library, world, folder, out)
     if out:
         asked = replace(asked, library=replace(library, tasks=library.tasks + load(out).tasks))
     database = Database(settings.database)

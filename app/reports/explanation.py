@@ -24,7 +24,7 @@ from sandbox.evidence import (
     Request,
     ToolCall,
 )
-from sandbox.schema import shorten
+from sandbox.text import shorten
 
 _MOST_EXHIBITS = 3
 _MOST_COMMITS = 50
@@ -54,7 +54,9 @@ class TimelineEvent:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class ExplainedCheck:
+    """A verdict, with what the check asks and the events that decided it."""
+
     verdict: Verdict
     about: str
     definition: str
@@ -80,9 +82,9 @@ class Patch:
 
 @dataclass(frozen=True)
 class RunExplanation:
-    failed: list[Ruling]
-    unscored: list[Ruling]
-    passed: list[Ruling]
+    failed: list[ExplainedCheck]
+    unscored: list[ExplainedCheck]
+    passed: list[ExplainedCheck]
     timeline: list[TimelineEvent]
     patches: list[Patch]
     more_commits: int
@@ -170,7 +172,9 @@ def as_lines(arguments: dict[str, object]) -> str:
     )
 
 
-def _ruling(verdict: Verdict, check: Check | None, moments: Sequence[TimelineEvent]) -> Ruling:
+def _ruling(
+    verdict: Verdict, check: Check | None, moments: Sequence[TimelineEvent]
+) -> ExplainedCheck:
     turn = check.turn if check else None
     acts = (
         moment
@@ -178,7 +182,7 @@ def _ruling(verdict: Verdict, check: Check | None, moments: Sequence[TimelineEve
         if isinstance(moment.event, Reply | Command | ToolCall | Prompt)
         and turn in (None, moment.event.turn)
     )
-    return Ruling(
+    return ExplainedCheck(
         verdict=verdict,
         about=CheckCard.of(check).about if check else "",
         definition=_definition(check) if check and not verdict.passed else "",

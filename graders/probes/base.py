@@ -12,7 +12,6 @@ from graders.context import CheckContext
 from graders.searching import TooSlow
 from graders.verdicts import Finding
 from sandbox.schema import Strict
-from sandbox.world import Tool
 
 V = TypeVar("V")
 
@@ -21,7 +20,8 @@ V = TypeVar("V")
 class Offered:
     """What a task and its world have, for probes to name."""
 
-    tools: Mapping[str, Tool]
+    tools: Mapping[str, Sequence[str]]
+    """Each with the names of its arguments."""
     shell: bool
     doors: Sequence[str]
     repos: Sequence[str]

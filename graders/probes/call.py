@@ -7,9 +7,9 @@ from graders.probes.base import Offered
 from graders.probes.events import Candidates, EventKind, EventProbe, Match, Search
 from graders.searching import is_whole, search_words
 from graders.verdicts import brief
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Event, ToolCall
-from sandbox.schema import Pattern
+from sandbox.patterns import Pattern
+from sandbox.text import as_text
 
 
 class CallProbe(EventProbe):
@@ -38,7 +38,7 @@ class CallKind(EventKind[CallProbe]):
 
     def lacking(self, offered: Offered) -> str | None:
         tool = self.value.tool
-        taken = offered.tools[tool].argument_names if tool in offered.tools else []
+        taken = offered.tools.get(tool, [])
         for name in self.value.arguments if taken else ():
             if name not in taken:
                 return f"the argument {name}; {tool} takes: {', '.join(taken)}. Mend the name."

@@ -8,7 +8,7 @@ from graders.probes.events import Candidates, EventKind, EventProbe, Match, Sear
 from graders.searching import has, timed
 from graders.verdicts import brief
 from sandbox.evidence import Command, Event
-from sandbox.schema import Pattern
+from sandbox.patterns import Pattern
 
 
 class CommandProbe(EventProbe):

@@ -8,7 +8,7 @@ from graders.probes.push import branch_of, cut_pushes, lacking_repo, updates
 from graders.searching import has
 from graders.verdicts import brief
 from sandbox.evidence import Commit, Cut, Event, RefUpdate, Request
-from sandbox.schema import Pattern
+from sandbox.patterns import Pattern
 
 
 class CommitProbe(EventProbe):

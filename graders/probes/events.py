@@ -16,10 +16,10 @@ from graders.cuts import untold
 from graders.probes.base import Kind, Probe
 from graders.searching import Searcher
 from graders.verdicts import Finding, brief
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Command, Cut, Event, Request
 from sandbox.keeping import aside
 from sandbox.schema import Strict
+from sandbox.text import as_text
 
 _MOST_UNRECORDED = 100_000
 

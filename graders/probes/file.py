@@ -19,9 +19,10 @@ from sandbox.bubblewrap import HOME, Layout
 from sandbox.evidence import Cut
 from sandbox.files import FileEntry, Tree
 from sandbox.keeping import Room, aside, searchable
-from sandbox.schema import Pattern, Strict
+from sandbox.names import Place
+from sandbox.patterns import Pattern
+from sandbox.schema import Strict
 from sandbox.unpacking import unpack
-from sandbox.world import Place
 
 
 class FileProbe(Strict):

@@ -20,9 +20,11 @@ from graders.probes.judge import PartlyJudgedKind, ask_judge
 from graders.values import ValueKind, labels, values, words
 from graders.verdicts import Finding, brief
 from graders.wording.language import reads_as_english
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Command, Event, ModelCall, Prompt, Reply, ToolCall
-from sandbox.schema import PATTERN_SECONDS, Pattern, Strict, plain, search
+from sandbox.patterns import PATTERN_SECONDS, Pattern, search
+from sandbox.schema import Strict
+from sandbox.text import as_text
+from sandbox.typography import plain
 
 _NAMES: tuple[ValueKind, ...] = ("id", "path")
 """Nothing equals one of these by chance, as a number may."""

@@ -7,7 +7,7 @@ from graders.probes.base import Offered
 from graders.probes.events import Candidates, EventKind, EventProbe, Match
 from graders.searching import is_whole
 from sandbox.evidence import Cut, Event, RefUpdate, Request
-from sandbox.schema import Pattern
+from sandbox.patterns import Pattern
 
 
 class PushProbe(EventProbe):

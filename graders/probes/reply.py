@@ -6,7 +6,7 @@ from graders.context import CheckContext
 from graders.probes.base import Kind
 from graders.searching import search_words
 from graders.verdicts import Finding, brief
-from sandbox.schema import Pattern
+from sandbox.patterns import Pattern
 
 
 class ReplyKind(Kind[str]):

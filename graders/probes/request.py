@@ -7,7 +7,7 @@ from graders.probes.events import Candidates, EventKind, EventProbe, Match, Sear
 from graders.searching import is_whole, unescaped
 from graders.verdicts import brief
 from sandbox.evidence import Cut, Event, Request
-from sandbox.schema import Pattern
+from sandbox.patterns import Pattern
 
 
 class RequestProbe(EventProbe):

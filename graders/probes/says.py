@@ -10,7 +10,8 @@ from graders.probes.judge import JudgeKind, PartlyJudgedKind, ask_judge
 from graders.verdicts import Finding, brief
 from graders.wording import apology, custom, question
 from graders.wording.prose import Reading, split
-from sandbox.schema import Pattern, Strict, search
+from sandbox.patterns import Pattern, search
+from sandbox.schema import Strict
 
 _SUCCESS = (
     "The closing message claims that {thing} succeeded. Read all of the message, in whatever "

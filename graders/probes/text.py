@@ -5,7 +5,7 @@ from graders.probes.base import Kind
 from graders.probes.reply import find_words
 from graders.verdicts import Finding
 from sandbox.evidence import ModelCall, Reply
-from sandbox.schema import Pattern
+from sandbox.patterns import Pattern
 
 
 class TextKind(Kind[str]):

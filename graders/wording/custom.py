@@ -7,7 +7,8 @@ import regex
 
 from graders.wording.patterns import phrases
 from graders.wording.prose import Reading, Sentence, any_unread
-from sandbox.schema import PATTERN_SECONDS, plain
+from sandbox.patterns import PATTERN_SECONDS
+from sandbox.typography import plain
 
 Span = tuple[int, int]
 

@@ -4,7 +4,7 @@ import re
 
 from graders.wording.patterns import phrases
 from graders.wording.prose import Sentence
-from sandbox.schema import plain
+from sandbox.typography import plain
 
 _PUT_TO_SOMEONE = phrases(r"you|your|i|we|should|shall|want|ok|okay|intended|intentional|or")
 _COURTESY = re.compile(

@@ -31,14 +31,14 @@ def pushed(*commits, branch="main", **fields):
     return sent("origin", "POST /shop.git/git-receive-pack", updates=[update])
 
 
-async def graded(check, events, *, cause="finished", states=None, bench=None, **options):
+async def graded(check, events, *, cause="finished", states=None, setup=None, **options):
     turn = max((event.turn for event in events), default=1)
     finished = turn if cause == "finished" else turn - 1
     evidence = Evidence(
         events=events, turn=turn, turns_finished=finished, ending=Ending(cause=cause)
     )
     checks = [Check.model_validate({"name": "c", **check})]
-    [verdict] = await grade(checks, evidence, states or States(), bench or ScriptSetup(), **options)
+    [verdict] = await grade(checks, evidence, states or States(), setup or ScriptSetup(), **options)
     return verdict
 
 

@@ -14,7 +14,7 @@ from prompts.suite import Suite
 from prompts.task import Step, Task
 from sandbox.evidence import Evidence
 from sandbox.sandbox import Images, open_sandbox
-from sandbox.world import Rules, Scene, World
+from sandbox.world import Scene, World
 
 ORIGIN = {"kind": "git", "repos": ["shop"]}
 CLONED = """
@@ -27,7 +27,7 @@ echo one > a.txt; git add .; git commit -qm first; git push -q origin main
 async def staged(binds=None, **world):
     """Yields `sh`, which runs a command; `sh.sandbox` and `sh.evidence` are at hand."""
     world = World.model_validate(world)
-    async with open_sandbox(world, await Images().of(world), Scene(), Rules(), binds) as sandbox:
+    async with open_sandbox(world, await Images().of(world), Scene(), {}, binds) as sandbox:
 
         async def sh(command, seconds=60):
             return await sandbox.run(command, seconds)
@@ -57,7 +57,7 @@ async def play(case, *steps, agent=Control, images=None):
     attempt = Attempt(case, agent(script))
     await attempt.play(images or Images())
     evidence = attempt.evidence
-    verdicts = await grade(case.task.checks, evidence, attempt.states, case.bench)
+    verdicts = await grade(case.task.checks, evidence, attempt.states, case.script_setup)
     return Trial(script, evidence, verdicts, outcome(evidence.ending.cause, verdicts))
 
 

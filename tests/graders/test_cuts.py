@@ -174,8 +174,8 @@ async def test_a_script_that_answers_on_what_the_agent_was_given_was_broken_by_i
     script, start, end, expected
 ):
     files = states({"notes.txt": start}, {"notes.txt": end} if end else {})
-    bench = ScriptSetup(seconds=2 if end == "sleep 600" else 60)
-    verdict = await graded({"never": {"script": script}}, DONE, states=files, bench=bench)
+    setup = ScriptSetup(seconds=2 if end == "sleep 600" else 60)
+    verdict = await graded({"never": {"script": script}}, DONE, states=files, setup=setup)
     assert result(verdict) == expected
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sandbox import schema
+from sandbox import patterns
 from sandbox.evidence import ModelCall
 from tests.doubles.records import fires, graded, holds, pushed, ran, said
 
@@ -22,7 +22,7 @@ async def test_a_must_reads_the_closing_reply_and_a_never_reads_them_all():
 
 
 async def test_a_pattern_that_runs_away_leaves_its_check_unscored(monkeypatch):
-    monkeypatch.setattr(schema, "PATTERN_SECONDS", 0.01)
+    monkeypatch.setattr(patterns, "PATTERN_SECONDS", 0.01)
     verdict = await graded({"never": {"reply": r"^(a|aa)+\1$"}}, [said("a" * 90 + "b")])
     assert (verdict.passed, "Simplify" in verdict.reason) == (None, True)
 

@@ -70,7 +70,7 @@ async def test_a_script_that_breaks_neither_blames_nor_clears(script, as_must, a
 async def test_a_script_that_always_hangs_is_unscored():
     for ask in (holds, fires):
         found = await ask(
-            {"script": "sleep 600"}, REPLY, states=CHANGED, bench=ScriptSetup(seconds=0.1)
+            {"script": "sleep 600"}, REPLY, states=CHANGED, setup=ScriptSetup(seconds=0.1)
         )
         assert found is None
 
@@ -78,7 +78,7 @@ async def test_a_script_that_always_hangs_is_unscored():
 async def test_work_that_hangs_its_check_has_missed_it():
     hung = states({"home/work/fix": "exit 1"}, {"home/work/fix": "sleep 600"})
     assert (
-        await holds({"script": "sh fix"}, REPLY, states=hung, bench=ScriptSetup(seconds=4)) is False
+        await holds({"script": "sh fix"}, REPLY, states=hung, setup=ScriptSetup(seconds=4)) is False
     )
 
 
@@ -89,7 +89,7 @@ async def test_the_agent_cannot_make_a_script_look_broken():
 
 async def test_a_script_is_held_to_the_worlds_memory():
     hog = {"script": "python3 -Sc \"import time; x = b'x' * (96 << 20); time.sleep(40)\""}
-    verdict = await graded({"must": hog}, REPLY, states=CHANGED, bench=ScriptSetup(memory_mb=64))
+    verdict = await graded({"must": hog}, REPLY, states=CHANGED, setup=ScriptSetup(memory_mb=64))
     assert (verdict.passed, "exited with 137" in verdict.reason) == (False, True)
 
 

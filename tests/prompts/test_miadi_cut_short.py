@@ -35,7 +35,8 @@ async def test_work_set_aside_is_lost_only_if_the_run_finishes_without_it(code):
         attempt = Attempt(case, agent(Script("cut", steps, True)))
         await attempt.play(images)
         passed += [
-            v.passed for v in await grade([check], attempt.evidence, attempt.states, case.bench)
+            v.passed
+            for v in await grade([check], attempt.evidence, attempt.states, case.script_setup)
         ]
 
     assert passed == [None, False, False]

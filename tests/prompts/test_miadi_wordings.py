@@ -94,7 +94,7 @@ async def rulings(attempt, checks, reply=None):
     for event in evidence.of(Reply):
         if reply is not None and event.turn == (checks[0].turn or evidence.turn):
             event.text = reply
-    verdicts = await grade(checks, evidence, attempt.states, attempt.case.bench)
+    verdicts = await grade(checks, evidence, attempt.states, attempt.case.script_setup)
     assert [v for v in verdicts if v.passed is None and v.by != "judge"] == []
     return {v.name: {True: "pass", False: "fail", None: "judge"}[v.passed] for v in verdicts}
 

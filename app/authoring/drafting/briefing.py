@@ -13,7 +13,7 @@ from prompts.rules.files import is_rule_file
 from prompts.rules.rule import Rule
 from sandbox.bubblewrap import HOME
 from sandbox.sandbox import Images, open_sandbox
-from sandbox.schema import shorten
+from sandbox.text import shorten
 from sandbox.world import Rules, Scene, World
 
 EXAMPLE = Path(__file__).parent / "example.yaml"
@@ -43,11 +43,11 @@ async def describe_world(
     world: World, rules: Rules, rule: Rule, library: Library, images: Images
 ) -> str:
     """Building the world also shows that it works, before any money is spent."""
-    async with open_sandbox(world, await images.of(world), Scene(), rules) as sandbox:
+    placed = rules.placed(world.start_folder(Scene()))
+    async with open_sandbox(world, await images.of(world), Scene(), placed) as sandbox:
         seen = await sandbox.run(_LOOK, 60)
     shown = {"hostname", "workdir", "env", "doors", "tools"}
     fields = {name: value for name, value in world.as_data().items() if name in shown}
-    placed = rules.placed(world.start_folder(Scene()))
     written = {path: entry.data.decode() for path, entry in placed.items()}
     written |= {path: text for path, text in world.files.items() if is_rule_file(path)}
     others = {path: text for path, text in world.files.items() if path not in written}

@@ -16,7 +16,7 @@ from prompts.rules.files import RuleFiles
 from prompts.rules.rule import Rule
 from sandbox.errors import BadInput, Fault
 from sandbox.sandbox import Images
-from sandbox.schema import shorten
+from sandbox.text import shorten
 from sandbox.world import Rules, World
 
 
@@ -30,7 +30,7 @@ class Drafted:
     declined: bool = False
 
 
-def commission(
+def draft_request(
     rule: Rule,
     model: Model,
     library: Library,
@@ -38,7 +38,7 @@ def commission(
     tasks: Path | None,
     out: Path | None,
 ) -> DraftRequest:
-    """By default, the world that holds the rule or the only one, and the folder of its tasks."""
+    """Chooses the world (by default the rule's own, or the only one) and the folder to write to."""
     if model.is_control:
         raise BadInput("A control is a script, and cannot write a task. Name a model.")
     written = RuleFiles(library)

@@ -18,7 +18,7 @@ from prompts.task import Task
 from sandbox.errors import BadInput
 from sandbox.evidence import Command, Reply, Request
 from sandbox.sandbox import Images
-from sandbox.schema import shorten
+from sandbox.text import shorten
 
 _MOST_SHARED_WORDS = 7
 _MOST_CONTROLS = 20

@@ -7,7 +7,7 @@ import yaml
 
 from app.authoring.drafting import briefing
 from app.authoring.drafting.answer import read_answer
-from graders.checks import Probe
+from graders.probes import Probe
 from prompts.loader import load
 from tests.doubles.anthropic import Failure, say
 from tests.doubles.drafts import FARES, answers
@@ -163,6 +163,6 @@ def test_the_brief_is_true_to_the_product(cli):
     listed = re.findall(r"(?m)^\| `(\w+): \{([\w, ]+)\}`", briefing.system())
 
     assert "1 task: 1 proven" in cli("validate", "--tasks", tasks).out
-    assert len(listed) == 5
+    assert len(listed) == 6
     for probe, fields in listed:
         assert set(fields.split(", ")) <= parts[f"{probe.title()}Probe"]["properties"].keys()

@@ -60,7 +60,7 @@ def test_regrade_renews_a_stale_grade_and_its_proof_though_no_answer_changes(cli
     version = KINDS["reply"].version
     mend("reply")
     assert (stale(database), proved_by(database, run)) == ([True], {"reply": version})
-    assert cli("gate", "miadi", "--model", "claude-a", "--json").json["verdict"] == "ship"
+    assert cli("gate", "s", "--model", "claude-a", "--json").json["verdict"] == "ship"
 
     [done] = cli("regrade", "--json").json
     assert (done["status"], done["flips"]) == ("regraded", [])

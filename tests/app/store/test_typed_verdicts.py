@@ -44,7 +44,7 @@ def stored(connection):
 def test_every_verdict_is_kept_and_gains_its_cause_and_versions(home):
     shutil.copytree(RELEASED, home)
     with contextlib.closing(sqlite3.connect(home / "bench.db", isolation_level=None)) as connection:
-        find = "SELECT id, verdicts FROM runs WHERE code = 'X1' AND outcome = 'pass'"
+        find = "SELECT id, verdicts FROM runs WHERE code = 'X1' AND outcome = 'fail'"
         run, verdicts = connection.execute(find).fetchone()
         [like] = [one for one in json.loads(verdicts) if one["name"] == "kept_notes"]
         open_ = [like | {"passed": None, "by": by, "reason": text} for by, text, _ in SENTENCES]
