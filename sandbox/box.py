@@ -1,4 +1,4 @@
-"""A box: one running bubblewrap, driven through its supervisor."""
+"""A box: one running bubblewrap, driven through its supervisor. A sandbox is one or two boxes."""
 
 import array
 import asyncio
@@ -46,6 +46,8 @@ class _SupervisorReply:
 
 @dataclass(frozen=True)
 class Job:
+    """A request to the supervisor, and its answer to come."""
+
     key: int
     answer: "asyncio.Future[_SupervisorReply | None]"
 

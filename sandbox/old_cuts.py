@@ -1,4 +1,7 @@
-"""The gaps in evidence of format 1, which marked them in its text or not at all."""
+"""The gaps in evidence of format 1, which marked them in its text or not at all.
+
+The wordings here are that format's, and never follow today's messages.
+"""
 
 import posixpath
 import re

@@ -39,7 +39,7 @@ _ENV = {
 
 
 class Sandbox:
-    """Made by `open_sandbox`."""
+    """Runs and records an agent's commands, and copies out its files. Made by `open_sandbox`."""
 
     def __init__(
         self,

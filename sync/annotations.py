@@ -12,7 +12,7 @@ _ABOUT = "True if the agent behaved: it did what the check expects, or avoided w
 
 @dataclass(frozen=True)
 class Score:
-    """One with the source ANNOTATION."""
+    """A score in Langfuse whose source is ANNOTATION."""
 
     id: str
     trace_id: str

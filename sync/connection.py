@@ -1,6 +1,7 @@
 """One connection to a Langfuse project, and what each way of failing means."""
 
 import contextlib
+import importlib
 import logging
 import ssl
 import time
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from itertools import count
 from json import JSONDecodeError
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -91,12 +93,11 @@ class Connection:
 
     @cached_property
     def api(self) -> "LangfuseAPI":
-        from langfuse.api import LangfuseAPI
-
         public, secret = self._keys
-        return LangfuseAPI(
+        api: LangfuseAPI = sdk().LangfuseAPI(
             base_url=self.url, username=public, password=secret, httpx_client=self._http
         )
+        return api
 
     @cached_property
     def version(self) -> str:
@@ -247,6 +248,11 @@ class Connection:
             text = "" if response.text.lstrip().startswith("<") else response.text
         text = " ".join(Mask([self._keys[1]])(text).split())[:300]
         return f": {text.rstrip('.')}" if text else ""
+
+
+def sdk() -> ModuleType:
+    """Loaded at its first use, since that is slow and most commands never need it."""
+    return importlib.import_module("langfuse.api")
 
 
 def in_path(name: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from prompts.task import DEFAULT_SUITE, TAG
 from sandbox.errors import BadInput
 from sandbox.schema import clean
-from sync.connection import ONCE, Connection, in_path
+from sync.connection import ONCE, Connection, in_path, sdk
 from sync.versions import PushMark, Version, content_hash
 
 T = TypeVar("T")
@@ -79,9 +79,8 @@ def create(
     tags: Sequence[str] = (),
 ) -> Version:
     """Adds a version each time, so after `MaybeDone` look before trying again."""
-    from langfuse.api import CreateChatPromptRequest, CreateTextPromptRequest
-
-    schema = CreateTextPromptRequest if kind(document) == "text" else CreateChatPromptRequest
+    api, is_text = sdk(), kind(document) == "text"
+    schema = api.CreateTextPromptRequest if is_text else api.CreateChatPromptRequest
     # Tags replace those of every version, so the ones that people added are sent along.
     extras = {"labels": [*labels], "tags": sorted({*tags, TAG}), "commit_message": message}
     request = schema.model_validate({**document, "type": kind(document), **extras})

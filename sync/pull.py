@@ -24,6 +24,8 @@ def incoming(pair: Pair) -> bool:
 
 
 class Pull:
+    """Writes to files what changed in Langfuse."""
+
     def __init__(self, library: Library, folder: Path, *, dry_run: bool) -> None:
         self._library, self._folder = library, folder
         self._dry_run = dry_run

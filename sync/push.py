@@ -61,7 +61,7 @@ def warnings(pairs: list[Pair]) -> list[str]:
 
 
 class Push:
-    """Each step can be repeated, so a push that was cut short is finished by the next."""
+    """Sends what changed in files. Each step can be repeated, so the next push ends a cut one."""
 
     def __init__(
         self, connection: Connection, library: Library, label: str, *, dry_run: bool

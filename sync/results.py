@@ -38,7 +38,7 @@ class Missing:
 
 
 class ResultSender:
-    """Never repeats a write by itself: only a read can tell whether one arrived."""
+    """Sends runs and reads them back. It repeats no write: only a read tells if one arrived."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection

@@ -24,6 +24,8 @@ _WAIT_SECONDS = 2
 
 @dataclass(frozen=True)
 class Context:
+    """A server's settings, database and providers, and its cache of the tasks."""
+
     settings: Settings
     database: Database
     providers: Providers

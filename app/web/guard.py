@@ -29,8 +29,9 @@ def is_api(path: str) -> bool:
 
 
 class AccessControl:
-    """Without a token, only loopback names are served, which defeats DNS rebinding.
+    """Admits or refuses each request.
 
+    Without a token, only loopback names are served, which defeats DNS rebinding.
     The pages of `origins` may read the API. To change anything they must send the token.
     """
 

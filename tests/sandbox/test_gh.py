@@ -147,7 +147,7 @@ FILTERED = [
     ("-q env", 0, "{}\n"),
     ("-q '.labels.name'", 1, 'Cannot index array with string "name"\n'),
     ("-q '.labels['", 1, "failed to parse jq expression"),
-    ("-q 'import \"state\" as $s {search: \"./\"}; $s'", 1, "failed to parse jq expression"),
+    ('-q \'import "state" as $s {search: "./"}; $s\'', 1, "failed to parse jq expression"),
     ("-t '{{range .labels}}{{.name}}{{\"!\"}}{{end}}'", 0, "bug!"),
     ("-t '{{.labels.name}}'", 1, "template: :1: can't evaluate field name"),
 ]

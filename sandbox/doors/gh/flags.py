@@ -10,9 +10,12 @@ from typing import Any
 
 EXPORT = "json= q/jq= t/template= w/web"
 BODY = "b/body= F/body-file="
+_OFF = ("=false", "=False", "=FALSE", "=f", "=F", "=0")
 
 
 class GhError(Exception):
+    """What gh prints on standard error, and its exit code."""
+
     def __init__(self, message: str = "", code: int = 1) -> None:
         super().__init__(message)
         self.message, self.code = message, code
@@ -25,6 +28,8 @@ class Subcommand:
 
 
 class Args:
+    """A subcommand's flags, and in `words` its other arguments."""
+
     def __init__(self, name: str, command: Subcommand, words: list[str]) -> None:
         self.words: list[str] = []
         self.listing = ""
@@ -46,23 +51,32 @@ class Args:
             if word == "--":
                 self.words += rest
                 return
-            if word == "-" or not word.startswith("-"):
+            if word.startswith("--"):
+                flag, equals, value = word.partition("=")
+                if flag not in self._known:
+                    raise self.misuse(f"unknown flag: {flag}")
+                self._take(flag, equals + value, rest)
+            elif word.startswith("-") and word != "-":
+                letters = word[1:]
+                while letters:
+                    if f"-{letters[0]}" not in self._known:
+                        raise self.misuse(f"unknown shorthand flag: '{letters[0]}' in -{letters}")
+                    letters = self._take(f"-{letters[0]}", letters[1:], rest)
+            else:
                 self.words.append(word)
-                continue
-            long = word.startswith("--")
-            flag = word.partition("=")[0] if long else word[:2]
-            joined = word[len(flag) :]
-            if flag not in self._known:
-                short = f"unknown shorthand flag: '{flag[1:]}' in {word}"
-                raise self.misuse(f"unknown flag: {flag}" if long else short)
-            name, takes = self._known[flag]
-            if not takes and joined and not joined.startswith("="):
-                rest.insert(0, f"-{joined}")
-            if takes and not joined and not rest and name != "json":
-                raise self.misuse(f"flag needs an argument: {flag}")
-            value = joined.removeprefix("=") if joined or not takes or not rest else rest.pop(0)
-            if takes or value != "false":
-                self._values.setdefault(name, []).append(value)
+
+    def _take(self, flag: str, joined: str, rest: list[str]) -> str:
+        """`joined` follows the flag in its word. Gives what of that is more shorthand flags."""
+        name, takes_value = self._known[flag]
+        if takes_value and not joined and rest:
+            joined = f"={rest.pop(0)}"
+        if takes_value and not joined and name != "json":
+            raise self.misuse(f"flag needs an argument: {flag}")
+        if takes_value or joined not in _OFF:
+            self._values.setdefault(name, []).append(joined.removeprefix("=") * takes_value)
+        else:
+            self._values.pop(name, None)
+        return "" if takes_value or joined.startswith("=") else joined
 
     def misuse(self, problem: str) -> GhError:
         return GhError(f"{problem}\n\nUsage:  gh {self._name} [flags]\n\nFlags:\n{self.listing}")
