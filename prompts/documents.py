@@ -1,10 +1,11 @@
 """Reading a YAML file into a schema, with errors that name the line, the field and the remedy."""
 
 import difflib
-import json
+import math
 from pathlib import Path
 from typing import Any, TypeVar
 
+from charset_normalizer import from_bytes
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -15,6 +16,9 @@ from sandbox.errors import BadInput
 M = TypeVar("M", bound=BaseModel)
 
 MOST_BYTES = 50 << 20
+WINDOWS = "cp1252"
+_ENCODINGS = ["utf_8", "utf_16", WINDOWS]
+"""The first that fits is taken. By the library's own ranking, `a: →` in UTF-8 is Windows-1252."""
 
 
 class Document:
@@ -68,12 +72,16 @@ class Document:
         return f"{self.source}{line}: {field + ': ' if field else ''}{message}"
 
 
-class NotUnicode(BadInput):
-    """A file is in an older encoding, or is not text at all."""
+class NotText(BadInput):
+    """A file is not text in any encoding that we read."""
 
 
-def read_text(path: Path, *, fallback: str | None = None) -> str:
-    """UTF-8, UTF-16 or UTF-32, with any line ends. `fallback` is an encoding to try after them."""
+def read_text(path: Path, fallback: str = "") -> str:  # MOVED: `fallback` does nothing now
+    return read_with_encoding(path)[0]
+
+
+def read_with_encoding(path: Path) -> tuple[str, str]:
+    """A file's text, with `\\n` for any line end, and the encoding that it was in."""
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -81,19 +89,15 @@ def read_text(path: Path, *, fallback: str | None = None) -> str:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
     if len(data) > MOST_BYTES:
         raise BadInput(f"{path} is larger than {MOST_BYTES >> 20} MB. Split it.")
-    for encoding in filter(None, [_encoding(data), fallback]):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    raise NotUnicode(f"{path} is not UTF-8 or UTF-16 text. Save it as plain text in UTF-8.")
-
-
-def _encoding(data: bytes) -> str:
-    """By its byte-order mark, or by where the zero bytes of its first characters fall."""
-    return json.detect_encoding(data[:4])
+    # With any threshold, a short French text such as `10 €` would be refused as noise.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    found = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
+    if found is None or "\0" in str(found):
+        raise NotText(
+            f"{path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
+            "Save it as plain text in UTF-8."
+        )
+    return str(found).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), found.encoding
 
 
 def read_document(path: Path) -> Document:

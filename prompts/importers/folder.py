@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from prompts.documents import Document, NotUnicode, parse_yaml, read_text
+from prompts.documents import WINDOWS, Document, NotText, parse_yaml, read_with_encoding
 from prompts.importers.rows import field_of, read_rows
 from prompts.importers.scenarios import Scenario, slug
 from prompts.packet import Packet
@@ -16,6 +16,7 @@ from prompts.task import Task
 from prompts.world_folder import parse_record
 from sandbox.errors import BadInput, Fault
 from sandbox.records import WorldRecord
+from sandbox.text import listed
 from sandbox.world import World
 
 MIN_PASS_RATE = 0.9
@@ -66,7 +67,7 @@ def write(made: Import, out: Path, *, force: bool = False) -> list[str]:
         differing = sorted(name for name in there if there[name] != made.files[name].encode())
         if differing and not force:
             raise BadInput(
-                f"{out} already has other versions of {_some(differing)}. Nothing was written. "
+                f"{out} already has other versions of {listed(differing)}. Nothing was written. "
                 "Choose another --out, or add --force to replace them."
             )
         for name, text in made.files.items():
@@ -97,13 +98,10 @@ def _put(path: Path, text: str) -> None:
 
 
 def _read(path: Path, notes: list[str]) -> str:
-    try:
-        return read_text(path)
-    except NotUnicode:
-        # What a spreadsheet on Windows saves as plain "CSV".
-        text = read_text(path, fallback="cp1252")
+    text, encoding = read_with_encoding(path)
+    if encoding == WINDOWS:
         notes.append(f"{path} is not Unicode, so it was read as Windows-1252. Check its accents.")
-        return text
+    return text
 
 
 def _read_scenarios(source: Path, made: Import) -> None:
@@ -127,7 +125,9 @@ def _read_scenarios(source: Path, made: Import) -> None:
     cells = [(name.strip(), value) for row in rows for name, value in row.cells]
     unread = [name or "(no name)" for name, value in cells if value and not field_of(name)]
     if unread:
-        made.notes.append(f"Not imported, as no field has that name: {_some(unread)}.")
+        made.notes.append(
+            f"Not imported, as no field has that name: {listed(list(dict.fromkeys(unread)))}."
+        )
 
 
 def _add_world(made: Import, name: str, contract: Path | None, folder: Path | None) -> World | None:
@@ -156,7 +156,7 @@ def _add_records(made: Import, place: str, folder: Path) -> dict[str, WorldRecor
             continue
         try:
             text = _read(path, made.notes)
-        except NotUnicode:
+        except NotText:
             unread.append(name)
             continue
         records[name] = parse_record(text, str(path))
@@ -164,7 +164,7 @@ def _add_records(made: Import, place: str, folder: Path) -> dict[str, WorldRecor
     if not records:
         raise BadInput(f"{folder} has no text files. Save each record as Markdown or plain text.")
     if unread:
-        made.notes.append(f"Records left out, as they are not text: {_some(unread)}.")
+        made.notes.append(f"Records left out, as they are not text: {listed(unread)}.")
     return records
 
 
@@ -182,7 +182,7 @@ def _lacks(scenarios: list[Scenario], world: World, place: str) -> list[str]:
             f"Give --records DIR, or put text files in {place}/records/."
         )
     elif bare := [id for id, packet in packets.items() if not packet.records]:
-        notes.append(f"The agent gets no record in {_some(bare)}: no context_query finds one.")
+        notes.append(f"The agent gets no record in {listed(bare)}: no context_query finds one.")
     if not any(record.markers for record in world.records.values()):
         notes.append(
             'No markers: contamination will read "not checked". '
@@ -190,15 +190,10 @@ def _lacks(scenarios: list[Scenario], world: World, place: str) -> list[str]:
         )
     elif blind := [id for id, packet in packets.items() if not packet.markers]:
         notes.append(
-            f'Contamination will read "not checked" in {_some(blind)}: '
+            f'Contamination will read "not checked" in {listed(blind)}: '
             "no record outside the packet has a marker."
         )
     return notes
-
-
-def _some(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
 
 
 def _as_yaml(data: dict[str, Any]) -> str:

@@ -41,7 +41,7 @@ def with_config(lines):
     return read(f"name: t\nprompt: Go.\nconfig:\n  look_for: Done.\n  {lines}\n")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_encodings_and_line_ends_change_nothing(encoding, end):
     saved = CLEAN.replace("\n", end).encode(encoding)

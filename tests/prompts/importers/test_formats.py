@@ -61,7 +61,7 @@ def test_values_are_read_as_they_were_meant():
         lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-        lambda text: text.encode("utf-16-le"),
+        lambda text: codecs.BOM_UTF16_LE + text.encode("utf-16-le"),
         lambda text: text.encode("cp1252"),
         lambda text: f"\n\n{text}\n  \n",
         lambda text: f"```text\n{text}\n```\n",
