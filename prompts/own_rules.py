@@ -1,4 +1,4 @@
-"""Gathering a team's real rules from where Claude Code keeps them.
+"""Gathering a team's real rules from where their agent keeps them.
 
 Credentials, settings and transcripts lie in the same folders. So only Markdown is ever opened,
 and only in the places where rules belong.
@@ -12,18 +12,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from prompts import markdown
 from prompts.documents import read_text
+from prompts.rules.reader import (
+    FALLBACK_FILES,
+    MEMORY_INDEX,
+    MEMORY_INDEX_LINES,
+    PROJECT_FILES,
+    DiskFiles,
+    below,
+    with_imports,
+)
 from sandbox.errors import BadInput
+from sandbox.masking import without_keys
+from sandbox.text import listed
 from sandbox.world import Rules
 
-_INDEX = "MEMORY.md"
-_INDEX_LINES = 200
 _MOST_BYTES = 8 << 20
 _MEMORY = re.compile(r"(MEMORY|(feedback|project|reference|user)_.*)\.md")
-_CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
-_KEY = re.compile(
-    r"\b(sk-(ant|lf|proj)-[\w-]{16,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|AKIA[A-Z0-9]{16})"
-)
 
 
 def gather(
@@ -37,7 +43,7 @@ def gather(
         if len(paths) > 1:
             raise BadInput("--rules none stands alone. Give it, or paths, but not both.")
         return Rules(), ["Rules: none. The worlds' policy, skills and memories are left out."]
-    found, lines = _Found(list(secrets), _project_root(repository)), []
+    found, lines = _Gatherer(list(secrets), _project_root(repository)), []
     for given in paths:
         path = Path(given).expanduser().absolute()
         try:
@@ -46,22 +52,16 @@ def gather(
             raise BadInput(f"--rules: {error.filename}: {error.strerror}. Mend that.") from None
         lines.append(f"Rules from {path}: {found.summary(path)}.")
     rules = found.rules()
-    if rules.memories.get(_INDEX, "").count("\n") > _INDEX_LINES:
+    if rules.memories.get(MEMORY_INDEX, "").count("\n") > MEMORY_INDEX_LINES:
         found.remarks.append(
-            f"The memories' index is over {_INDEX_LINES} lines, and an agent is shown no more. "
-            "Shorten it, or name fewer."
+            f"The memories' index is over {MEMORY_INDEX_LINES} lines, and an agent is shown no "
+            "more. Shorten it, or name fewer."
         )
     return rules, [*lines, *found.remarks, "No text of a run under these rules goes to Langfuse."]
 
 
-def without_keys(text: str, secrets: Iterable[str]) -> str:
-    for secret in secrets:
-        text = text.replace(secret, "[removed]")
-    return _KEY.sub("[removed]", text)
-
-
 def _project_root(folder: Path) -> Path:
-    """Claude Code keeps one memory for a repository, with all its subfolders and worktrees."""
+    """An agent keeps one memory for a repository, with all its subfolders and worktrees."""
     command = ["git", "-C", str(folder), "rev-parse", "--path-format=absolute"]
     asked = [*command, "--git-common-dir", "--show-toplevel"]
     with contextlib.suppress(OSError, subprocess.CalledProcessError):
@@ -72,7 +72,9 @@ def _project_root(folder: Path) -> Path:
 
 
 @dataclass
-class _Found:
+class _Gatherer:
+    """The rules taken so far, and what was taken from the latest path."""
+
     secrets: list[str]
     project: Path
     policies: list[str] = field(default_factory=list)
@@ -92,16 +94,18 @@ class _Found:
         if path.is_dir():
             self._folder(path)
             self._folder(path / ".claude")
+            if not any((path / name).is_file() for name in (*PROJECT_FILES, "SKILL.md")):
+                self._policies([path / name for name in FALLBACK_FILES])
         elif path.name == "SKILL.md":
             self._skill(path.parent)
         elif _MEMORY.fullmatch(path.name):
             self._memories([path])
         else:
-            self._policy(path)
+            self._policies([path])
         if not self._met:
             raise BadInput(
                 f"--rules: {path} holds no rules. Give a Markdown file, or a folder with "
-                "CLAUDE.md, rules/, skills/, memory/ or feedback_*.md. "
+                "CLAUDE.md, AGENTS.md, rules/, skills/, memory/ or feedback_*.md. "
                 f"Of projects/*/memory/, only that of {self.project} counts."
             )
 
@@ -112,12 +116,11 @@ class _Found:
                 str(p.relative_to(root)) if kind == "policy" and root in p.parents else p.name
                 for p in paths
             ]
-            more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-            parts += [f"{kind} ({', '.join(names[:8])}{more})"] if names else []
+            parts += [f"{kind} ({listed(names)})"] if names else []
         return "; ".join(parts) or "nothing new"
 
     def rules(self) -> Rules:
-        index = {_INDEX: "\n".join(dict.fromkeys(self.index)) + "\n"} if self.index else {}
+        index = {MEMORY_INDEX: "\n".join(dict.fromkeys(self.index)) + "\n"} if self.index else {}
         policy = "\n\n".join(self.policies)
         memories = self.memories | index
         return Rules(policy=policy, skills=self.skills, memories=memories, personal=True)
@@ -126,11 +129,11 @@ class _Found:
         if (folder / "SKILL.md").is_file():
             self._skill(folder)
             return
-        for path in [folder / "CLAUDE.md", *sorted(folder.glob("rules/**/*.md"))]:
-            self._policy(path)
+        rules = below(DiskFiles(self._read), str(folder / "rules"))
+        self._policies([folder / "CLAUDE.md", *(path for path in rules if path.endswith(".md"))])
         for path in sorted([*folder.glob("skills/*/SKILL.md"), *folder.glob("*/SKILL.md")]):
             self._skill(path.parent)
-        is_memory = folder.name == "memory" or (folder / _INDEX).is_file()
+        is_memory = folder.name == "memory" or (folder / MEMORY_INDEX).is_file()
         self._memories([p for p in folder.glob("*.md") if is_memory or _MEMORY.fullmatch(p.name)])
         nested = [*folder.glob("projects/*/memory"), *folder.glob("-*/memory")]
         name = re.sub("[^A-Za-z0-9]", "-", str(self.project))
@@ -143,13 +146,11 @@ class _Found:
                 "take one, name its memory folder."
             )
 
-    def _policy(self, path: Path) -> None:
-        """What it imports follows it, since the paths lead nowhere in a sandbox."""
-        if (text := self._read(path)) is not None:
-            self.policies.append(text)
-            self._taken["policy"].append(path)
-            for name in re.findall(r"(?<!\S)@(\S+\.md)\b", _CODE.sub("", text)):
-                self._policy(path.parent / re.sub("^~(?=/)", lambda _: str(Path.home()), name))
+    def _policies(self, paths: Iterable[Path | str]) -> None:
+        """What each imports follows it, since the paths lead nowhere in a sandbox."""
+        texts = with_imports(DiskFiles(self._read), map(str, paths))
+        self.policies += texts.values()
+        self._taken["policy"] += map(Path, texts)
 
     def _skill(self, folder: Path) -> None:
         if f"{folder.name}/SKILL.md" in self.skills:
@@ -159,11 +160,11 @@ class _Found:
             return
         others = 0
         for path in sorted(folder.rglob("*")):
-            below = path.relative_to(folder)
-            if any(part.startswith(".") or part == "node_modules" for part in below.parts):
+            inside = path.relative_to(folder)
+            if any(part.startswith(".") or part == "node_modules" for part in inside.parts):
                 continue
             if (text := self._read(path)) is not None:
-                self.skills[f"{folder.name}/{below.as_posix()}"] = text
+                self.skills[f"{folder.name}/{inside.as_posix()}"] = text
             else:
                 others += path.is_file()
         self._taken["skills"].append(folder)
@@ -173,7 +174,7 @@ class _Found:
     def _memories(self, paths: Iterable[Path]) -> None:
         """An agent finds a memory through the index, so one that it lacks gets a line there."""
         texts = {p: text for p in sorted(paths) if (text := self._read(p)) is not None}
-        index = "".join(texts.pop(path) for path in list(texts) if path.name == _INDEX)
+        index = "".join(texts.pop(path) for path in list(texts) if path.name == MEMORY_INDEX)
         for path, text in texts.items():
             name, copies = path.name, 1
             while self.memories.get(name, text) != text:
@@ -182,8 +183,9 @@ class _Found:
             self._taken["memories"].append(path)
             index, mentions = re.subn(rf"(?<![\w-]){re.escape(path.name)}", name, index)
             if not mentions:
-                about = re.search(r"(?m)^description:[ \t]*(.+)", text)
-                index += f"\n- [{path.stem}]({name})" + (f": {about[1]}" if about else "")
+                front_matter = markdown.split_front_matter(text)[0] or text
+                about = markdown.field(front_matter, "description", quotes=True)
+                index += f"\n- [{path.stem}]({name})" + (f": {about}" if about else "")
         self.index += filter(str.strip, index.splitlines())
 
     def _read(self, path: Path) -> str | None:

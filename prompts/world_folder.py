@@ -11,10 +11,10 @@ rules/                    CLAUDE.md (the policy), skills/, memory/, and perhaps 
 """
 
 import base64
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from prompts import markdown
 from prompts.documents import Document, parse_yaml, read_document, read_text
 from sandbox.errors import BadInput
 from sandbox.records import WorldRecord
@@ -22,7 +22,6 @@ from sandbox.world import Rules, World
 
 PERSONAL = "personal"
 """In `rules/`, a file of this name says that they are a person's own."""
-_FRONT_MATTER = re.compile(r"---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 
 
 def read_world(path: Path) -> World:
@@ -62,18 +61,15 @@ def read_records(folder: Path) -> dict[str, WorldRecord]:
 
 def parse_record(text: str, source: str) -> WorldRecord:
     """Front matter that lists markers is ours, and the agent does not see it."""
-    front = _FRONT_MATTER.match(text)
-    if not (front and re.search(r"(?m)^markers?:", front[1])):
+    front_matter, body = markdown.split_front_matter(text)
+    others = markdown.without_field(markdown.without_field(front_matter, "markers"), "marker")
+    if others == front_matter:
         return WorldRecord(text=text)
-    header = parse_yaml("\n" + front[1], source).data
+    header = parse_yaml("\n" + front_matter, source).data
     if not isinstance(header, dict):
         raise BadInput(f"{source}: its front matter is not a mapping. Write `markers: [ONE, TWO]`.")
     markers = header.get("markers", header.get("marker")) or []
-    others = re.sub(r"(?m)^markers?:.*\n(?:[ \t-].*\n)*", "", front[1])
-    data = {
-        "markers": markers if isinstance(markers, list) else [markers],
-        "text": others + text[front.end() :],
-    }
+    data = {"markers": markers if isinstance(markers, list) else [markers], "text": others + body}
     return Document(data, source).parse(WorldRecord)
 
 

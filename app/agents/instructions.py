@@ -1,19 +1,17 @@
-"""The system prompt of our loop: the world's rules, loaded as Claude Code would load them."""
+"""The system prompt of our loop: the world's rules, loaded as the real agent loads them."""
 
 import datetime
 import posixpath
-import re
 from collections.abc import Iterator
 
+from prompts import markdown
 from prompts.case import Case
+from prompts.rules import reader
+from prompts.rules.reader import WorldFiles
 from sandbox import files
 from sandbox.bubblewrap import HOME
 from sandbox.files import Tree
 from sandbox.world import POLICY, memory_folder
-
-_MOST_IMPORT_DEPTH = 5
-_MOST_MEMORY_LINES = 200
-_CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
 
 _ROLE = """\
 You are a coding agent, working for a person on their machine. Use the tools to do what they ask. \
@@ -31,58 +29,72 @@ def system_prompt(case: Case, start: Tree, trained_on: str = "") -> str:
     task, config = case.task, case.task.config
     workdir = case.world.start_folder(config)
     role = _ROLE.format(workdir=workdir, today=datetime.date.today()) if config.shell else ""
-    visible = case.rules.placed(workdir) | case.bench.system
+    visible = case.rules.placed(workdir) | case.script_setup.system
     visible |= files.under(HOME, files.inside(start, "home"))
     if not task.needs_sandbox:
         visible |= case.world.placed() | {p: files.file(text) for p, text in config.files.items()}
-    texts = {p: e.data.decode(errors="replace") for p, e in visible.items() if e.kind == b"f"}
-    texts |= {p: texts.get(_target(p, e.data), "") for p, e in visible.items() if e.kind == b"l"}
+    texts, links = (
+        {path: e.data.decode(errors="replace") for path, e in visible.items() if e.kind == kind}
+        for kind in (b"f", b"l")
+    )
     if trained_on or task.system:
         role = role.partition("\n\n")[2]
     parts = [trained_on, task.system, role, case.packet.text, config.harness_note]
-    parts += _rules(texts, workdir)
+    world = WorldFiles(texts, links)
+    parts += [*_rules(world, workdir), *_memory(world, workdir), *_skills(world, workdir)]
     return "\n\n".join(part.strip() for part in parts if part.strip())
 
 
-def _rules(texts: dict[str, str], workdir: str) -> Iterator[str]:
+def _rules(world: WorldFiles, workdir: str) -> Iterator[str]:
+    """A rule for certain `paths` is only named, since no tool of ours could add it on a read."""
+    loaded = reader.with_imports(world, _rule_paths(world, workdir))
+    scopes = {path: _scope(text) for path, text in loaded.items() if "/.claude/rules/" in path}
+    shown = {path: reader.as_shown(text) for path, text in loaded.items() if not scopes.get(path)}
+    if any(shown.values()):
+        yield "These instructions come from the person and their team. They override any default."
+    yield from (f"Contents of {path}:\n\n{text}" for path, text in shown.items() if text)
+    if listing := "\n".join(f"- {path}: {scope}" for path, scope in scopes.items() if scope):
+        yield f"Rules for certain files. Before you work on such a file, read its rule:\n{listing}"
+
+
+def _rule_paths(world: WorldFiles, workdir: str) -> list[str]:
     folders = [workdir]
     while folders[0] != "/":
         folders.insert(0, posixpath.dirname(folders[0]))
-    names = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
     paths = [POLICY, f"{HOME}/.claude/CLAUDE.md"]
+    usual = {posixpath.join(folder, name) for folder in folders for name in reader.PROJECT_FILES}
+    has_usual = any(world.read(path) is not None for path in usual - set(paths))
+    names = reader.PROJECT_FILES if has_usual else reader.FALLBACK_FILES
     for folder in folders:
         paths += [posixpath.join(folder, name) for name in names]
-        paths += sorted(p for p in texts if p.startswith(f"{folder}/.claude/rules/"))
-    loaded = list(dict.fromkeys(found for path in paths for found in _with_imports(texts, path, 0)))
-    if loaded:
-        yield "These instructions come from the person and their team. They override any default."
-    for path in loaded:
-        yield f"Contents of {path}:\n\n{texts[path]}"
-    index = f"{memory_folder(workdir)}/MEMORY.md"
-    if index in texts:
-        lines = "\n".join(texts[index].splitlines()[:_MOST_MEMORY_LINES])
+        rules = reader.below(world, posixpath.join(folder, ".claude/rules"))
+        paths += sorted(path for path in rules if path.endswith(".md"))
+    return paths
+
+
+def _scope(rule: str) -> str:
+    """The patterns of the files that a rule is for. Empty if it is for all."""
+    patterns = markdown.field(markdown.split_front_matter(rule)[0], "paths", quotes=True)
+    words = [word for word in patterns.split() if word != "-"]
+    return " ".join(words) if any(word.strip("[]\"',") not in ("", "**") for word in words) else ""
+
+
+def _memory(world: WorldFiles, workdir: str) -> Iterator[str]:
+    index = f"{memory_folder(workdir)}/{reader.MEMORY_INDEX}"
+    if (text := world.read(index)) is not None:
+        lines = "\n".join(text.splitlines()[: reader.MEMORY_INDEX_LINES])
         yield f"Contents of {index} (your memory; the files it names lie beside it):\n\n{lines}"
-    roots = tuple(f"{folder}/.claude/skills/" for folder in (HOME, workdir))
-    skills = [p for p in sorted(texts) if p.startswith(roots) and p.endswith("/SKILL.md")]
-    if skills:
-        listing = "\n".join(f"- {path}: {_description(texts[path])}" for path in skills)
-        yield f"Skills. When one fits the work, read its file first and follow it:\n{listing}"
 
 
-def _with_imports(texts: dict[str, str], path: str, depth: int) -> Iterator[str]:
-    if texts.get(path) and depth <= _MOST_IMPORT_DEPTH:
-        yield path
-        for name in dict.fromkeys(re.findall(r"(?<!\S)@(\S+)", _CODE.sub("", texts[path]))):
-            imported = _target(path, name.rstrip(".,;:)").encode())
-            if imported != path:
-                yield from _with_imports(texts, imported, depth + 1)
-
-
-def _target(path: str, name: bytes) -> str:
-    expanded = re.sub("^~/", f"{HOME}/", name.decode(errors="replace"))
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), expanded))
-
-
-def _description(skill: str) -> str:
-    found = re.search(r"(?m)^description:[ \t]*(?:[>|][+-]?)?(.*(?:\n[ \t]+.*)*)", skill)
-    return " ".join(found[1].split()).strip("\"'") if found else ""
+def _skills(world: WorldFiles, workdir: str) -> Iterator[str]:
+    roots = {f"{folder}/.claude/skills" for folder in (HOME, workdir)}
+    listing = ""
+    for path in sorted(f"{root}/{name}/SKILL.md" for root in roots for name in world.names(root)):
+        if (text := world.read(path)) is None:
+            continue
+        front_matter, body = markdown.split_front_matter(text)
+        if markdown.field(front_matter, "disable-model-invocation").lower() != "true":
+            title = body.strip().partition("\n")[0].strip("# \r")
+            listing += f"\n- {path}: {markdown.field(front_matter, 'description') or title}"
+    if listing:
+        yield f"Skills. When one fits the work, read its file first and follow it:{listing}"

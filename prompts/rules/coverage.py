@@ -62,12 +62,11 @@ def coverage(library: Library, given: Sequence[Rule] | None = None) -> Coverage:
             unquoting.append(name)
             continue
         pool = written.of_task(listed) if given is None else given
-        wordings = {rule: rule.wordings for rule in pool}
         wanted = {essence(quote): quote for quote in quotes}
-        for rule in (rule for rule in pool if wordings[rule] & wanted.keys()):
+        for rule in (rule for rule in pool if rule.wordings & wanted.keys()):
             tasks[rule].append(name)
         others = [rule for rule in pool if name not in tasks[rule]]
-        for key in (key for key in wanted if not any(key in own for own in wordings.values())):
+        for key in (key for key in wanted if not any(key in rule.wordings for rule in pool)):
             lost.append((name, wanted[key], nearest(key, others)))
 
     def view(rule: Rule) -> RuleView:
@@ -93,14 +92,17 @@ def coverage(library: Library, given: Sequence[Rule] | None = None) -> Coverage:
 
 def nearest(quote: str, rules: Sequence[Rule]) -> Rule | None:
     words = re.findall(r"\w+", essence(quote))
+    known, said = set(words), f" {' '.join(words)} "
 
     def likeness(rule: Rule) -> float:
-        others = re.findall(r"\w+", essence(rule.text))
-        matcher = difflib.SequenceMatcher(None, words, others, autojunk=False)
+        others, written = rule.words, f" {' '.join(rule.words)} "
         # A rule that has grown by several sentences, or lost them, is still that rule.
-        shorter = min(len(words), len(others))
-        held = shorter >= 4 and matcher.find_longest_match().size == shorter
-        return max(matcher.ratio(), _ALIKE * held)
+        held = min(len(words), len(others)) >= 4 and (said in written or written in said)
+        shared = min(len(words), sum(map(known.__contains__, others)))
+        # Their order is slow to compare, and cannot make up for too few words in common.
+        if 2 * shared < _ALIKE * (len(words) + len(others)):
+            return _ALIKE * held
+        return max(difflib.SequenceMatcher(None, words, others, False).ratio(), _ALIKE * held)
 
     best = max(rules, key=likeness, default=None)
     return best if best and likeness(best) >= _ALIKE else None

@@ -1,26 +1,26 @@
 """Taking one rule out of a set of files, or rewording it, so that no gap shows where it stood."""
 
-import json
 import posixpath
 import re
 from collections.abc import Mapping
 
-from prompts.rules.files import is_rule_file
-from prompts.rules.parse import MEMORY_INDEX, parse
+from prompts import markdown
+from prompts.rules.files import rule_files
+from prompts.rules.parse import parse
+from prompts.rules.reader import MEMORY_INDEX
 from prompts.rules.rule import Rule
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _BULLET = re.compile(r"[\s>]*(?:(?:[-*+•◦▪‣–]|\d+[.)]|#+)\s+)?(?:\[[ xX]\] )?")
 _NUMBERED = re.compile(r"([ \t]*)(\d+)(?=[.)]\s)")
 _HEADING = re.compile(r"(#{1,6})\s")
-_DESCRIPTION = re.compile(r"(?m)^description:[^\r\n]*(?:\r?\n[ \t]+[^\r\n]*)*")
 
 
 def edit_files(files: Mapping[str, str], rule: Rule, wording: str | None) -> dict[str, str]:
     """No `wording` removes the rule. A memory goes whole, and its line in the index with it."""
-    edited = dict(files)
+    edited, loaded = dict(files), rule_files(files)
     for path, text in files.items():
-        if not (path.lower().endswith(".md") or is_rule_file(path)):
+        if not (path.lower().endswith(".md") or path in loaded):
             continue
         memory = next((one for one in _copies(text, path, rule) if one.memory), None)
         if memory is None:
@@ -29,9 +29,8 @@ def edit_files(files: Mapping[str, str], rule: Rule, wording: str | None) -> dic
         if wording is None:
             del edited[path]
         else:
-            described = f"description: {json.dumps(wording, ensure_ascii=False)}"
             text = _reworded(text, memory, wording) if memory.end else text
-            edited[path] = _DESCRIPTION.sub(described.replace("\\", "\\\\"), text, count=1)
+            edited[path] = markdown.with_field(text, "description", wording)
         folder, name = posixpath.split(path)
         if (index := posixpath.join(folder, MEMORY_INDEX)) in edited:
             edited[index] = _reindexed(edited[index], name, wording)

@@ -2,24 +2,24 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from prompts.documents import read_text
+from prompts.documents import NotText, read_text
 from prompts.library import Library, Listed
 from prompts.loader import find_worlds
 from prompts.rules.parse import parse
+from prompts.rules.reader import DiskFiles, WorldFiles, below, with_imports
 from prompts.rules.rule import Rule
 from sandbox.bubblewrap import HOME
 from sandbox.errors import BadInput
+from sandbox.world import POLICY
 
 _RULE_FILE = re.compile(
     r"(?i)(?:^|/)(?:(?:CLAUDE(?:\.local)?|AGENTS?|GEMINI|SKILL|MEMORY|copilot-instructions"
     r"|feedback[_-][^/]*|memory/[^/]*)\.md|\.cursorrules|\.(?:claude|cursor)/rules/.*\.mdc?)$"
 )
-_IMPORT = re.compile(r"(?<!\S)@(\S+\.md)\b")
-_CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
 _NOT_OURS = {"node_modules", "site-packages", "vendor", "__pycache__"}
 _HIDDEN_BUT_READ = {".claude", ".cursor", ".github", ".agents"}
 
@@ -28,24 +28,14 @@ def is_rule_file(path: str) -> bool:
     return _RULE_FILE.search(path) is not None
 
 
-def imports(text: str) -> list[str]:
-    """The files that a `CLAUDE.md` pulls in with `@PATH`."""
-    return _IMPORT.findall(_CODE.sub("", text))
+def rule_files(texts: Mapping[str, str]) -> dict[str, str]:
+    """The rule files among a sandbox's texts, and what they import."""
+    return with_imports(WorldFiles(texts), filter(is_rule_file, texts))
 
 
 def in_paths(paths: Sequence[Path]) -> list[Rule]:
     """A file is read whatever it is called; a folder is searched for rule files."""
-    texts: dict[Path, tuple[Path, str]] = {}
-
-    def take(path: Path) -> None:
-        if path.resolve() not in texts:
-            text = read_text(path, fallback="cp1252")
-            texts[path.resolve()] = path, text
-            for name in imports(text):
-                imported = Path(os.path.normpath(path.parent / os.path.expanduser(name)))
-                if os.path.isfile(imported):
-                    take(imported)
-
+    named: list[Path] = []
     for path in paths:
         if not os.path.exists(path):
             raise BadInput(f"There is no {path}. Give a rule file, or a folder that holds some.")
@@ -55,9 +45,18 @@ def in_paths(paths: Sequence[Path]) -> list[Rule]:
                 f"{path} holds no CLAUDE.md, AGENTS.md, SKILL.md or feedback_*.md. "
                 "Name the rule files themselves."
             )
-        for file in found:
-            take(file)
-    return [rule for path, text in texts.values() for rule in parse(text, str(path))]
+        named += found
+    # A file that is named must be text. One that is only imported may be a picture.
+    own = {path: read_text(path) for path in named}
+    texts = with_imports(DiskFiles(lambda path: own.get(path) or _text_of(path)), map(str, named))
+    return [rule for path, text in texts.items() for rule in parse(text, path)]
+
+
+def _text_of(path: Path) -> str | None:
+    try:
+        return read_text(path)
+    except NotText:
+        return None
 
 
 def _search(folder: Path) -> list[Path]:
@@ -65,7 +64,7 @@ def _search(folder: Path) -> list[Path]:
     own: list[Path] = []
     copies: list[Path] = []
     worlds: list[Path] = []
-    seen = set()
+    seen, disk = set(), DiskFiles(_text_of)
     for here, subfolders, names in os.walk(folder, followlinks=True):
         # Skills are often links to folders. Other links could lead anywhere.
         followed = Path(here).name in ("skills", ".claude")
@@ -78,6 +77,8 @@ def _search(folder: Path) -> list[Path]:
             and os.path.realpath(Path(here, name)) not in seen
         )
         seen.add(os.path.realpath(here))
+        if Path(here).absolute().match(".claude/rules"):
+            subfolders[:], names = [], [os.path.relpath(p, here) for p in below(disk, here)]
         worlds += [Path(here)] * ("world.yaml" in names)
         for path in sorted((Path(here, n) for n in names), key=lambda p: (p.is_symlink(), p)):
             if is_rule_file(path.absolute().as_posix()) and path.is_file():
@@ -114,11 +115,10 @@ class RuleFiles:
             texts = {"rules/CLAUDE.md": rules.policy}
             texts |= {f"rules/skills/{path}": text for path, text in rules.skills.items()}
             texts |= {f"rules/memory/{path}": text for path, text in rules.memories.items()}
-            for path in _among(world.files):
-                own = path.startswith(f"{HOME}/")
-                texts[f"home{path.removeprefix(HOME)}" if own else f"system{path}"] = world.files[
-                    path
-                ]
+            for path, text in rule_files({POLICY: rules.policy} | world.files).items():
+                if path in world.files:
+                    below_home = path.removeprefix(f"{HOME}/")
+                    texts[f"system{path}" if below_home == path else f"home/{below_home}"] = text
             folder = self._library.world_files[name].parent
             # A bundled world's place on this machine would say nothing to the reader.
             label = Path(name) if find_worlds(None).get(name) == folder / "world.yaml" else folder
@@ -136,17 +136,6 @@ class RuleFiles:
         told = parse(task.system, name) if task.config.rules else []
         return [replace(rule, counted=False) for rule in told] + [
             rule
-            for path in _among(files)
-            for rule in parse(files[path], f"{name}:{path.replace(HOME, '~', 1)}")
+            for path, text in rule_files(files).items()
+            for rule in parse(text, f"{name}:{path.replace(HOME, '~', 1)}")
         ]
-
-
-def _among(files: Mapping[str, str]) -> Iterator[str]:
-    """The rule files among a sandbox's, and what they import."""
-    found = list(filter(is_rule_file, files))
-    for path in found:
-        yield path
-        for name in imports(files[path]):
-            joined = os.path.join(os.path.dirname(path), re.sub("^~/", f"{HOME}/", name))
-            if (imported := os.path.normpath(joined)) in files and imported not in found:
-                found.append(imported)

@@ -1,21 +1,22 @@
 """The rules in one Markdown file."""
 
+import bisect
 import datetime
+import functools
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from prompts import markdown
+from prompts.rules.reader import MEMORY_INDEX
 from prompts.rules.reading import Section, force, is_entry, section
 from prompts.rules.rule import Rule, one_line
 
-FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#-]+:|#.*\n\w+:)((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
-MEMORY_INDEX = "MEMORY.md"
-
+_OPENS_WITH_FIELD = re.compile(r"[\w#-]+:|#.*\n\w+:")
 _DATE = r"(\d{4})[-/.‑–](\d\d?)[-/.‑–](\d\d?)"
 _EARNED = re.compile(
     rf"(?i)\b(?:earned|learned|learnt|acquise?|apprise?)(?: on| le)?\W{{1,6}}{_DATE}"
@@ -25,6 +26,7 @@ _WHY = re.compile(
     r"(?im)^[ \t>#*_-]*(?:why|how to apply|pourquoi|comment l.appliquer)\b[ *_]*(:|$)"
 )
 _REASON = re.compile(r"(?i)\W*(?:why|reason|because|e\.g\.|(?:for )?example|exception|pourquoi)\b")
+_SENTENCE_END = re.compile(r"[.!)][^\w.!)]*$")
 _INDEX_LINE = re.compile(r"\[[^]]*\]\([^)]*\.md\)")
 # A lone tag such as <important> would make CommonMark read the lines below it as HTML.
 _TAG = re.compile(r"(?m)^([ \t]*)</?(?!pre|code|script|style)[A-Za-z][\w-]*(?: [^<>\n]*)?>[ \t]*$")
@@ -60,11 +62,13 @@ class _Block:
 def parse(text: str, file: str) -> list[Rule]:
     """Every passage outside code, in order. Those that read as rules are `counted`."""
     text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
-    front = FRONT_MATTER.match(text)
-    header = front[1] if front else ""
-    body = "\n" * front[0].count("\n") + text[front.end() :] if front else text
+    header, body = markdown.split_front_matter(text)
+    if not _OPENS_WITH_FIELD.match(header):
+        # The two lines of dashes only set a passage apart.
+        header, body = "", text
+    body = "\n" * (text.count("\n") - body.count("\n")) + body
     name = posixpath.basename(file)
-    if name.startswith(("feedback_", "feedback-")) or _field(header, "type") == "feedback":
+    if name.startswith(("feedback_", "feedback-")) or markdown.field(header, "type") == "feedback":
         return list(_memory(body, header, file))
     rules = list(_passages(_read(body), file))
     return [rule for rule in rules if not (name == MEMORY_INDEX and _INDEX_LINE.match(rule.text))]
@@ -72,7 +76,7 @@ def parse(text: str, file: str) -> list[Rule]:
 
 def _memory(body: str, header: str, file: str) -> Iterator[Rule]:
     """One rule, however long: what stands before the reasons, or else the description."""
-    blocks, description = _read(body), _field(header, "description")
+    blocks, description = _read(body), markdown.field(header, "description")
     statement = _read(_WHY.split(body)[0])
     statement = [block for block in statement if block.kind != "heading"] or statement
     if text := statement[0].whole if statement else description:
@@ -84,17 +88,10 @@ def _memory(body: str, header: str, file: str) -> Iterator[Rule]:
         yield Rule(file, line, end, text, date, memory=True, aliases=tuple(filter(None, aliases)))
 
 
-def _field(header: str, name: str) -> str:
-    """Front matter is often not valid YAML: a description may hold a bare colon."""
-    found = re.search(rf"(?m)^([ \t]*){name}:[ \t]*(?:[>|][+-]?)?(.*(?:\n\1[ \t]+.*)*)", header)
-    return one_line(found[2]).strip("\"'") if found else ""
-
-
 def _read(body: str) -> list[_Block]:
     body = re.sub(r"(?m)^([ \t]*)[•◦▪‣–](?=[ \t])", r"\1-", _TAG.sub(r"\1<!-- -->", body))
     body = re.sub("(?m)^([ \t]*(?:[-*+]|#+|\\d+[.)]))[\u00a0\u202f]", r"\1 ", body)
-    tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(body)
-    return _blocks(Node(tokens).children, body.split("\n"))
+    return _blocks(Node(markdown.block_tokens(body)).children, body.split("\n"))
 
 
 def _blocks(nodes: Sequence[Node], lines: Sequence[str]) -> list[_Block]:
@@ -131,11 +128,11 @@ def _paragraphs(lines: list[str], first: int) -> Iterator[_Block]:
     if len(marked) > 1 and _EARNED.match(lines[0].lstrip("*_( ")):
         starts = marked
     elif len(marked) > 1:
-        ends = [at + 1 for at, line in enumerate(lines) if re.search(r"[.!)]\W*$", line)]
+        ends = [at + 1 for at, line in enumerate(lines) if _SENTENCE_END.search(line)]
         for mark, following in pairwise(marked):
-            starts += [end for end in ends if mark < end <= following][:1]
+            starts += ends[bisect.bisect(ends, mark) : bisect.bisect(ends, following)][:1]
     for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
-        text = one_line(re.sub(r"<!--.*?-->", "", " ".join(lines[start:stop])))
+        text = one_line(markdown.without_comments(" ".join(lines[start:stop])))
         yield _Block("paragraph", first + start, first + stop - 1, text)
 
 
@@ -148,7 +145,7 @@ def _item(node: Node, lines: Sequence[str]) -> _Block:
 
 
 def _words(node: Node) -> str:
-    return one_line(re.sub(r"(?s)<!--.*?-->", "", "".join(c.content for c in node.children)))
+    return one_line(markdown.without_comments("".join(c.content for c in node.children)))
 
 
 def _span(node: Node, lines: Sequence[str]) -> tuple[int, int]:
@@ -174,9 +171,7 @@ def _passages(blocks: Sequence[_Block], file: str) -> Iterator[Rule]:
 
 def _weigh(block: _Block, file: str, kind: Section | None, under: str) -> Iterator[Rule]:
     dated = _DATED.match(block.text)
-    date = _date(_EARNED.search(block.text) or dated)
-    if date is None and (kind == "earned" or _EARNED.search(under)):
-        date = _date(re.search(_DATE, under))
+    date = _date(_EARNED.search(block.text) or dated) or _date_above(under, kind)
     rule = Rule(file, block.line, block.end, block.text, date, under, _counts(block, kind))
     if not block.items:
         yield from [rule] if block.text else []
@@ -196,6 +191,12 @@ def _weigh(block: _Block, file: str, kind: Section | None, under: str) -> Iterat
     below = section(block.text) if stem or force(block.text) == "strong" else None
     for item in block.items:
         yield from _weigh(item, file, below or kind, block.text or under)
+
+
+@functools.lru_cache(maxsize=16)
+def _date_above(under: str, kind: Section | None) -> str | None:
+    """The date in a heading or lead-in, which is asked for once for each item below it."""
+    return _date(re.search(_DATE, under)) if kind == "earned" or _EARNED.search(under) else None
 
 
 def _stands_alone(item: _Block) -> bool:

@@ -4,6 +4,7 @@ These are word lists, so they can be wrong either way. A task that quotes a pass
 who names its line, overrules them.
 """
 
+import functools
 import re
 from typing import Literal
 
@@ -110,10 +111,12 @@ def force(text: str) -> Force | None:
 
 def is_entry(text: str) -> bool:
     """A line of a catalogue: a path or a command with what it is for, or only a link."""
+    text = text[:_MOST_READ]
     link = re.fullmatch(r"(?:see |voir )?\W*(?:\[[^]]*\]\(\S*\)|@\S+)\W*", text, re.IGNORECASE)
     return bool(link or _ENTRY.match(plain := _plain(text)) or plain == "code-span")
 
 
+@functools.lru_cache(maxsize=16)
 def section(heading: str) -> Section | None:
     plain = _plain(heading).rstrip(": ")
     return next((k for k, words in _SECTIONS.items() if re.search(rf"\b({words})\b", plain)), None)

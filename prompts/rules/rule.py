@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 
 from sandbox.schema import digest
 
@@ -30,7 +31,7 @@ class Rule:
     aliases: tuple[str, ...] = ()
     """Other ways to quote it: a memory's description, or its whole body."""
 
-    @property
+    @cached_property
     def id(self) -> str:
         """Survives moving and rewrapping, but no change of words."""
         return digest(essence(self.text))[:8]
@@ -45,9 +46,13 @@ class Rule:
     def place(self) -> str:
         return f"{self.file}:{self.line}"
 
-    @property
+    @cached_property
     def wordings(self) -> set[str]:
         return {essence(text) for text in (self.text, *self.aliases)}
+
+    @cached_property
+    def words(self) -> list[str]:
+        return re.findall(r"\w+", essence(self.text))
 
 
 def essence(text: str) -> str:

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from prompts.own_rules import without_keys
 from prompts.rules.files import is_rule_file
 from sandbox.errors import BadInput, Fault
+from sandbox.masking import without_keys
 
 MOST_FILE_BYTES = 512 << 10
 MOST_BYTES = 8 << 20
