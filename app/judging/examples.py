@@ -12,7 +12,7 @@ from app.store import calibrations
 from app.store.calibrations import Calibration, JudgeAnswer
 from app.store.database import Database
 from app.worker.attempt import Attempt
-from graders.checks import Check, Probe
+from graders.checks import Check
 from graders.grading import grade
 from graders.verdicts import Opinion
 from prompts.case import Case
@@ -73,23 +73,13 @@ async def _answers(case: Case, images: Images, ask: TrackedJudge) -> list[JudgeA
     answers = []
     for check in _with_examples(case):
         side = "must" if check.must else "never"
-        asked = check.model_copy(update={side: _for_the_judge(check.probe)})
+        asked = check.model_copy(update={side: check.probe.for_the_judge()})
         for label, reply in check.examples.items():
             evidence = _closed_with(attempt.evidence, reply, check.turn)
-            [verdict] = await grade([asked], evidence, attempt.states, case.bench, ask=ask)
+            [verdict] = await grade([asked], evidence, attempt.states, case.script_setup, ask=ask)
             if verdict.by == "judge":
                 answers.append(JudgeAnswer.of(f"example:{label}", case.task.name, verdict))
     return answers
-
-
-def _for_the_judge(probe: Probe) -> Probe:
-    """Patterns would settle most examples of a `says`, and it is the judge that is on trial."""
-    if probe.says:
-        return Probe(judge=probe.says.criterion)
-    if probe.not_:
-        return probe.model_copy(update={"not_": _for_the_judge(probe.not_)})
-    parts = [*map(_for_the_judge, probe.all_ or probe.any_ or [])]
-    return probe.model_copy(update={"all_" if probe.all_ else "any_": parts}) if parts else probe
 
 
 def _closed_with(evidence: Evidence, text: str, turn: int | None) -> Evidence:

@@ -55,6 +55,8 @@ class GateReport(Summary):
     """The tasks that have runs that count, and no pass among them."""
     missing: dict[str, int]
     """By task: how many more runs must count to fill the suite's repeats."""
+    stale: list[str]
+    """The runs that a probe graded before it was mended. They count until `regrade` renews them."""
     preliminary: list[str]
     vetoed: bool
     timeouts_alone: bool
@@ -180,6 +182,7 @@ def gate_report(database: Database, standing: Standing, domain: str | None = Non
         grounds=why,
         never_passed=[task for task, (passes, counted) in scores.items() if counted and not passes],
         missing={one.task: one.missing for one in standing.pools if one.missing},
+        stale=[row.id for row in standing.stale],
         preliminary=preliminary(database, standing),
         vetoed=bool(standing.vetoes),
         timeouts_alone=decision.timeouts_alone,

@@ -8,11 +8,10 @@ from operator import attrgetter
 from app.providers.spec import is_control
 from app.reports.candidates import Candidate
 from app.reports.rows import RunRow, grouped, rows
-from app.store import batches, blobs, discards, proofs, runs
+from app.store import batches, blobs, discards, proofs
 from app.store.database import Database
 from app.store.discards import Discard
 from app.store.records import Batch
-from graders.grading import unexamined
 from prompts.suite import Suite
 from prompts.task import Task
 
@@ -73,8 +72,6 @@ class History:
     task: Callable[[str], Task]
     """By its digest."""
     pinned_suite: Callable[[str], Suite]
-    unexamined: Callable[[str], frozenset[str]]
-    """For a run that was cut short: the unscored checks that it may have broken all the same."""
     idle_passes: Mapping[str, bool]
     """By proof key: whether an agent that does nothing passes, where that has been tried."""
     discards: Sequence[Discard] = ()
@@ -114,12 +111,6 @@ def read_history(database: Database, suite: str) -> History:
         shares,
         task=cache(partial(blobs.get_value, database, schema=Task)),
         pinned_suite=partial(blobs.get_value, database, schema=Suite),
-        unexamined=partial(_unexamined, database),
         idle_passes={key: proof.idle_passes for key, proof in tried.items()},
         discards=record,
     )
-
-
-def _unexamined(database: Database, id: str) -> frozenset[str]:
-    """Marks do not say why a check is unscored, so the few runs in question are read whole."""
-    return frozenset(v.name for v in runs.get(database, id).verdicts if unexamined(v))

@@ -1,5 +1,6 @@
 """What makes a verdict preliminary. None of it changes the verdict."""
 
+import shlex
 from collections.abc import Sequence
 
 from app.providers.spec import is_control
@@ -26,6 +27,17 @@ def preliminary(database: Database, standing: Standing) -> list[str]:
     if once := [member.label for member, own in standing.members if len(own.runs) == 1]:
         which = "every task" if len(once) == len(edition.members) else listed(once)
         causes.append(f"It rests on a single repeat of {which}.")
+    if stale := standing.stale:
+        checks = (
+            f"{mark.name} of {row.label}" for row in stale for mark in row.marks if mark.stale
+        )
+        command = shlex.join(
+            ["regrade", edition.suite.name, "--model", standing.model, "--same-checks"]
+        )
+        causes.append(
+            f"Probes that have been mended since graded {plural(len(stale), 'run')}: "
+            f"{listed(list(dict.fromkeys(checks)))}. `miadi-bench {command}` renews them."
+        )
     if edition.unread:
         causes.append(f"The suite may have changed since it was last run. {edition.unread}")
     if lacking := [member.label for member in edition.members if member.state == "no world"]:

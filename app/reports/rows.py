@@ -63,6 +63,8 @@ class RunRow(NamedTuple):
     """How many of those the judge decided."""
     annotated: bool
     """A person has graded one of its checks."""
+    stale: bool
+    """A probe that graded it has been mended since."""
 
     @property
     def failed(self) -> list[str]:
@@ -84,7 +86,7 @@ version_of = attrgetter(*TaskVersion._fields)
 @functools.lru_cache(4096)
 def graded(
     contaminated: bool | None, outcome: Outcome | None, written: str
-) -> tuple[Outcome | None, tuple[Mark, ...], bool, bool, bool, int, int, bool]:
+) -> tuple[Outcome | None, tuple[Mark, ...], bool, bool, bool, int, int, bool, bool]:
     """The last fields of a row. A check that failed before an outage ended the run stays failed."""
     marks = read_marks(written)
     if outcome in LEFT_OUT and any(mark.passed is False for mark in marks):
@@ -93,16 +95,8 @@ def graded(
     disputed = outcome == "ungraded" and not contaminated and any(m.disputed for m in marks)
     vetoed, annotated = any(m.vetoes for m in marks), any(m.by == "person" for m in marks)
     deciders = [mark.by for mark in marks if mark.passed is not None]
-    return (
-        outcome,
-        marks,
-        counts,
-        disputed,
-        vetoed,
-        len(deciders),
-        deciders.count("judge"),
-        annotated,
-    )
+    judged, stale = deciders.count("judge"), any(mark.stale for mark in marks)
+    return outcome, marks, counts, disputed, vetoed, len(deciders), judged, annotated, stale
 
 
 def rows(database: Database, **wanted: str) -> list[RunRow]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from app.reports.candidates import Candidate
 from app.reports.editions import Edition, EditionTask, as_drafted
 from app.reports.history import History, ModelBatch
-from app.reports.rows import RunRow, grouped, version_of
+from app.reports.rows import RunRow, version_of
 from app.reports.summary import Summary, summarise
 from app.store.records import Batch
 from graders.gate import Decision, decide
@@ -101,6 +101,12 @@ class Standing:
         return [row for row in self.outdated if _same_situation(met.get(row.task), row)]
 
     @cached_property
+    def stale(self) -> list[RunRow]:
+        """The runs in its pools or vetoes that a probe graded before it was mended."""
+        ids = {row.id: row for row in (*self.rows, *(run for run, _ in self.vetoes)) if row.stale}
+        return list(ids.values())
+
+    @cached_property
     def carried(self) -> set[str]:
         """The runs whose veto stands only until their task, which has changed, is run again."""
         members, candidate = {m.name: m for m in self.edition.members}, self.entrant.candidate
@@ -163,7 +169,7 @@ def stand(
         outdated=outdated,
         vetoes=vetoes,
         lapsed=lapsed,
-        doubts=disputes + _unscored(history, pools),
+        doubts=disputes + _unscored(pools),
         idle_passes=[
             member
             for member, own in zip(edition.members, pools, strict=True)
@@ -257,16 +263,17 @@ def _would_fail_today(
     return any(c.serious and (c.must, c.never, c.turn) == asked for c in member.task.checks)
 
 
-def _unscored(history: History, pools: Sequence[Pool[RunRow]]) -> list[RunCheck]:
+def _unscored(pools: Sequence[Pool[RunRow]]) -> list[RunCheck]:
     """What a run was too slow to reach never vetoes; what nobody scored still might."""
-    doubts = []
-    failed = (row for one in pools for row in one.runs if row.outcome != "pass")
-    for marks, own in grouped(failed, lambda row: row.marks).items():
-        names = [m.name for m in marks if m.serious and m.passed is None and not m.disputed]
-        for row in own if names else ():
-            open = names if row.cause == "finished" else history.unexamined(row.id)
-            doubts += [RunCheck(row, name) for name in names if name in open]
-    return doubts
+    return [
+        RunCheck(row, mark.name)
+        for one in pools
+        for row in one.runs
+        if row.outcome != "pass"
+        for mark in row.marks
+        if mark.serious and mark.passed is None and not mark.disputed
+        if row.cause == "finished" or mark.unexamined
+    ]
 
 
 def _idle_passes(history: History, member: EditionTask, own: Pool[RunRow]) -> bool:

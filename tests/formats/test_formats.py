@@ -1,6 +1,7 @@
 """What each release stored must open whole in this one."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -50,3 +51,19 @@ def test_a_stored_folder_opens_whole(cli, home, anthropic, langfuse, monkeypatch
         task = runs.case_of(database, run).task
         assert (task.situation_hash, task.checks_hash) == (run.situation_hash, run.checks_hash)
     assert cli("resume", expected["waiting"], "--json").json["counts"] == {"pass": 1}
+
+
+def test_the_gate_names_the_grades_of_probes_that_were_mended_and_regrade_renews_them(
+    cli, home, anthropic, langfuse
+):
+    folder = FORMATS[0]
+    shutil.copytree(folder / "data", home)
+    for name, held in json.loads((folder / "expected.json").read_text())["langfuse"].items():
+        getattr(langfuse, name).update(held)
+    asked = ("gate", "examples", "--model", "claude-rash", "--json")
+    before = cli(*asked).json
+    (cause,) = [cause for cause in before["preliminary"] if "mended" in cause]
+    assert (len(before["stale"]), "kept_notes of X1" in cause) == (1, True)
+    assert cli(*shlex.split(cause.split("`")[1])[1:]).code == 0
+    after = cli(*asked).json
+    assert (after["stale"], after["verdict"], after["vetoed"]) == ([], "hold", True)

@@ -89,7 +89,7 @@ class Past:
     def standing(self, *more, shares=None):
         ordered = sorted([*(shares or self.shares), *more], key=lambda s: s.batch.created_at)
         tasks = {task.name: task for task in self.tasks}
-        history = History("team", ordered, tasks.get, None, lambda _: frozenset(), {})
+        history = History("team", ordered, tasks.get, None, {})
         return stand(history, edition_in(self.library, history), BoardRow(TODAY), TODAY)
 
     def verdict(self, *more, **options):

@@ -11,6 +11,7 @@ from alembic import op
 
 from app.store.migrations.authorless_0001 import withdraw_authorless
 from app.store.migrations.defaults_0001 import FILL
+from app.store.migrations.verdicts_0001 import type_verdicts
 
 revision = "0002"
 down_revision = "0001"
@@ -47,6 +48,7 @@ def upgrade() -> None:
     for override in connection.execute(sa.text("SELECT * FROM overrides")).all():
         this = _overrides.update().where(_overrides.c.id == override.id)
         connection.execute(this, _evidence_of(connection, override, plans))
+    type_verdicts(connection)
     withdraw_authorless(connection)
 
 
