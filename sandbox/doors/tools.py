@@ -6,9 +6,11 @@ from typing import Any
 
 from sandbox.evidence import Evidence, ToolCall
 from sandbox.records import retrieve, set_out
-from sandbox.text import as_text as as_text  # MOVED
+from sandbox.text import as_text
 from sandbox.typography import search_words
 from sandbox.world import Tool, ToolReply, World
+
+__all__ = ["as_text"]  # MOVED
 
 
 def call_tool(
