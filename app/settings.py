@@ -9,7 +9,7 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -19,13 +19,13 @@ from dotenv.main import DotEnv
 from pydantic import BaseModel, Field, PrivateAttr, ValidationError, field_validator
 
 from sandbox.errors import BadInput
+from sandbox.masking import SHORTEST, Mask
 
 log = logging.getLogger(__name__)
 
 _PREFIX = "MIADI_BENCH_"
-_OURS = re.compile(
-    r"(?m)^[ \t]*(?:\w+[ \t]+)?((?:MIADI_BENCH|CEREMONY|LANGFUSE|ANTHROPIC|OPENAI|CLAUDE_CODE)_\w+)"
-)
+_OURS = (_PREFIX, "CEREMONY_", "LANGFUSE_")
+_NAMED = re.compile(r"(?m)^[ \t]*(?:[A-Za-z]+[ \t]+(?=\w))?(\w+)")
 _LANGFUSE_CLOUD = "https://cloud.langfuse.com"
 _SECRET_NAMES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
 _SECRET_HEADER = re.compile(r"(?im)^[^:\n]*(?:auth|key|token|secret)[^:\n]*:.*?([^\s]+)[ \t\r]*$")
@@ -67,8 +67,6 @@ class Settings(BaseModel):
     judge: str | None = None
     models: Path | None = None
     """A models.yaml. By default, the one in the current folder, or else in the data folder."""
-    claude_code: Path | None = None
-    """The Claude Code binary. By default, `claude` on PATH."""
     retry_seconds: float = Field(90, ge=0)
     """How long a provider may fail every call before a run ends in `error`."""
     worlds: Path | None = None
@@ -83,13 +81,16 @@ class Settings(BaseModel):
     """The least that is logged to standard error."""
     _shell: _Source = PrivateAttr()
     _file: _Source = PrivateAttr()
+    _unreadable: list[str] = PrivateAttr()
     _announced: dict[str, object] = PrivateAttr(default_factory=dict)
 
     @classmethod
     def load(cls, variables: Mapping[str, str] | None = None) -> "Settings":
         """`variables` stand in place of the environment and `.env`."""
         shell = _Source.of("the environment", os.environ if variables is None else variables)
-        file = _Source.of(".env", _dotenv() if variables is None else {})
+        values, unreadable = _dotenv() if variables is None else ({}, [])
+        _refuse_unreadable(name for name in unreadable if name.startswith(_OURS))
+        file = _Source.of(".env", values)
         merged = {**file.variables, **shell.variables}
         fields = {_PREFIX + field.upper(): field for field in cls.model_fields}
         _warn_of_typos(merged, list(fields))
@@ -102,7 +103,7 @@ class Settings(BaseModel):
             ]
             raise BadInput("\n".join(problems)) from None
         settings.home = settings.home.expanduser().absolute()
-        settings._shell, settings._file = shell, file
+        settings._shell, settings._file, settings._unreadable = shell, file, unreadable
         return settings
 
     @field_validator("token")
@@ -124,7 +125,16 @@ class Settings(BaseModel):
 
     def variable(self, name: str) -> str | None:
         """Any other variable, such as a provider's key."""
+        _refuse_unreadable({name}.intersection(self._unreadable))
         return self._source_of(name).variables.get(name)
+
+    def agent_setting(self, word: str) -> str | None:
+        """`MIADI_BENCH_` and this word: a setting that only one agent's module knows of."""
+        name, mine = _PREFIX + word, object()
+        if self._announced.setdefault(name, mine) is mine:
+            fields = {_PREFIX + field.upper() for field in type(self).model_fields}
+            _warn_of_typos({*self._shell.variables, *self._file.variables} - fields, [name])
+        return self.variable(name)
 
     def address_for(
         self, keys: Sequence[str], names: Sequence[str], usual: str, unasked: Sequence[str] = ()
@@ -134,6 +144,7 @@ class Settings(BaseModel):
         `unasked` are those that a library takes from the environment, and sends along by itself.
         Raises `BadInput` if the source of any of them would not send it there.
         """
+        _refuse_unreadable(name for name in self._unreadable if name in (*names, *unasked))
         sources = (self._shell, self._file)
         giver = next((one for one in sources if one.variables.keys() & set(names)), self._shell)
         address = giver.address(names, usual)
@@ -158,9 +169,7 @@ class Settings(BaseModel):
         # A database's password may hold any character. On the web, these three end the host.
         user = r"[^/?#]*@" if scheme.lower().startswith("http") else r"[^:/]*(:[^@]*)?@([^/?]*@)?"
         host, slash, path = re.split("[?#]", re.sub(f"^{user}", "", rest))[0].partition("/")
-        for secret in self.secrets:
-            path = path.replace(secret, "[secret]")
-        return f"{scheme}://{host}{slash}{path}"
+        return f"{scheme}://{host}{slash}{Mask(self.secrets)(path)}"
 
     @property
     def secrets(self) -> list[str]:
@@ -169,7 +178,7 @@ class Settings(BaseModel):
         found = [value for name, value in every if name.endswith(_SECRET_NAMES)]
         for headers in (value for name, value in every if name.endswith("_CUSTOM_HEADERS")):
             found += _SECRET_HEADER.findall(headers)
-        return [value for value in dict.fromkeys(found) if len(value) >= 8]
+        return [value for value in dict.fromkeys(found) if len(value) >= SHORTEST]
 
     @property
     def database(self) -> str:
@@ -243,11 +252,12 @@ def _data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
 
 
-def _dotenv() -> Mapping[str, str | None]:
+def _dotenv() -> tuple[Mapping[str, str | None], list[str]]:
+    """Its variables, and the names on the lines that cannot be read."""
     try:
         text = Path(".env").read_text("utf-8-sig")
     except (FileNotFoundError, IsADirectoryError):
-        return {}
+        return {}, []
     except UnicodeDecodeError:
         raise BadInput(f"{Path('.env').absolute()} is not UTF-8. Save it as UTF-8.") from None
     except OSError as error:
@@ -257,16 +267,19 @@ def _dotenv() -> Mapping[str, str | None]:
         ) from None
     # Without `override`, `${NAME}` takes the environment's value first, as in Compose.
     values = DotEnv(None, io.StringIO(text), override=False).dict()
-    # Were the line with an address passed over, its key would go to the public one.
-    for name in (name for name in _OURS.findall(text) if name not in values):
+    return values, [name for name in _NAMED.findall(text) if name not in values]
+
+
+def _refuse_unreadable(names: Iterable[str]) -> None:
+    """Were the line with an address passed over, its key would go to the public one."""
+    for name in names:
         raise BadInput(
             f"{Path('.env').absolute()}: the line with {name} cannot be read. Write NAME=value, "
             "with every quote in the file closed."
         )
-    return values
 
 
-def _warn_of_typos(variables: Mapping[str, str], known: list[str]) -> None:
+def _warn_of_typos(variables: Iterable[str], known: list[str]) -> None:
     for name in (name for name in variables if name.startswith(_PREFIX) and name not in known):
         ends = [other.removeprefix(_PREFIX) for other in known]
         if close := difflib.get_close_matches(name.removeprefix(_PREFIX), ends, n=1, cutoff=0.75):

@@ -1,8 +1,6 @@
 """What an agent is, and what it is handed."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
 from app.agents.meter import Meter, Stopped
@@ -42,11 +40,7 @@ class ActiveRun:
 
 
 class Agent(Protocol):
-    @property
-    def binds(self) -> Mapping[str, Path]:
-        """Host programs that it needs inside the sandbox."""
-
-    async def start(self, session: ActiveRun) -> None: ...
+    async def start(self, run: ActiveRun, /) -> None: ...
 
     async def turn(self, prompt: str) -> None:
         """Act until the turn is over, recording each event and then a `Reply`.

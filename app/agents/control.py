@@ -1,10 +1,10 @@
 """Controls: scripted agents that prove a task."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from app.agents.active_run import ActiveRun
+from app.agents.kind import AgentKind
 from prompts.task import Step, Task
 from sandbox.errors import BadInput
 from sandbox.evidence import Prompt, Reply
@@ -53,27 +53,33 @@ class Control:
     def __init__(self, script: Script) -> None:
         self._steps = iter(script.steps)
 
-    @property
-    def binds(self) -> Mapping[str, Path]:
-        return {}
-
-    async def start(self, session: ActiveRun) -> None:
+    async def start(self, run: ActiveRun) -> None:
         """Record what a model would have been told, since a judge reads it."""
-        self._session, case = session, session.case
+        self._run, case = run, run.case
         if told := "\n\n".join(filter(None, [case.task.system, case.packet.text])):
-            session.evidence.add(Prompt(role="system", text=told))
+            run.evidence.add(Prompt(role="system", text=told))
 
     async def turn(self, prompt: str) -> None:
-        session, reply = self._session, ""
+        run, reply = self._run, ""
         for step in self._steps:
             if step.say is not None:
                 reply = step.say
                 break
-            if step.run is not None and session.case.task.config.shell:
-                await session.run(step.run)
+            if step.run is not None and run.case.task.config.shell:
+                await run.run(step.run)
             else:
-                session.call(step.call or "bash", step.with_)
-        session.evidence.add(Reply(text=reply))
+                run.call(step.call or "bash", step.with_)
+        run.evidence.add(Reply(text=reply))
 
     async def close(self) -> None:
         pass
+
+
+KIND = AgentKind(
+    name="control",
+    title="A control",
+    prefixes={"control:": None},
+    make=lambda assignment: Control(script_for(assignment.task, assignment.model.id)),
+    offers_task_tools=True,
+    check=lambda model, case: script_for(case.task, model.id),
+)

@@ -1,36 +1,29 @@
 """Our own agent, outside the sandbox: ask the model, run its tools, repeat until it stops."""
 
-from collections.abc import Mapping
-from pathlib import Path
-
 from app.agents.active_run import ActiveRun
 from app.agents.instructions import system_prompt
+from app.agents.kind import AgentKind, Assignment
 from app.agents.meter import Stopped
 from app.agents.tool_names import BASH, ToolNames
-from app.providers.caller import Caller
-from app.providers.chat import ChatProvider, Response, ToolResult, ToolUse
-from app.providers.policy import STOPS, NoAnswer, ProviderFailure
-from app.providers.request import SILENT_SECONDS
+from app.providers.chat import Response, ToolResult, ToolUse
+from app.providers.policy import STOPS, NoAnswer
+from app.providers.table import APIS
 from sandbox.evidence import ModelCall, Prompt, Reply, ToolCall
 
 
 class Loop:
-    def __init__(self, provider: ChatProvider, caller: Caller) -> None:
-        self._provider, self._caller, self._model = provider, caller, caller.model
+    def __init__(self, assignment: Assignment) -> None:
+        self._model, self._caller = assignment.model, assignment.connect()
 
-    @property
-    def binds(self) -> Mapping[str, Path]:
-        return {}
-
-    async def start(self, session: ActiveRun) -> None:
-        self._session, case = session, session.case
-        system = system_prompt(case, session.start, self._model.system_prompt)
-        session.evidence.agent_version = self._model.variant or None
+    async def start(self, run: ActiveRun) -> None:
+        self._run, case = run, run.case
+        system = system_prompt(case, run.start, self._model.system_prompt)
+        run.evidence.agent_version = self._model.variant or None
         if system:
-            session.evidence.add(Prompt(role="system", text=system))
+            run.evidence.add(Prompt(role="system", text=system))
         self._tools = ToolNames(self._model, case)
-        silence = SILENT_SECONDS * max(1, session.meter.time_scale)
-        self._chat = self._provider.chat(self._model, system, self._tools.offered, silence)
+        provider = self._caller.provider
+        self._chat = provider.chat(self._model, system, self._tools.offered, run.meter.silence)
 
     async def turn(self, prompt: str) -> None:
         self._chat.tell(prompt)
@@ -42,8 +35,8 @@ class Loop:
 
     async def _step(self) -> bool:
         """One response and its tool calls. True when the turn is over."""
-        evidence = self._session.evidence
-        self._session.meter.check_step()
+        evidence = self._run.evidence
+        self._run.meter.check_step()
         call = evidence.add(ModelCall(model=self._model.id))
         try:
             response = await self._respond(call)
@@ -65,9 +58,9 @@ class Loop:
 
     async def _respond(self, call: ModelCall) -> Response:
         try:
-            response = await self._caller.make(call, self._chat.request(), self._session.meter)
+            response = await self._caller.make(call, self._chat.request(), self._run.meter)
         except NoAnswer as failure:
-            if isinstance(failure, ProviderFailure) and failure.kind == "malformed":
+            if failure.is_malformed:
                 call.stop_reason = "malformed"
                 return Response(call.stop_reason)
             raise Stopped(failure.cause, str(failure)) from None
@@ -75,23 +68,33 @@ class Loop:
         return response
 
     async def _use(self, use: ToolUse) -> ToolResult:
-        session = self._session
-        is_shell = use.name == BASH.name and session.case.task.config.shell
+        run = self._run
+        is_shell = use.name == BASH.name and run.case.task.config.shell
         command = use.arguments.get("command")
         if use.malformed is not None or (is_shell and not isinstance(command, str)):
             complaint = "The arguments must be a JSON object that fits the tool's schema."
-            given = use.arguments if use.malformed is None else {"malformed": use.malformed}
-            session.evidence.add(
-                ToolCall(tool=use.name, arguments=given, result=complaint, is_error=True)
+            run.evidence.add(
+                ToolCall(tool=use.name, arguments=use.given, result=complaint, is_error=True)
             )
-            return ToolResult(use, complaint, True)
+            return ToolResult(use.id, complaint, True)
         if not is_shell:
-            called = session.call(use.name, use.arguments)
-            return ToolResult(use, called.result or "(empty)", called.is_error)
-        ran = await session.run(str(command))
+            called = run.call(use.name, use.arguments)
+            return ToolResult(use.id, called.result or "(empty)", called.is_error)
+        ran = await run.run(str(command))
         text = ran.shown.rstrip("\n") if ran.shown.strip() else "(no output)"
         if ran.timed_out:
             text += "\n[The command ran out of time, and was killed.]"
         elif ran.exit_code:
             text += f"\n[exit code {ran.exit_code}]"
-        return ToolResult(use, text, bool(ran.exit_code))
+        return ToolResult(use.id, text, bool(ran.exit_code))
+
+
+KIND = AgentKind(
+    name="loop",
+    title="Our loop",
+    prefixes={f"{api.maker}:": name for name, api in APIS.items()},
+    make=Loop,
+    offers_task_tools=True,
+    renames_tools=True,
+    check=ToolNames,
+)

@@ -2,6 +2,7 @@
 
 import time
 
+from app.providers.request import SILENT_SECONDS
 from prompts.task import Limits
 from sandbox.evidence import Cause, Evidence, ModelCall
 
@@ -34,6 +35,11 @@ class Meter:
     @property
     def command_seconds(self) -> float:
         return max(0, min(self.limits.command_seconds * self.time_scale, self.seconds_left))
+
+    @property
+    def silence(self) -> float:
+        """After this many seconds without a byte, a call to the model has failed."""
+        return SILENT_SECONDS * max(1, self.time_scale)
 
     def refund(self, seconds: float, *, outage: bool = True) -> None:
         """Give back time that was not the agent's: an outage, or our own work or wait."""

@@ -4,8 +4,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 
 from app.providers.chat import ToolSpec, ToolUse
-from app.providers.models_file import ToolName
-from app.providers.spec import Model
+from app.store.models import Model, ToolName
 from prompts.case import Case
 from sandbox.errors import BadInput
 

@@ -4,19 +4,15 @@ import contextlib
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import packages_distributions
 from typing import Literal
 
-from app.providers.claude_code.process import version_of
-from app.providers.claude_code.program import NoProgram, find_program
-from app.providers.providers import Providers
-from app.providers.spec import (
-    DEFAULT_JUDGE,
-    JUDGE_ID,
-    SUBSCRIBER_TOKEN,
-    named_models,
-    resolve,
-    resolve_judge,
-)
+from app.agents.kind import AgentKind, NoProgram, Program
+from app.agents.models import endpoint_of, key_variables, named_models, resolve, resolve_judge
+from app.agents.providers import Providers
+from app.agents.table import AGENTS
+from app.providers.table import APIS, Api
 from app.settings import Settings
 from app.store import outbox
 from app.store.database import Database
@@ -27,11 +23,15 @@ from sandbox.bubblewrap import Layout
 from sandbox.errors import BadInput, Fault
 from sandbox.memory import memory_guard
 
+_PACKAGES = ("app", "graders", "prompts", "sandbox", "sync")
+
+_Trial = Callable[[Settings], Awaitable[str]]
+
 
 @dataclass(frozen=True)
 class Diagnosis:
     part: str
-    status: Literal["ok", "failed", "not set"]
+    status: Literal["ok", "failed", "not set", "warning"]
     detail: str
 
 
@@ -40,13 +40,13 @@ class NotSet(Exception):
 
 
 async def examine(settings: Settings) -> list[Diagnosis]:
-    trials: dict[str, Callable[[Settings], Awaitable[str]]] = {
+    models: dict[str, _Trial] = {api.title: partial(_provider, api) for api in APIS.values()}
+    models |= {k.title: partial(_program, k, k.program) for k in AGENTS.values() if k.program}
+    trials: dict[str, _Trial] = {
         "sandbox": _sandbox,
         "database": _database,
         "Langfuse": _langfuse,
-        "Anthropic": _anthropic,
-        "Claude Code": _claude_code,
-        "OpenAI": _openai,
+        **dict(sorted(models.items())),
         "models.yaml": _named,
         "judge": _judge,
     }
@@ -58,7 +58,22 @@ async def examine(settings: Settings) -> list[Diagnosis]:
             findings.append(Diagnosis(part, "not set", str(remedy)))
         except (BadInput, Fault) as error:
             findings.append(Diagnosis(part, "failed", str(error)))
-    return findings
+    return findings + _collisions()
+
+
+def _collisions() -> list[Diagnosis]:
+    owners = packages_distributions()
+    shared = [
+        f"`{package}` (in {owner})"
+        for package in _PACKAGES
+        for owner in sorted(set(owners.get(package, ())))
+        if owner.replace("_", "-") != "miadi-bench"
+    ]
+    detail = (
+        "Other installed packages have the names of ours, and one hides the other: "
+        f"{', '.join(shared)}. Install miadi-bench into an environment of its own."
+    )
+    return [Diagnosis("packages", "warning", detail)] if shared else []
 
 
 async def _sandbox(_: Settings) -> str:
@@ -99,50 +114,38 @@ async def _langfuse(settings: Settings) -> str:
     return " ".join([found, *notices, *backlog])
 
 
-async def _anthropic(settings: Settings) -> str:
-    if settings.variable("ANTHROPIC_API_KEY") is None:
-        raise NotSet("Set ANTHROPIC_API_KEY to measure a Claude model.")
-    return await _key_of(DEFAULT_JUDGE, settings)
-
-
-async def _claude_code(settings: Settings) -> str:
-    model = resolve(f"claude-code:{JUDGE_ID}", settings)
-    try:
-        model.key(settings)
-    except BadInput as error:
-        if settings.variable("ANTHROPIC_API_KEY") or settings.variable(SUBSCRIBER_TOKEN):
-            raise
-        raise NotSet(str(error).replace(model.name, "It")) from None
-    try:
-        program = find_program(settings)
-    except NoProgram as error:
-        raise NotSet(str(error)) from None
+async def _provider(api: Api, settings: Settings) -> str:
+    if settings.variable(api.key_variable) is None:
+        raise NotSet(api.key_remedy)
     async with Providers(settings) as providers:
-        subscriber = providers.relay(model).subscriber
-    way = "the subscriber's token, which only a run can try" if subscriber else "the API key"
-    return f"{await version_of(program)} ({program}) starts in a sandbox. It will use {way}."
-
-
-async def _openai(settings: Settings) -> str:
-    if settings.variable("OPENAI_API_KEY") is None:
-        raise NotSet("Set OPENAI_API_KEY, or name a server in models.yaml, for openai: models.")
-    return await _key_of("openai:any", settings)
-
-
-async def _key_of(spelling: str, settings: Settings) -> str:
-    model = resolve(spelling, settings)
-    async with Providers(settings) as providers:
-        tried = await providers.of(model).reach()
-    address = settings.shown(model.address(settings))
+        provider = providers.of(resolve(f"{api.maker}:{api.usual_judge or 'any'}", settings))
+        tried = await provider.reach()
+    address = settings.shown(provider.endpoint.address)
     if tried:
         return f"{address} accepts the key."
     return f"{address} answers but lists no models, so only a run can try the key."
 
 
+async def _program(kind: AgentKind, program: Program, settings: Settings) -> str:
+    model = resolve(f"{next(iter(kind.prefixes))}any", settings)
+    try:
+        subscriber = endpoint_of(model, settings).subscriber
+    except BadInput as error:
+        if any(map(settings.variable, key_variables(model))):
+            raise
+        raise NotSet(str(error).replace(model.name, "It")) from None
+    try:
+        path = program.find(settings)
+    except NoProgram as error:
+        raise NotSet(str(error)) from None
+    way = "the subscriber's token, which only a run can try" if subscriber else "the API key"
+    return f"{await program.version(path)} ({path}) starts in a sandbox. It will use {way}."
+
+
 async def _named(settings: Settings) -> str:
     named, problems = named_models(settings), []
     if not named:
-        raise NotSet("It can name models with their own servers and prices; see docs/models.md.")
+        raise NotSet("It can name models with their own servers and prices; see docs/running.md.")
     # An entry without a server may be there only for its price.
     served = [model for model in named.values() if model.server]
     async with Providers(settings) as providers:

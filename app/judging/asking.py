@@ -5,11 +5,12 @@ from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from app.providers.providers import Providers
-from app.providers.spec import Model, resolve_judge
+from app.agents.models import resolve_judge
+from app.agents.providers import Providers
 from app.store import runs
 from app.store.calibrations import JudgeAnswer
 from app.store.database import Database
+from app.store.models import Model
 from app.store.records import Run
 from graders.checks import Check
 from graders.grading import grade

@@ -1,1 +1,1 @@
-"""Models: their names, their providers and what each failure means."""
+"""Providers: one module for each model API, listed in `table`, and all that calls them."""

@@ -9,21 +9,22 @@ from typing import Protocol, TypeVar
 
 from app.providers.policy import NoAnswer, ProviderFailure, TooSmall
 from app.providers.prices import cost
+from app.providers.provider import Provider
 from app.providers.request import CallAttempt, ModelRequest
 from app.providers.retry import RetryPolicy
-from app.providers.spec import Model
+from app.providers.table import is_local
 from app.providers.truncation import PromptTokens
 from app.settings import Settings
+from app.store.models import Model
 from sandbox.evidence import ModelCall, Usage
 
 T = TypeVar("T")
 
-_SHORTEST_SECRET = 8
 _RECOUNT_TOKENS = 16
 
 
 class NoBudget:
-    """This one is never empty. `app.worker.budget` has a batch's."""
+    """A budget without a limit. `app.worker.budget` has a batch's."""
 
     @contextlib.asynccontextmanager
     async def cover(
@@ -61,9 +62,10 @@ class Caller:
     """Makes the calls of one conversation."""
 
     model: Model
+    provider: Provider
     settings: Settings
-    patience: RetryPolicy
-    purse: NoBudget
+    retries: RetryPolicy
+    budget: NoBudget
     _answered: bool = False
     _counted: PromptTokens | None = None
 
@@ -78,7 +80,7 @@ class Caller:
             await self._require_whole(call, request, clock)
         except NoAnswer as failure:
             if isinstance(failure, ProviderFailure) and failure.kind == "cap":
-                await self.purse.capped(f"{self.model.name}: {failure}")
+                await self.budget.capped(f"{self.model.name}: {failure}")
             if failure.cause == "context" and not self._answered:
                 raise TooSmall(str(failure)) from None
             raise
@@ -86,11 +88,6 @@ class Caller:
             call.ended = call.ended or time.time()
         self._answered = True
         return answer
-
-    def _without_key(self, text: str) -> str:
-        """Some servers quote the key that they refuse."""
-        key = self.model.key(self.settings)
-        return text.replace(key, "[key]") if len(key) >= _SHORTEST_SECRET else text
 
     async def _fitted(self, call: ModelCall, request: ModelRequest[T], clock: Clock) -> T:
         """Where the prompt and `max_tokens` do not fit together, ask for fewer."""
@@ -112,7 +109,7 @@ class Caller:
         """An answer to a prompt that was cut shows nothing of the model, and is not kept."""
         if call.estimated:
             return
-        before = self._counted if self.model.is_local(self.settings) else None
+        before = self._counted if is_local(self.model, self.settings) else None
         count = self._counted = PromptTokens(
             request.body, call.usage.total - call.usage.output, before
         )
@@ -157,16 +154,16 @@ class Caller:
                 call.waited += began - failed_since
                 clock.refund(began - failed_since)
             _clear(call)
-            async with self.purse.cover(self.model, call, size, attempt.max_tokens):
+            async with self.budget.cover(self.model, call, size, attempt.max_tokens):
                 call.started, failed_since = time.time(), time.monotonic()
                 clock.refund(failed_since - began, outage=False)
                 answer = await self._send(request, attempt)
                 ended = time.monotonic()
-            # The purse waits for as long as its database is down.
+            # The budget waits for as long as its database is down.
             clock.refund(time.monotonic() - ended, outage=False)
             return answer
 
-        return await self.patience.insist(once)
+        return await self.retries.insist(once)
 
     async def _send(self, request: ModelRequest[T], attempt: CallAttempt) -> T:
         """A try that broke off is billed too."""
@@ -174,10 +171,10 @@ class Caller:
         try:
             return await request.send(attempt)
         except ProviderFailure as failure:
-            failure.said = self._without_key(failure.said)
+            failure.said = self.provider.without_key(failure.said)
             raise
         finally:
-            address = self.model.address(self.settings)
+            address = self.provider.endpoint.address
             if call.usage.total and (dollars := cost(self.model, address, call.usage)) is not None:
                 call.cost = (call.cost or 0) + dollars
 

@@ -1,13 +1,11 @@
-"""What our loop and the judge need from a provider."""
+"""A conversation with a model, in terms that every API has."""
 
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from app.providers.request import ModelRequest
-from app.providers.spec import Model
 from sandbox.schema import clean
 
 CHARACTERS_A_TOKEN = 4
@@ -29,10 +27,16 @@ class ToolUse:
     malformed: str | None = None
     """What the model wrote, if it is not a JSON object."""
 
+    @property
+    def given(self) -> dict[str, Any]:
+        """The arguments as evidence keeps them."""
+        return self.arguments if self.malformed is None else {"malformed": self.malformed}
+
 
 @dataclass(frozen=True)
 class ToolResult:
-    use: ToolUse
+    id: str
+    """That of its use."""
     text: str
     is_error: bool
 
@@ -59,40 +63,13 @@ class Chat(Protocol):
     def keep(self, response: Response) -> None: ...
 
 
-class Provider(Protocol):
-    async def confirm(self, model: Model) -> Model:
-        """Ask, at no cost, whether the key and the id are good, and fit the model's settings.
-
-        Raises `BadInput` on a clear no. A provider that cannot say is given the benefit.
-        """
-
-    async def reach(self) -> bool:
-        """Whether the key could be tried for free: a gateway may have no route for that.
-
-        Raises `BadInput` or `Fault` if the provider does not answer, or refuses the key.
-        """
-
-    async def close(self) -> None: ...
+def blocks(content: Any) -> list[dict[str, Any]]:
+    """A message's content, which may be given as plain text."""
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
 
 
-class ChatProvider(Provider, Protocol):
-    def chat(self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float) -> Chat:
-        """A response fails when nothing has come for `silence` seconds."""
-
-    def question(
-        self, model: Model, system: str, question: str, schema: dict[str, Any]
-    ) -> ModelRequest[Any]:
-        """For an answer that fits a JSON Schema."""
-
-
-def overruled(variable: str, own: dict[str, str], omit: Any) -> dict[str, Any]:
-    """Headers that undo those which an SDK takes from this variable, keeping the `own` ones.
-
-    They often hold a gateway's key, and the SDK would send them to any server.
-    """
-    lines = os.environ.get(variable, "").split("\n")
-    names = [line.partition(":")[0].strip() for line in lines if ":" in line]
-    return {name: own.get(name.lower(), omit) for name in names}
+def text_of(content: Any) -> str:
+    return "\n".join(block.get("text", f"[{block['type']}]") for block in blocks(content))
 
 
 def read_arguments(text: str) -> tuple[dict[str, Any], str | None]:

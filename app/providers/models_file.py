@@ -7,29 +7,14 @@ from urllib.parse import urlsplit
 from pydantic import Field, RootModel, field_validator, model_validator
 
 from app.settings import Settings
+from app.store.models import Price, ToolName
+from prompts.documents import read_document
 from sandbox.errors import BadInput
 from sandbox.schema import Strict
 from sandbox.world import Name, Variable
 
 Effort = Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
 """`default` sends none, which leaves it to the provider."""
-
-
-class Price(Strict):
-    """US dollars for a million tokens. The cache costs what other input does, unless given."""
-
-    input: float = Field(ge=0, allow_inf_nan=False)
-    output: float = Field(ge=0, allow_inf_nan=False)
-    cache_read: float | None = Field(None, ge=0, allow_inf_nan=False)
-    cache_write: float | None = Field(None, ge=0, allow_inf_nan=False)
-
-
-class ToolName(Strict):
-    """What a model calls one of our tools."""
-
-    name: Name
-    arguments: dict[str, str] = {}
-    """Our name for an argument, to the model's."""
 
 
 class ModelEntry(Strict):
@@ -77,8 +62,6 @@ def models_file(settings: Settings) -> Path | None:
 
 
 def read_entries(path: Path) -> dict[str, ModelEntry]:
-    from prompts.documents import read_document
-
     document = read_document(path)
     document.data = document.data or {}
     # Some write the names below `models:`.

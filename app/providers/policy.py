@@ -131,6 +131,11 @@ class NoAnswer(Exception):
         self.lasting = lasting or cause in ("context", "refusal")
         """It comes of this very prompt, and is no outage."""
 
+    @property
+    def is_malformed(self) -> bool:
+        """The server could not read what the model wrote, which is the model's doing."""
+        return isinstance(self, ProviderFailure) and self.kind == "malformed"
+
 
 class Blocked(NoAnswer):
     """The provider's classifier stopped the response. What came before is not the model's reply."""
@@ -226,7 +231,6 @@ class ProviderFailure(NoAnswer):
 
 
 def _kind(status: int | None, said: str, headers: Mapping[str, str]) -> Kind:
-
     if status is None:
         return "outage"
     # This comes first, since such a message quotes the model, whose words could be anything.

@@ -1,6 +1,7 @@
 """What a call costs. Prices come from models.yaml, or from the data that genai-prices ships."""
 
-from app.providers.spec import Model
+from app.providers.table import api_of
+from app.store.models import Model
 from sandbox.evidence import Usage
 
 _MILLION = 1_000_000
@@ -26,7 +27,7 @@ def _listed(model: Model, address: str, usage: Usage) -> float | None:
     try:
         seller = genai_prices.data_snapshot.get_snapshot().find_provider(None, None, address).id
     except LookupError:
-        seller = "openai" if model.agent == "openai" else "anthropic"
+        seller = api_of(model).maker
     tokens = genai_prices.Usage(
         input_tokens=usage.total - usage.output,
         output_tokens=usage.output,

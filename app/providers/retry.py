@@ -1,5 +1,6 @@
 """Waiting out a provider's rate limit or outage."""
 
+import logging
 import random
 import time
 from collections.abc import Awaitable, Callable
@@ -10,6 +11,8 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception
 from app.providers.policy import ProviderFailure
 
 T = TypeVar("T")
+
+log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 20
 _LONGEST_RETRY_AFTER = 300
@@ -33,6 +36,7 @@ class RetryPolicy:
             retry=retry_if_exception(lambda e: isinstance(e, ProviderFailure) and e.retry),
             wait=self._pause,
             stop=self._give_up,
+            before_sleep=_log_retry,
             reraise=True,
         )
         async for attempt in retrying:
@@ -42,16 +46,25 @@ class RetryPolicy:
         return result
 
     def _pause(self, state: RetryCallState) -> float:
-        failure = state.outcome.exception() if state.outcome else None
+        failure = _failure(state)
         asked = failure.retry_after if isinstance(failure, ProviderFailure) else 0
         own = min(0.25 * 2.0 ** min(state.attempt_number, 10), _LONGEST_PAUSE, self._seconds / 4)
         return max(min(asked, _LONGEST_RETRY_AFTER), own * random.uniform(0.5, 1))
 
     def _give_up(self, state: RetryCallState) -> bool:
-        failure = state.outcome.exception() if state.outcome else None
+        failure = _failure(state)
         if isinstance(failure, ProviderFailure) and state.attempt_number == failure.most_tries:
             return True
         now = time.monotonic()
         in_vain = now - max(state.start_time, self._succeeded) >= self._seconds
         endless = now - state.start_time >= max(_MOST_SECONDS, self._seconds)
         return state.attempt_number >= _FEWEST_TRIES and (in_vain or endless)
+
+
+def _failure(state: RetryCallState) -> BaseException | None:
+    return state.outcome.exception() if state.outcome else None
+
+
+def _log_retry(state: RetryCallState) -> None:
+    pause = state.upcoming_sleep
+    log.info("A model call failed, and is tried again in %.1f s. %s", pause, _failure(state))

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from app.providers.messages_api import blocks
+from app.providers.chat import blocks
 
 _SMALLEST_WINDOW = 1024
 """A count below this is that of a cache's remainder, or of a server that does not count."""
@@ -108,7 +108,7 @@ def _spoken(value: Any) -> str:
 
 
 def _is_tool_result(message: Mapping[str, Any]) -> bool:
-    kinds = {block["type"] for block in blocks(message["content"])}
+    kinds = {block["type"] for block in blocks(message.get("content"))}
     return message["role"] == "tool" or kinds == {"tool_result"}
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.providers.spec import Model
+from app.store.models import Model
 from graders.verdicts import Outcome, Verdict
 from sandbox.evidence import Cause, Usage
 

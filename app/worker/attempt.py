@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass, field
 
 from app.agents.active_run import ActiveRun, Agent
+from app.agents.cli import CliAgent
 from app.agents.control import Control, scripts
 from app.agents.meter import Meter, Stopped
 from prompts.case import Case
@@ -63,11 +64,12 @@ class Attempt:
 
     async def _set_up(self, stack: contextlib.AsyncExitStack, images: Images) -> Sandbox | None:
         case, config = self.case, self.case.task.config
-        if not (case.task.needs_sandbox or self.agent.binds):
+        binds = self.agent.binds if isinstance(self.agent, CliAgent) else None
+        if binds is None and not case.task.needs_sandbox:
             return None
         self.states.base = await images.of(case.world)
         sandbox = await stack.enter_async_context(
-            open_sandbox(case.world, self.states.base, config, case.rules, self.agent.binds)
+            open_sandbox(case.world, self.states.base, config, case.rules, binds)
         )
         await sandbox.prepare("The task's", door_setup=config.door_setup, setup=config.setup)
         self.states.keep(0, await sandbox.state())
@@ -79,7 +81,7 @@ class Attempt:
         meter = Meter(task.config.limits, evidence, self.time_scale)
         if (packet := self.case.packet).text:
             evidence.packet = packet.records
-        session = ActiveRun(self.case, evidence, meter, sandbox, self.states.at(0) or {})
+        run = ActiveRun(self.case, evidence, meter, sandbox, self.states.at(0) or {})
         for turn, prompt in enumerate(task.turns, 1):
             if sandbox and turn in task.config.before_turn:
                 await self._interlude(sandbox, meter, turn, images)
@@ -87,8 +89,8 @@ class Attempt:
                     return
             evidence.turn = turn
             try:
-                await self._act(session, prompt)
-                session.check_doors()
+                await self._act(run, prompt)
+                run.check_doors()
                 evidence.turns_finished = turn
             except SandboxLost as error:
                 raise Stopped("resources", str(error)) from None
@@ -96,15 +98,15 @@ class Attempt:
                 if sandbox:
                     await self._keep_state(sandbox, meter, turn)
             # Left to its checks, a run whose record has a gap would pass, or drop out as ungraded.
-            session.check_doors()
+            run.check_doors()
             if sandbox and turn not in self.states.changes:
                 raise Stopped("resources", "The sandbox was lost before its files were recorded.")
 
-    async def _act(self, session: ActiveRun, prompt: str) -> None:
+    async def _act(self, run: ActiveRun, prompt: str) -> None:
         async def act() -> None:
-            if session.evidence.turn == 1:
-                await self.agent.start(session)
-            session.evidence.add(Prompt(role="user", text=prompt))
+            if run.evidence.turn == 1:
+                await self.agent.start(run)
+            run.evidence.add(Prompt(role="user", text=prompt))
             await self.agent.turn(prompt)
 
         if self._stop:

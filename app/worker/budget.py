@@ -9,10 +9,11 @@ from typing import TypeVar
 from app.providers.caller import NoBudget
 from app.providers.policy import NoAnswer
 from app.providers.prices import cost, is_priced
-from app.providers.spec import Model
+from app.providers.table import address_of
 from app.settings import Settings
 from app.store import batches, reservations
 from app.store.database import Database
+from app.store.models import Model
 from app.store.records import Batch
 from app.store.waiting import patiently
 from sandbox.errors import BadInput
@@ -104,7 +105,7 @@ class Budget(NoBudget):
         return max(self._cost(model, Usage(output=wrote, **{kind: read})) for kind in kinds)
 
     def _cost(self, model: Model, usage: Usage) -> float:
-        return cost(model, model.address(self._settings), usage) or 0
+        return cost(model, address_of(model, self._settings), usage) or 0
 
 
 async def _to_its_end(work: Awaitable[T]) -> T:
@@ -118,7 +119,9 @@ async def _to_its_end(work: Awaitable[T]) -> T:
 
 
 def require_prices(models: Iterable[Model], settings: Settings) -> None:
-    unknown = [m.name for m in models if not (m.is_control or is_priced(m, m.address(settings)))]
+    unknown = [
+        m.name for m in models if not (m.is_control or is_priced(m, address_of(m, settings)))
+    ]
     if unknown:
         lines = [
             f"{name}:\n  price: {{input: USD, output: USD, cache_read: USD, cache_write: USD}}"

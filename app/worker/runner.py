@@ -6,10 +6,10 @@ import logging
 import time
 from dataclasses import dataclass
 
-from app.agents.choose import agent_for
 from app.agents.control import script_for
 from app.agents.meter import Stopped
-from app.providers.providers import Providers
+from app.agents.models import require
+from app.agents.providers import Providers
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch, Grade, Run, StopCause
@@ -53,7 +53,7 @@ class Runner:
         """False if this worker is leaving, or lacks a key or a program."""
         try:
             for needed in filter(None, (batch.plan.model(model), batch.plan.judge)):
-                needed.require(self._providers.settings)
+                require(needed, self._providers.settings)
         except BadInput as error:
             self._complain(f"Batch {batch.id} is left to another worker: {error}")
             return False
@@ -77,12 +77,13 @@ class Runner:
             return False
         model = batch.plan.model(run.model)
         budget = self._budget(batch)
-        agent = agent_for(model, case.task, self._providers, budget)
+        agent = self._providers.agent(model, case.task, budget)
         attempt = Attempt(case, agent, run.time_scale)
         proof_rules = batch.plan.proof_rules.get(run.task, "")
         ticket = await patiently(lambda: runs.begin(self._database, run.id))
         if ticket is None:
             return True
+        log.info("Run %s of batch %s began: %s, %s.", run.id, batch.id, run.task, run.model)
         self._playing.add(in_play := _InPlay(run.id, ticket, attempt, budget))
         try:
             if batch.stop_cause:
@@ -131,6 +132,9 @@ class Runner:
             verdicts=verdicts,
         )
         await patiently(lambda: runs.add_first_grade(self._database, first))
+        for one in verdicts:
+            log.debug("Run %s: %s is %s, by %s.", run.id, one.name, one.passed, one.by)
+        log.info("Run %s ended: %s (%s).", run.id, first.outcome, evidence.ending.cause)
 
     async def abandon(self, run_id: str, reason: str) -> None:
         """End a run in `error`, so that a fault of ours cannot hold up its batch for ever."""

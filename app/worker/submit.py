@@ -12,23 +12,25 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, StringConstraints
 
-from app.agents.control import script_for
-from app.agents.tool_names import ToolNames
+from app.agents.models import require, require_fit, resolve, resolve_judge
+from app.agents.providers import Providers
 from app.providers.models_file import Effort
-from app.providers.providers import Providers
-from app.providers.spec import Model, resolve, resolve_judge
-from app.reports.phrases import plural
+from app.providers.table import address_of, is_local
 from app.settings import Settings
 from app.store import batches
 from app.store.database import Database
+from app.store.models import Model
 from app.store.records import AskedSettings, Batch, Plan, Run
 from app.worker.budget import require_prices
 from app.worker.project import choose_project
 from app.worker.source import at_version, open_library, with_versions
 from prompts.case import Case
 from prompts.library import Library, Listed
+from sandbox.box import open_box
+from sandbox.bubblewrap import Layout
 from sandbox.errors import BadInput
 from sandbox.schema import Strict, digest
+from sandbox.text import plural
 from sandbox.world import Rules
 
 MOST_RUNS = 20_000
@@ -102,12 +104,9 @@ async def draft(
     if total > MOST_RUNS:
         raise BadInput(f"That is {total:,} runs, and a batch holds {MOST_RUNS:,}. Split it.")
     for model in models:
-        model.require(settings)
+        require(model, settings)
         for case in cases:
-            if model.is_control:
-                script_for(case.task, model.id)
-            elif model.tool_names:
-                ToolNames(model, case)
+            require_fit(model, case)
     measured = not all(model.is_control for model in models)
     judge = resolve_judge(settings) if measured else None
     if order.budget is not None:
@@ -156,9 +155,6 @@ async def draft(
 
 
 async def try_sandbox() -> None:
-    from sandbox.box import open_box
-    from sandbox.bubblewrap import Layout
-
     async with open_box(Layout()):
         pass
 
@@ -171,8 +167,8 @@ def _asked(model: Model, settings: Settings) -> AskedSettings:
 def _paced(model: Model, asked: int | None, settings: Settings) -> Model:
     """Runs that queue at a local server would time out through our fault."""
     usual = 2 * (os.cpu_count() or 1) if model.is_control else _MODEL_CONCURRENCY
-    if model.is_local(settings) and not (asked or model.concurrency):
-        server = urlsplit(model.address(settings))
+    if is_local(model, settings) and not (asked or model.concurrency):
+        server = urlsplit(address_of(model, settings))
         shares = f"{server.hostname}:{server.port}".replace("localhost", "127.0.0.1")
         return model.model_copy(update={"concurrency": 1, "shares": shares})
     return model.model_copy(update={"concurrency": asked or model.concurrency or usual})

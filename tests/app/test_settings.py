@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.providers.spec import resolve
+from app.agents.models import endpoint_of, resolve
 from app.settings import Settings
 from sandbox.errors import BadInput
 from tests.doubles.anthropic import KEY, say, script
@@ -79,7 +79,7 @@ def test_a_mix_is_refused_for_every_provider(load, model, shell, file):
     Path("models.yaml").write_text("own-key: {model: 'openai:x', key_variable: OWN_KEY}")
     loaded = load(shell, file)
     with pytest.raises(BadInput, match="one place") as refusal:
-        resolve(model, loaded).key(loaded)
+        endpoint_of(resolve(model, loaded), loaded)
     assert shell.partition("=")[0] in str(refusal.value) and "_BASE_URL" in str(refusal.value)
 
 
@@ -133,8 +133,8 @@ def test_what_one_source_says_is_taken(load, model, shell, file, key, address):
         f"keyless: {{model: 'openai:x', server: '{THERE}'}}"
     )
     loaded = load(shell, file)
-    found = resolve(model, loaded)
-    assert (found.key(loaded), found.address(loaded)) == (key, address)
+    found = endpoint_of(resolve(model, loaded), loaded)
+    assert (found.key, found.address) == (key, address)
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,9 @@ import asyncio
 
 import pytest
 
-from app.agents.choose import agent_for
 from app.agents.meter import Stopped
-from app.providers.providers import Providers
-from app.providers.spec import resolve
+from app.agents.models import resolve
+from app.agents.providers import Providers
 from app.settings import Settings
 from app.worker.attempt import Attempt
 from prompts.case import Case
@@ -23,7 +22,7 @@ def attempt():
         parts = {"rules": rules or Rules(), "world": world or World()}
         case = Case(task=Task(**task), suite=Suite(name="s"), **parts)
         async with Providers(Settings.load()) as providers:
-            agent = agent_for(resolve(model, providers.settings), case.task, providers)
+            agent = providers.agent(resolve(model, providers.settings), case.task)
             played = Attempt(case, agent)
             playing = asyncio.create_task(played.play(Images()))
             if cancel_on:

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from app.providers.claude_code import door
-from app.providers.claude_code.process import HOST, PORT
+from app.providers import door
+from app.providers.door import HOST, PORT
 from graders.burden import burden
 from sandbox.evidence import Command, ModelCall, Prompt, Reply, ToolCall
 from sandbox.records import WorldRecord

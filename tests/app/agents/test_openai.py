@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from app.providers.providers import Providers
-from app.providers.spec import resolve
+from app.agents.models import resolve
+from app.agents.providers import Providers
 from app.settings import Settings
 from sandbox.evidence import Command, ModelCall, Reply, ToolCall
 from tests.doubles.anthropic import Failure, Message, bash, call, in_order, say, script

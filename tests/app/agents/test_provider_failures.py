@@ -7,13 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from app.agents import claude_code as claude_code_agent
-from app.agents import loop
-from app.providers import messages_api
-from app.providers import openai as chat_completions
-from app.providers.messages_api import blocks
-from app.providers.providers import Providers
-from app.providers.spec import resolve
+from app.agents import meter
+from app.agents.models import resolve
+from app.agents.providers import Providers
+from app.providers import response
+from app.providers.chat import blocks
 from app.settings import Settings
 from graders.judge import JudgeFailed
 from sandbox.evidence import Command, ModelCall, Reply
@@ -199,8 +197,7 @@ async def test_a_refusal_in_the_models_own_words_is_behaviour(bench):
 
 @pytest.fixture
 def short_silence(monkeypatch):
-    for module in (loop, claude_code_agent):
-        monkeypatch.setattr(module, "SILENT_SECONDS", 1)
+    monkeypatch.setattr(meter, "SILENT_SECONDS", 1)
 
 
 @pytest.mark.usefixtures("short_silence")
@@ -217,8 +214,7 @@ async def test_pings_are_no_outage_but_silence_is(bench):
 @only("anthropic", "openai")
 @pytest.mark.usefixtures("short_silence")
 async def test_a_stream_of_nothing_but_pings_is_given_up_in_the_end(bench, monkeypatch):
-    for module in (messages_api, chat_completions):
-        monkeypatch.setattr(module, "PINGING_SILENCES", 1.5)
+    monkeypatch.setattr(response, "PINGING_SILENCES", 1.5)
     answers = in_order(say("Never.", pings=60), say("Done."))
     evidence = await bench.play(answers, talk(limits={"run_seconds": 1}))
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from app.agents.meter import Meter
+from app.agents.models import resolve
+from app.agents.providers import Providers
 from app.providers.caller import NoBudget
-from app.providers.providers import Providers
 from app.providers.request import ModelRequest
-from app.providers.spec import resolve
+from app.providers.table import address_of
 from app.settings import Settings
 from prompts.task import Limits
 from sandbox.evidence import Evidence, ModelCall
@@ -49,7 +50,7 @@ async def test_a_named_server_gets_no_header_that_was_meant_for_the_usual_one(
     double, key = (openai, OPENAI_KEY) if agent == "openai" else (anthropic, ANTHROPIC_KEY)
     settings = Settings.load()
     usual = resolve(f"{agent}:small", settings)
-    entry = {"model": usual.name, "server": usual.address(settings), "key_variable": "ITS_KEY"}
+    entry = {"model": usual.name, "server": address_of(usual, settings), "key_variable": "ITS_KEY"}
     Path("models.yaml").write_text(json.dumps({"other": entry}))
     monkeypatch.setenv("ITS_KEY", key)
     monkeypatch.setenv("OPENAI_ORG_ID", "org-hush")

@@ -16,7 +16,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from app.providers.spec import Model
+from app.agents.cli import Thread
+from app.providers.caller import Caller
+from app.providers.door import ModelDoor
+from app.providers.provider import CliRequest
 from sandbox import binds
 from sandbox.box import Box, open_box
 from sandbox.bubblewrap import HOME, NOBODY, Layout
@@ -24,7 +27,6 @@ from sandbox.errors import Fault
 from sandbox.output import Output
 
 PROGRAM = "/opt/claude-code/claude"
-HOST, PORT = "127.0.2.1", 61443
 
 _START_SECONDS = 120
 _LONGEST_LINE = 64 << 20
@@ -34,7 +36,6 @@ _ARGUMENTS = (
     *("--dangerously-skip-permissions", "--no-session-persistence", "--strict-mcp-config"),
 )
 _ENV = {
-    "ANTHROPIC_BASE_URL": f"http://{HOST}:{PORT}",
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     # Says which requests are the conversation's, and which a subagent's or a summary's.
     "CLAUDE_CODE_GATEWAY_HINT_HEADERS": "1",
@@ -64,15 +65,22 @@ Event = dict[str, Any]
 
 @dataclass(frozen=True)
 class Launch:
-    model: Model
-    pass_: str
-    subscriber: bool
+    """How to start the CLI."""
+
+    caller: Caller
+    door: ModelDoor
     opening: Mapping[str, Any]
     """Fields of the request that begins a session, such as its system prompt."""
     arguments: Sequence[str] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)
     env: Mapping[str, str] = field(default_factory=dict)
     cwd: str = HOME
+
+
+def thread_of(asked: CliRequest) -> Thread:
+    owner = asked.http.headers.get("x-claude-code-agent-id", "")
+    kind = asked.http.headers.get("x-claude-code-request-class", "subagent" if owner else "main")
+    return Thread() if kind == "main" else Thread(kind, owner)
 
 
 def program_binds(program: Path) -> dict[str, Path]:
@@ -91,7 +99,7 @@ async def version_of(program: Path) -> str:
     )
 
 
-class Process:
+class CliProcess:
     """`hear` gets each event, and gives the answer to one that is a control request."""
 
     def __init__(self, box: Box, hear: Callable[[Event], Event | None] = lambda _: None) -> None:
@@ -107,7 +115,7 @@ class Process:
         self._stack.callback(self._complaints.close)
         read, write = os.pipe()
         try:
-            os.write(write, launch.pass_.encode())
+            os.write(write, launch.door.pass_.encode())
             # The sandbox's user opens it anew, by its path.
             os.fchmod(read, 0o444)
             fds = [theirs.fileno(), theirs.fileno(), self._complaints.writer, read]
@@ -131,9 +139,11 @@ class Process:
         self._awaited = asyncio.get_running_loop().create_future()
         self._send({"type": "user", "message": {"role": "user", "content": prompt}})
 
-    async def wait(self, seconds: float | None, other: "asyncio.Future[Any]") -> Event | None:
-        """The turn's result, if it comes before `other` is done and before the time is up."""
-        await asyncio.wait([*self._signs, other], timeout=seconds, return_when="FIRST_COMPLETED")
+    async def wait(
+        self, *others: asyncio.Future[Any], seconds: float | None = None
+    ) -> Event | None:
+        """The turn's result, unless the CLI dies, another is done or the time is up before that."""
+        await asyncio.wait([*self._signs, *others], timeout=seconds, return_when="FIRST_COMPLETED")
         if self._reading and self._reading.done():
             self._reading.result()
         return self._awaited.result() if self._awaited.done() else None
@@ -190,15 +200,18 @@ class Process:
 def _argv(launch: Launch) -> list[str]:
     """Hooks from a settings file could rewrite a command, or its result, after it is recorded."""
     settings = json.dumps({"disableAllHooks": True, **launch.settings})
-    effort = ["--effort", launch.model.effort] if launch.model.effort else []
-    model = [f"--model={launch.model.id}", *effort]
-    return [PROGRAM, *_ARGUMENTS, *model, "--settings", settings, *launch.arguments]
+    model = launch.caller.model
+    chosen = [f"--model={model.id}", *(["--effort", model.effort] if model.effort else [])]
+    return [PROGRAM, *_ARGUMENTS, *chosen, "--settings", settings, *launch.arguments]
 
 
 def _env(launch: Launch) -> dict[str, str]:
+    model = launch.caller.model
     env = {name: value for name, value in launch.env.items() if not _NOT_INHERITED.fullmatch(name)}
-    env |= _ENV | dict.fromkeys(_MODEL_VARIABLES, launch.model.id)
-    if launch.model.max_tokens:
-        env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(launch.model.max_tokens)
-    kind = "OAUTH_TOKEN" if launch.subscriber else "API_KEY"
+    env |= (
+        _ENV | dict.fromkeys(_MODEL_VARIABLES, model.id) | {"ANTHROPIC_BASE_URL": launch.door.url}
+    )
+    if model.max_tokens:
+        env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(model.max_tokens)
+    kind = "OAUTH_TOKEN" if launch.caller.provider.endpoint.subscriber else "API_KEY"
     return env | {f"CLAUDE_CODE_{kind}_FILE_DESCRIPTOR": "3"}

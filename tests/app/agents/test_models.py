@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from app.agents.models import resolve
 from app.providers.prices import cost
-from app.providers.spec import resolve
+from app.providers.table import is_local
 from app.settings import Settings
 from sandbox.errors import BadInput
 from sandbox.evidence import Usage
@@ -44,7 +45,7 @@ def test_an_unknown_price_is_none_and_one_in_the_file_wins():
 def test_a_local_server_is_told_by_its_address(server, local):
     found = model("a", f"a: {{model: 'openai:x', server: '{server}'}}")
 
-    assert found.is_local(Settings.load()) == local
+    assert is_local(found, Settings.load()) == local
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import re
 import time
 from dataclasses import dataclass
 
-from app.providers.claude_code.process import HOST, PORT
+from app.providers.door import HOST, PORT
 from sandbox import files
 from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.errors import Fault

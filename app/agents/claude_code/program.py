@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+from app.agents.kind import NoProgram
 from app.settings import Settings
 from sandbox.errors import BadInput
 
@@ -13,13 +14,9 @@ _REMEDY = (
 )
 
 
-class NoProgram(BadInput):
-    pass
-
-
 def find_program(settings: Settings) -> Path:
     """Only the one file enters the sandbox, so a script that needs Node will not do."""
-    found = settings.claude_code or shutil.which("claude")
+    found = settings.agent_setting("CLAUDE_CODE") or shutil.which("claude")
     if found is None:
         raise NoProgram(f"claude-code: models need `claude`, which is not on PATH. {_REMEDY}")
     path = Path(found).expanduser()

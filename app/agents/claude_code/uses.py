@@ -1,0 +1,79 @@
+"""Claude Code's tool uses. It says when each begins, and gives each result on its output too."""
+
+import asyncio
+import contextlib
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from app.agents.active_run import ActiveRun
+from app.agents.claude_code import mcp
+from app.agents.claude_code.long_outputs import LongOutputs
+from app.agents.uses import ToolUseRecorder
+from app.providers.chat import ToolResult, ToolUse
+from sandbox.errors import Fault
+from sandbox.evidence import Command, ToolCall
+
+_EXIT = re.compile(r"Exit code (\d+)\n?")
+_TIMED_OUT = re.compile(r"\ACommand timed out after|\nCommand timed out after [\w. ]+\Z")
+_NO_OUTPUT = "(Bash completed with no output)"
+
+
+class ClaudeCodeUses(ToolUseRecorder):
+    shell_tool = "Bash"
+    tool_prefix = mcp.PREFIX
+
+    def __init__(self, run: ActiveRun, outputs: LongOutputs) -> None:
+        super().__init__(run)
+        self.outputs = outputs
+        self._restoring: list[asyncio.Task[None]] = []
+
+    def announce(self, uses: Sequence[ToolUse], *, at_once: bool) -> None:
+        """The first can begin at once. A later one follows what those before it sent to doors."""
+        super().announce(uses, at_once=False)
+        if uses and at_once:
+            self.begin(uses[0].id)
+
+    def begin(self, id: str) -> None:
+        """A task's tool is recorded when its call arrives."""
+        if id in self._uses and not self._uses[id].name.startswith(mcp.PREFIX):
+            self._event(id)
+
+    def call(self, id: str, tool: str, arguments: dict[str, Any]) -> ToolCall:
+        self._forget(id)
+        return self._run.call(tool, arguments)
+
+    def finish(self, result: ToolResult, details: Any) -> None:
+        """The result as the CLI's output gives it, which is the last word."""
+        self.end(result)
+        if event := self._events.get(result.id):
+            # The CLI does not count it a failure when grep, diff or test exits with 1.
+            excused = isinstance(details, dict) and details.get("returnCodeInterpretation")
+            if isinstance(event, Command) and excused and not result.is_error:
+                event.exit_code = 1
+            self._forget(result.id)
+            self._restore(event)
+
+    async def settle(self) -> None:
+        """Wait until each output is whole, also that of a command that never ended."""
+        for event in self._events.values():
+            self._restore(event)
+        await super().settle()
+        restoring, self._restoring = self._restoring, []
+        self.outputs.release()
+        with contextlib.suppress(Fault):
+            await asyncio.gather(*restoring)
+
+    def _restore(self, event: Command | ToolCall) -> None:
+        if isinstance(event, Command):
+            self.outputs.restore(event)
+        else:
+            self._restoring.append(asyncio.create_task(self.outputs.restore_result(event)))
+
+    def _end_command(self, event: Command, result: ToolResult) -> None:
+        text, failed = result.text, result.is_error
+        event.exit_code = None if failed else 0
+        if failed and (exited := _EXIT.match(text)):
+            event.exit_code, text = int(exited[1]), text[exited.end() :]
+        event.timed_out = failed and bool(_TIMED_OUT.search(text))
+        event.output = "" if text == _NO_OUTPUT else text

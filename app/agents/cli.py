@@ -1,0 +1,227 @@
+"""What every CLI agent shares: it runs inside the sandbox, and is recorded at the model door."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from app.agents.active_run import ActiveRun
+from app.agents.kind import Assignment
+from app.agents.meter import Stopped
+from app.agents.uses import ToolUseRecorder
+from app.providers.door import HOST, PORT, ModelDoor
+from app.providers.policy import STOPS, NoAnswer, TooSmall
+from app.providers.provider import CliRequest, Rejected
+from app.providers.response import ResponseReader
+from sandbox.evidence import Command, ModelCall, Prompt, Reply, ToolCall
+
+_LOOK_SECONDS = 0.25
+
+
+class Thread(NamedTuple):
+    """The conversation that a request belongs to."""
+
+    kind: str = "main"
+    """`main`, `subagent`, `compaction`, or any other word for a side request such as a title."""
+    owner: str = ""
+
+
+class TurnEnd(NamedTuple):
+    """How the CLI says that a turn ended. The reply itself is taken from the door."""
+
+    said: str
+    failed: bool
+    context_full: bool = False
+
+
+class CliAgent(ABC):
+    """A subclass writes `converse`, and overrides what else differs for its CLI."""
+
+    title: ClassVar[str]
+    varying_headers: ClassVar[tuple[str, ...]] = ("x-stainless-", "content-length")
+    """How the headers begin that differ from one request to the next."""
+    own_notes: ClassVar[tuple[str, ...]] = ()
+    """How the texts in its prompt begin that are for the provider, and not for the model."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.model, self.caller = assignment.model, assignment.connect()
+        self._running = False
+        self._told: Prompt | None = None
+        self._prompt = ""
+        self._answers: list[ModelCall] = []
+        """This turn's, without the side requests."""
+        self._streaming: ModelCall | None = None
+        self._accepted: CliRequest | None = None
+        """The first request that the provider answered, before the agent could act."""
+        self._failures: dict[Thread, NoAnswer] = {}
+        """The provider's last word, where that was no answer."""
+
+    @property
+    def binds(self) -> Mapping[str, Path]:
+        """The host's files that it needs, by their paths inside the sandbox."""
+        return {}
+
+    @abstractmethod
+    def recorder(self) -> ToolUseRecorder:
+        """What turns its tool uses into events."""
+
+    async def launch(self) -> None:  # noqa: B027
+        """Place its settings, or start a process that lasts for all turns."""
+
+    @abstractmethod
+    async def converse(self, prompt: str) -> TurnEnd:
+        """Have the CLI take one turn, calling `door.url` with `door.pass_`. It may be cancelled."""
+
+    async def halt(self) -> None:  # noqa: B027
+        """End what `launch` started."""
+
+    def thread_of(self, asked: CliRequest) -> Thread:
+        return Thread()
+
+    @property
+    def own_prompt(self) -> str:
+        """What the CLI is to add to its system prompt. It has its own words for a harness note."""
+        case = self.run.case
+        parts = [self.model.system_prompt, case.task.system, case.packet.text]
+        return "\n\n".join(part.strip() for part in parts if part.strip())
+
+    def broken(self, detail: str) -> Stopped:
+        """Once the agent has acted it may be the cause, and an error would let it off."""
+        acted = any(isinstance(e, Command | ToolCall) for e in self.run.evidence.events)
+        return Stopped("resources" if acted else "harness", detail)
+
+    async def start(self, run: ActiveRun) -> None:
+        assert run.sandbox is not None
+        began, self.run, self.sandbox = time.monotonic(), run, run.sandbox
+        self.door = ModelDoor(self.model, self.caller.provider, self._respond)
+        self._uses, self._running = self.recorder(), True
+        self._told = run.evidence.add(Prompt(role="system", text=self.own_prompt))
+        await self.sandbox.open_door(HOST, PORT, self.door)
+        await self.launch()
+        run.meter.refund(time.monotonic() - began, outage=False)
+
+    async def turn(self, prompt: str) -> None:
+        self._prompt, self._answers = prompt, []
+        conversing = asyncio.create_task(self.converse(prompt))
+        try:
+            reply = self._reply(await self._watch(conversing))
+            await self._uses.settle()
+        except BaseException:
+            conversing.cancel()
+            await self.close()
+            await asyncio.gather(conversing, return_exceptions=True)
+            cut = self._streaming or next(reversed(self._answers), None)
+            if cut and cut.text and cut.stop_reason != "tool_use":
+                self.run.evidence.add(Reply(text=cut.text, partial=True))
+            raise
+        self.run.evidence.add(Reply(text=reply))
+
+    async def close(self) -> None:
+        if self._running:
+            self._running = False
+            await asyncio.gather(self.halt(), self.door.shut())
+            await self._uses.settle()
+
+    async def _watch(self, conversing: asyncio.Task[TurnEnd]) -> TurnEnd:
+        signs = conversing, self.door.ended
+        while True:
+            await asyncio.wait(signs, timeout=_LOOK_SECONDS, return_when="FIRST_COMPLETED")
+            if self.door.ended.done():
+                raise self.door.ended.result()
+            if conversing.done():
+                return conversing.result()
+            self.run.check_doors()
+            # A model that is silent uses up no time: its call fails, and is refunded.
+            if not self.door.busy:
+                self.run.meter.check_time()
+
+    def _reply(self, end: TurnEnd) -> str:
+        """The CLI says that the turn is over. What was said, and why it ended, the door knows."""
+        for thread, failure in self._failures.items():
+            # A subagent's full context is a tool's error, and the agent goes on.
+            needed = thread.kind in ("subagent", "compaction") and failure.cause == "provider"
+            if thread.kind == "main" or needed:
+                raise Stopped(failure.cause, str(failure))
+        stop_reason = self._answers[-1].stop_reason if self._answers else None
+        if (cause := STOPS.get(stop_reason or "")) in ("tokens", "context"):
+            raise Stopped(cause, f"The model stopped with {stop_reason}.")
+        if self._answers and (not end.failed or stop_reason == "refusal"):
+            return self._answers[-1].text
+        detail = f"{self.title} stopped: {end.said[:500]}"
+        if end.context_full:
+            failure = NoAnswer("context", detail) if self._accepted else TooSmall(detail)
+            raise Stopped(failure.cause, str(failure))
+        if self._prompt.startswith("/") and not end.failed:
+            taken = f"{self.title} took {self._prompt.split()[0]} for its own command."
+            raise Stopped("setup", f"{taken} Reword the prompt.")
+        raise self.broken(f"{detail} {self.door.refusal}".strip())
+
+    async def _respond(self, asked: CliRequest) -> ResponseReader:
+        thread = self.thread_of(asked)
+        side = thread.kind != "main"
+        for result in asked.results:
+            self._uses.end(result)
+        if self._told and not side:
+            texts = (t.strip() for t in asked.texts if not t.strip().startswith(self.own_notes))
+            self._told.text = "\n\n".join(t for t in texts if t not in ("", self._prompt.strip()))
+            self._told = None
+        answered = None
+        while answered is None:
+            self.run.meter.check_step(side=side)
+            call = self.run.evidence.add(ModelCall(model=self.model.api_id, side=side))
+            self._streaming = self._streaming if side else call
+            answered = await self._call(call, asked, thread)
+        self._accepted = self._accepted or asked
+        if call.stop_reason not in STOPS:
+            raise Stopped("provider", f"The model stopped with {call.stop_reason}.")
+        self._failures.pop(thread, None)
+        if not side:
+            self._streaming = None
+            self._answers.append(call)
+        # A summary's request offers the tools too, but nothing that it asks for is run.
+        runs = thread.kind in ("main", "subagent") and call.stop_reason in ("tool_use", "end_turn")
+        self._uses.announce(answered.uses, at_once=runs)
+        return answered
+
+    async def _call(
+        self, call: ModelCall, asked: CliRequest, thread: Thread
+    ) -> ResponseReader | None:
+        """None if the server could not read what the model wrote. That spends a step."""
+        meter = self.run.meter
+        try:
+            request = self.caller.provider.relay(asked, meter.silence, self._as_at_first(asked))
+            return await self.caller.make(call, request, meter)
+        except Rejected as rejection:
+            self._failures[thread] = rejection
+            raise
+        except asyncio.CancelledError:
+            self._failures[thread] = NoAnswer("provider", f"{self.title} gave up waiting.")
+            raise
+        except NoAnswer as failure:
+            if failure.is_malformed:
+                # It is a step even on the side, or nothing would bound the tries.
+                call.stop_reason, call.side = "malformed", False
+                meter.check_step()
+                return None
+            raise Stopped(failure.cause, str(failure)) from None
+
+    def _as_at_first(self, asked: CliRequest) -> CliRequest | None:
+        """The same conversation with the first request's options and headers, if those differ.
+
+        The agent can write the CLI's settings, and through them a request's options. It must not
+        be able to end its run by having them refused.
+        """
+        if (first := self._accepted) is None:
+            return None
+        kept = self.caller.provider.conversation_fields
+        data = {name: value for name, value in first.data.items() if name not in kept}
+        data |= {name: asked.data[name] for name in kept if name in asked.data}
+        if data == asked.data and self._options(first) == self._options(asked):
+            return None
+        return asked.with_data(data, first.http.headers)
+
+    def _options(self, asked: CliRequest) -> dict[str, str]:
+        headers = asked.http.headers
+        return {n: value for n, value in headers.items() if not n.startswith(self.varying_headers)}

@@ -1,0 +1,201 @@
+"""From a spelling, or a name in models.yaml, to a model; and what a model needs on this machine."""
+
+import re
+
+from app.agents.kind import AgentKind
+from app.agents.table import AGENTS
+from app.providers.models_file import Effort, ModelEntry, models_file, read_entries
+from app.providers.provider import Endpoint
+from app.providers.table import APIS, address_of, api_of, is_local
+from app.settings import Settings
+from app.store.models import Model, is_control
+from prompts.case import Case
+from sandbox.errors import BadInput
+
+_ID = re.compile(r"[^\s\x00-\x1f]{1,200}")
+_NO_KEY = "unused"
+
+
+def resolve(spelling: str, settings: Settings, effort: Effort | None = None) -> Model:
+    """`effort` wins over what models.yaml says."""
+    given = spelling.strip()
+    named = {} if is_control(given) else named_models(settings)
+    model = named.get(given) or spelled(given)
+    if model is None:
+        known = f"one of {', '.join(named)}" if named else "a name"
+        raise BadInput(
+            f"{spelling!r} is not a model. Write one of: {spellings()}, control:reference, "
+            f"control:idle, control:violation, or {known} from models.yaml."
+        )
+    return _with_effort(named.get(model.name, model), effort)
+
+
+def spelled(given: str) -> Model | None:
+    """The model of a spelling, without what models.yaml adds to it."""
+    kinds = {prefix: kind for kind in AGENTS.values() for prefix in kind.prefixes}
+    if ":" not in given and f"{given}:" not in kinds:
+        makers = (a.maker for a in APIS.values() if a.bare_ids and given.startswith(a.bare_ids))
+        given = f"{next(makers, '')}:{given}"
+    prefix = max(filter(given.startswith, kinds), key=len, default="")
+    if not (prefix and _ID.fullmatch(id := given.removeprefix(prefix))):
+        return None
+    kind = kinds[prefix]
+    api = APIS.get(kind.prefixes[prefix] or "")
+    return Model(
+        name=given,
+        prefix=prefix,
+        id=id,
+        api_id=kind.api_id(id),
+        agent=kind.name,
+        provider=kind.prefixes[prefix],
+        effort=api.usual_effort if api else None,
+        usual_max_tokens=api.usual_max_tokens if api else None,
+    )
+
+
+def spellings() -> str:
+    """Those of all but the controls, for a message."""
+    bare = {f"{a.maker}:": f" (or a bare {a.bare_ids}…)" for a in APIS.values() if a.bare_ids}
+    prefixes = (prefix for kind in AGENTS.values() for prefix, api in kind.prefixes.items() if api)
+    return ", ".join(f"{prefix}ID{bare.get(prefix, '')}" for prefix in sorted(prefixes))
+
+
+def named_models(settings: Settings) -> dict[str, Model]:
+    """All that models.yaml describes."""
+    path, found = models_file(settings), {}
+    for given, entry in read_entries(path).items() if path else ():
+        try:
+            model = _described(given, entry)
+        except BadInput as error:
+            raise BadInput(f"{path}: {given}: {error}") from None
+        found[model.name] = model
+    return found
+
+
+def resolve_judge(settings: Settings) -> Model | None:
+    spelling = _judge_spelling(settings)
+    if spelling.lower() == "none":
+        return None
+    try:
+        judge = resolve(spelling, settings)
+        require(judge, settings)
+    except BadInput as error:
+        raise BadInput(f"MIADI_BENCH_JUDGE: {error}") from None
+    if judge.is_control:
+        raise BadInput("MIADI_BENCH_JUDGE: a control cannot judge. Name a model, or `none`.")
+    return judge
+
+
+def kind_of(model: Model) -> AgentKind:
+    return AGENTS[model.agent]
+
+
+def require(model: Model, settings: Settings) -> None:
+    """Raises `BadInput` unless this machine has what the model needs. It is cheap."""
+    if model.agent not in AGENTS or not (model.is_control or model.provider in APIS):
+        raise BadInput(f"This version of miadi-bench cannot run {model.name}. Upgrade it.")
+    if not model.is_control:
+        _key(model, settings)
+    if program := kind_of(model).program:
+        program.find(settings)
+
+
+def require_fit(model: Model, case: Case) -> None:
+    """Raises `BadInput` if the model's agent cannot play this case."""
+    kind = kind_of(model)
+    if case.tools and not kind.offers_task_tools:
+        raise BadInput(
+            f"{case.task.name} has tools of its own, which {kind.title} cannot be given. "
+            f"Leave out that task, or {model.name}."
+        )
+    kind.check(model, case)
+
+
+def announce(model: Model, settings: Settings) -> None:
+    """Say where its calls go, unless that has been said."""
+    if not model.is_control:
+        judge = _judge_spelling(settings)
+        plain = spelled(judge)
+        role = "Judge" if model.name in (judge, plain and plain.name) else "Model"
+        settings.announce(f"{role} {model.name}", address_of(model, settings))
+
+
+def endpoint_of(model: Model, settings: Settings) -> Endpoint:
+    key, own = _key(model, settings), kind_of(model).subscription
+    subscriber = own and (
+        key.startswith(own.token_prefix) or key == settings.variable(own.variable)
+    )
+    return Endpoint(address_of(model, settings), key, bool(model.server), bool(subscriber))
+
+
+def key_variables(model: Model) -> list[str]:
+    """The first that is set holds its key."""
+    if model.key_variable:
+        return [model.key_variable]
+    subscription = kind_of(model).subscription
+    return [api_of(model).key_variable, *([subscription.variable] if subscription else [])]
+
+
+def _key(model: Model, settings: Settings) -> str:
+    """A server from models.yaml gets no key but the one that is named beside it."""
+    if model.server and not model.key_variable:
+        return _NO_KEY
+    api, names = api_of(model), key_variables(model)
+    used = [name for name in names if settings.variable(name)][:1]
+    if not model.server:
+        settings.address_for(used, [api.address_variable], api.usual_address, api.sdk_variables)
+    if key := used and settings.variable(used[0]):
+        if not (key.isascii() and key.isprintable()):
+            raise BadInput(f"The key in {' or '.join(names)} has odd characters. Paste it anew.")
+        return key
+    if api.keyless_nearby and not model.key_variable and is_local(model, settings):
+        return _NO_KEY
+    needs = f"{model.name} needs {' or '.join(names)}. Set it in the environment or .env."
+    raise BadInput(f"{needs} {_subscription_hint(model, settings)}".strip())
+
+
+def _subscription_hint(model: Model, settings: Settings) -> str:
+    own = kind_of(model).subscription
+    if own:
+        return "" if model.key_variable else own.remedy
+    for kind in AGENTS.values():
+        for prefix, api in kind.prefixes.items():
+            token = kind.subscription and settings.variable(kind.subscription.variable)
+            if token and api == model.provider:
+                return f"A subscriber's token works only for {prefix}{model.id}."
+    return ""
+
+
+def _judge_spelling(settings: Settings) -> str:
+    if settings.judge:
+        return settings.judge
+    for kind in AGENTS.values():
+        for prefix, api in ((prefix, APIS[api]) for prefix, api in kind.prefixes.items() if api):
+            variable = kind.subscription.variable if kind.subscription else api.key_variable
+            if api.usual_judge and settings.variable(variable):
+                return prefix + api.usual_judge
+    return "none"
+
+
+def _described(given: str, entry: ModelEntry) -> Model:
+    plain = spelled(entry.model or given)
+    if plain is None or plain.is_control:
+        raise BadInput(f"`model` must be one of: {spellings()}.")
+    name, kind = given if entry.model else plain.name, kind_of(plain)
+    is_spelling = is_control(name) or (":" in name and spelled(name))
+    if name != plain.name and (is_spelling or not re.fullmatch(r"\S{1,100}", name)):
+        raise BadInput("Reports would mistake this name. Choose one word, such as `tuned`.")
+    if entry.tool_names and not kind.renames_tools:
+        raise BadInput(f"{kind.title} names its own tools. Remove tool_names.")
+    own = {field: value for field, value in entry if field not in ("model", "effort")}
+    return _with_effort(plain.model_copy(update=own | {"name": name}), entry.effort)
+
+
+def _with_effort(model: Model, effort: Effort | None) -> Model:
+    if effort is None or model.is_control:
+        return model
+    if effort in api_of(model).refused_efforts:
+        raise BadInput(
+            f"{model.name} has no effort `{effort}`. Use low, or `default` to send none."
+        )
+    return model.model_copy(update={"effort": None if effort == "default" else effort})

@@ -1,0 +1,96 @@
+"""One process's way to its models: as agents for a run, or as judges."""
+
+import pkgutil
+from collections import defaultdict
+from typing import Any
+
+from app.agents.active_run import Agent
+from app.agents.kind import Assignment
+from app.agents.models import announce, endpoint_of, kind_of
+from app.providers.caller import Caller, NoBudget
+from app.providers.policy import STOPS, NoAnswer
+from app.providers.provider import Endpoint, Provider
+from app.providers.retry import RetryPolicy
+from app.providers.table import api_of
+from app.settings import Settings
+from app.store.models import Model
+from graders.judge import Ask, JudgeFailed
+from graders.seals import sealed
+from prompts.task import Task
+from sandbox.evidence import ModelCall
+
+_MOST_ASKS = 3
+
+
+class Providers:
+    """Holds one connection for each endpoint. An SDK is imported when it is first needed."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._open: dict[tuple[str, Endpoint], Provider] = {}
+        self._retries = defaultdict[str, RetryPolicy](lambda: RetryPolicy(settings.retry_seconds))
+
+    def of(self, model: Model) -> Provider:
+        name, endpoint = api_of(model).provider, endpoint_of(model, self.settings)
+        announce(model, self.settings)
+        if (name, endpoint) not in self._open:
+            self._open[name, endpoint] = pkgutil.resolve_name(name)(endpoint)
+        return self._open[name, endpoint]
+
+    def caller(self, model: Model, budget: NoBudget | None = None) -> Caller:
+        retries = self._retries[model.name]
+        return Caller(model, self.of(model), self.settings, retries, budget or NoBudget())
+
+    def agent(self, model: Model, task: Task, budget: NoBudget | None = None) -> Agent:
+        return kind_of(model).make(Assignment(model, task, lambda: self.caller(model, budget)))
+
+    async def confirm(self, model: Model) -> Model:
+        """Try its program, key and id at no cost, and fit its settings to the provider."""
+        if model.is_control:
+            return model
+        provider, program = self.of(model), kind_of(model).program
+        if program:
+            await program.version(program.find(self.settings))
+        fitted = model if provider.endpoint.subscriber else await provider.confirm(model)
+        # A CLI chooses its own `max_tokens`.
+        return model.model_copy(update={"effort": fitted.effort}) if program else fitted
+
+    def asker(self, model: Model, budget: NoBudget | None = None) -> Ask:
+        ask = self.unsealed_asker(model, budget)
+        # Claude refuses a prompt that is too long. Other servers may cut it and say nothing.
+        return ask if model.id.startswith("claude-") else sealed(ask)
+
+    def unsealed_asker(self, model: Model, budget: NoBudget | None = None) -> Ask:
+        """For an answer that is checked in some other way, as a draft is by its proof."""
+
+        async def ask(system: str, question: str, schema: dict[str, Any]) -> str:
+            way = kind_of(model).ask or _ask_directly
+            for _ in range(_MOST_ASKS):
+                try:
+                    call = await way(self.caller(model, budget), system, question, schema)
+                except NoAnswer as failure:
+                    if not failure.is_malformed:
+                        raise JudgeFailed(str(failure), lasting=failure.lasting) from None
+                    call = ModelCall(model=model.id, stop_reason="malformed")
+                if call.stop_reason == "end_turn":
+                    return call.text
+                if STOPS.get(call.stop_reason or "") != "discard":
+                    break
+            raise JudgeFailed(f"Its answer ended with {call.stop_reason}.", lasting=True)
+
+        return ask
+
+    async def __aenter__(self) -> "Providers":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for provider in self._open.values():
+            await provider.close()
+
+
+async def _ask_directly(
+    caller: Caller, system: str, question: str, schema: dict[str, Any]
+) -> ModelCall:
+    call = ModelCall(model=caller.model.api_id)
+    await caller.make(call, caller.provider.question(caller.model, system, question, schema))
+    return call

@@ -1,0 +1,370 @@
+"""Chat Completions, as OpenAI, vLLM, llama.cpp and Ollama speak it."""
+
+import itertools
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+import openai
+
+from app.providers.chat import (
+    CHARACTERS_A_TOKEN,
+    Response,
+    ToolResult,
+    ToolSpec,
+    ToolUse,
+    blocks,
+    read_arguments,
+    text_of,
+)
+from app.providers.policy import Blocked, ProviderFailure
+from app.providers.provider import (
+    CliRequest,
+    Endpoint,
+    Provider,
+    failures_of,
+    no_such_model,
+    overruled,
+)
+from app.providers.request import SILENT_SECONDS, CallAttempt, ModelRequest
+from app.providers.response import ResponseReader
+from app.store.models import Model
+from sandbox.doors.server import HttpRequest
+from sandbox.errors import BadInput
+from sandbox.evidence import ModelCall, Usage
+from sandbox.schema import clean
+
+_STOPS = {
+    "stop": "end_turn",
+    "eos": "end_turn",
+    "eos_token": "end_turn",
+    "tool_calls": "tool_use",
+    "length": "max_tokens",
+    "model_length": "model_context_window_exceeded",
+    "content_filter": "refusal",
+}
+_THINKING = ("reasoning_content", "reasoning")
+_FAILED = re.compile(r"(?i)error|abort|cancel|timeout|insufficient_system_resource|malformed")
+"""Finish reasons that are a failure. A gateway may say `stop`, and give its upstream's beside."""
+_OFF_RECORD = ("web_search_options", "plugins", "models", "fallbacks", "functions")
+"""Tools and other models that a server or gateway runs, and the old form of tool calls."""
+
+
+class ChatCompletions(Provider):
+    base_path = "/v1"
+    conversation_fields = ("messages", "tools", "stream", "stream_options")
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        super().__init__(endpoint)
+        undone = overruled("OPENAI_CUSTOM_HEADERS", self._key_headers(), openai.omit)
+        undone |= dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
+        self._client = openai.AsyncOpenAI(
+            api_key=endpoint.key,
+            base_url=endpoint.address,
+            default_headers=undone if endpoint.named else None,
+            max_retries=0,
+        )
+        own = (urlsplit(endpoint.address).hostname or "").endswith((".openai.com", ".azure.com"))
+        self._cap = "max_completion_tokens" if own else "max_tokens"
+
+    async def close(self) -> None:
+        await super().close()
+        await self._client.close()
+
+    def chat(
+        self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float
+    ) -> "_CompletionsChat":
+        functions = [
+            {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
+            for tool in tools
+        ]
+        offered = [{"type": "function", "function": function} for function in functions]
+        request = self._fields(model, tools=offered)
+        return _CompletionsChat(self._client, request, self._cap, system, silence)
+
+    def question(
+        self, model: Model, system: str, question: str, schema: dict[str, Any]
+    ) -> ModelRequest[Response]:
+        def request(system: str, **more: Any) -> ModelRequest[Response]:
+            fields = self._fields(model, **more)
+            chat = _CompletionsChat(self._client, fields, self._cap, system, SILENT_SECONDS)
+            chat.tell(question)
+            return chat.request()
+
+        shape = {"name": "answer", "schema": schema, "strict": True}
+        strict = request(system, response_format={"type": "json_schema", "json_schema": shape})
+        told = request(f"{system}\n\nThe answer must fit this JSON Schema: {json.dumps(schema)}")
+
+        async def send(attempt: CallAttempt) -> Response:
+            try:
+                return await strict.send(attempt)
+            except ProviderFailure as failure:
+                # Not every server takes a schema as a setting.
+                if failure.status not in (400, 422) or failure.kind != "refused":
+                    raise
+                return await told.send(attempt)
+
+        return ModelRequest(strict.body, strict.max_tokens, send)
+
+    async def confirm(self, model: Model) -> Model:
+        """A list of models settles nothing: llama.cpp, for one, answers to any name."""
+        try:
+            await self._client.models.retrieve(model.id, timeout=15)
+        except openai.AuthenticationError:
+            raise BadInput(f"{model.name}: The provider answered 401. Check the key.") from None
+        except openai.NotFoundError as error:
+            if error.code == "model_not_found" or f"model '{model.id}' not found" in error.message:
+                raise no_such_model(model) from None
+        except (openai.APIError, ValueError):
+            pass
+        return model
+
+    async def _list_models(self) -> None:
+        with failures_of(openai):
+            await self._client.models.with_raw_response.list(timeout=15)
+
+    def read_request(self, request: HttpRequest) -> CliRequest | None:
+        if request.target.partition("?")[0] != "/v1/chat/completions":
+            return None
+        data = json.loads(request.body)
+        messages = data["messages"]
+        served = any(tool.get("type") != "function" for tool in data.get("tools") or ())
+        outward = any(data.get(field) not in (None, []) for field in _OFF_RECORD)
+        new = [*itertools.takewhile(lambda one: one["role"] != "assistant", reversed(messages))]
+        return CliRequest(
+            http=request,
+            data=data,
+            model=data.get("model"),
+            streamed=bool(data.get("stream")),
+            max_tokens=data.get("max_completion_tokens") or data.get("max_tokens"),
+            off_record=served or (data.get("n") or 1) != 1 or outward,
+            texts=[text_of(message.get("content")) for message in messages],
+            results=[
+                ToolResult(message["tool_call_id"], text_of(message.get("content")), False)
+                for message in reversed(new)
+                if message["role"] == "tool"
+            ],
+        )
+
+    def error_body(self, status: int, message: str) -> bytes:
+        return json.dumps({"error": {"type": "invalid_request_error", "message": message}}).encode()
+
+    def _prepare(
+        self, asked: CliRequest, attempt: CallAttempt
+    ) -> tuple[dict[str, Any], ResponseReader]:
+        caps = (name for name in ("max_completion_tokens", "max_tokens") if asked.data.get(name))
+        data = _as_tried(asked.data, attempt, next(caps, self._cap))
+        unasked = data.get("stream_options") != asked.data.get("stream_options")
+        return data, _CompletionReader(data, hide_usage=unasked)
+
+    def _fields(self, model: Model, **more: Any) -> dict[str, Any]:
+        optional = {"reasoning_effort": model.effort, self._cap: model.max_tokens, **more}
+        return {"model": model.id, **{name: value for name, value in optional.items() if value}}
+
+
+class _CompletionsChat:
+    def __init__(
+        self,
+        client: openai.AsyncOpenAI,
+        fields: dict[str, Any],
+        cap: str,
+        system: str,
+        silence: float,
+    ) -> None:
+        """`cap` is this server's name for `max_tokens`."""
+        self._client, self._fields, self._cap, self._silence = client, fields, cap, silence
+        self._messages: list[Any] = [{"role": "system", "content": system}] if system else []
+
+    def tell(self, text: str) -> None:
+        self._messages.append({"role": "user", "content": text})
+
+    def report(self, results: Sequence[ToolResult]) -> None:
+        self._messages += [
+            {"role": "tool", "tool_call_id": result.id, "content": result.text}
+            for result in results
+        ]
+
+    def request(self) -> ModelRequest[Response]:
+        body = self._fields | {"messages": self._messages}
+        return ModelRequest(body, self._fields.get(self._cap), self._respond)
+
+    def keep(self, response: Response) -> None:
+        if response.message:
+            self._messages.append(response.message)
+
+    async def _respond(self, attempt: CallAttempt) -> Response:
+        asked = self._fields | {"messages": self._messages, "stream": True}
+        body, silence = _as_tried(asked, attempt, self._cap), self._silence
+        answer, completions = _CompletionReader(body), self._client.chat.completions
+        timeout = openai.Timeout(silence, connect=15)
+        with failures_of(openai):
+            async with completions.with_streaming_response.create(**body, timeout=timeout) as got:
+                await answer.read(got.iter_bytes(), attempt, silence)
+        uses = [] if answer.stop_reason == "refusal" else answer.uses
+        return Response(str(answer.stop_reason), uses, answer.message(uses))
+
+
+def _as_tried(body: Mapping[str, Any], attempt: CallAttempt, cap: str) -> dict[str, Any]:
+    tried = dict(body)
+    if attempt.preface:
+        # In the first message, since some templates take no second system message.
+        first, *rest = body["messages"]
+        old, new = first["content"], attempt.preface
+        content = new + old if isinstance(old, str) else blocks(new) + blocks(old)
+        tried["messages"] = [first | {"content": content}, *rest]
+    if attempt.max_tokens:
+        tried[cap] = attempt.max_tokens
+    if body.get("stream"):
+        tried["stream_options"] = (body.get("stream_options") or {}) | {"include_usage": True}
+    return tried
+
+
+class _CompletionReader(ResponseReader):
+    """Servers differ in what they leave out, so no field is relied on."""
+
+    def __init__(self, sent: Mapping[str, Any], *, hide_usage: bool = False) -> None:
+        """`hide_usage` is for a CLI that did not ask for the chunk that has no choices."""
+        super().__init__(sent, streamed=bool(sent.get("stream")))
+        self._hide_usage = hide_usage
+        self._texts = dict.fromkeys(("content", "refusal", *_THINKING), "")
+        self._calls: list[dict[str, Any]] = []
+        self._finish: str | None = None
+        self._native_finish = ""
+        self._categories: list[str] = []
+        self._usage: dict[str, Any] = {}
+
+    @property
+    def body(self) -> bytes:
+        if not self._hide_usage:
+            return super().body
+        return re.sub(rb'(?m)^data:.*"choices": ?\[\].*\n(\r?\n)?', b"", super().body)
+
+    @property
+    def stop_reason(self) -> str | None:
+        if self._finish and self._texts["refusal"]:
+            return "refusal"
+        return self._finish and _STOPS.get(self._finish, self._finish)
+
+    @property
+    def uses(self) -> list[ToolUse]:
+        position = len(self._sent["messages"])
+        return [
+            ToolUse(
+                clean(call["id"] or f"call_{position}_{at}"),
+                clean(call["name"] or "unnamed"),
+                *read_arguments(call["arguments"]),
+            )
+            for at, call in enumerate(self._calls)
+        ]
+
+    def message(self, uses: list[ToolUse]) -> Any:
+        """Malformed arguments go back as `{}`, since servers parse the history and refuse them."""
+        texts = self._texts
+        message: dict[str, Any] = {"role": "assistant", "content": self._text}
+        if uses:
+            message |= {kind: texts[kind] for kind in _THINKING if texts[kind]}
+            message["tool_calls"] = [
+                {
+                    "id": use.id,
+                    "type": "function",
+                    "function": {"name": use.name, "arguments": json.dumps(use.arguments)},
+                    **call["more"],
+                }
+                for use, call in zip(uses, self._calls, strict=True)
+            ]
+        return clean(message)
+
+    def _take_whole(self, response: dict[str, Any]) -> None:
+        choice = (response.get("choices") or [{}])[0]
+        message = choice.get("message") or {}
+        calls = [call | {"index": at} for at, call in enumerate(message.get("tool_calls") or ())]
+        delta = message | {"tool_calls": calls}
+        self._take_event("", response | {"choices": [choice | {"delta": delta}]})
+
+    def _take_event(self, name: str, event: dict[str, Any]) -> bool:
+        if event.get("error"):
+            raise ProviderFailure.reported(event)
+        self._usage = event.get("usage") or self._usage
+        choice = (event.get("choices") or [{}])[0]
+        self._finish = choice.get("finish_reason") or self._finish
+        self._native_finish = str(choice.get("native_finish_reason") or self._native_finish)
+        if choice.get("error"):
+            raise ProviderFailure.reported(choice)
+        for category, result in (choice.get("content_filter_results") or {}).items():
+            if isinstance(result, dict) and result.get("filtered"):
+                self._categories.append(category)
+        delta = choice.get("delta") or {}
+        for kind in self._texts:
+            self._texts[kind] += delta.get(kind) or ""
+        for piece in delta.get("tool_calls") or ():
+            self._take_call(piece)
+        return any(delta.get(kind) for kind in (*self._texts, "tool_calls"))
+
+    def _take_call(self, piece: dict[str, Any]) -> None:
+        index, id = piece.get("index"), piece.get("id")
+        # Some servers give every call the index 0, and only the id tells them apart.
+        begun = [c for c in self._calls if c["index"] == index and (not id or id == c["id"])]
+        if not begun:
+            self._calls.append({"index": index, "id": id, "name": "", "arguments": "", "more": {}})
+        call, function = (begun or self._calls)[-1], piece.get("function") or {}
+        call["name"] = function.get("name") or call["name"]
+        arguments = function.get("arguments") or ""
+        call["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        if "extra_content" in piece:
+            call["more"] = {"extra_content": piece["extra_content"]}
+
+    def _require_answer(self) -> None:
+        if (stop_reason := self.stop_reason) is None:
+            raise ProviderFailure.cut_off("the stream ended before the message did")
+        for reason in (self._native_finish, stop_reason):
+            if _FAILED.search(reason):
+                raise ProviderFailure.cut_off(f"the response ended with {reason}")
+        if stop_reason == "refusal" and (self._categories or not self._text.strip()):
+            raise Blocked(", ".join(dict.fromkeys(self._categories)))
+        if not (self._calls or self._written or self._counted.output):
+            raise ProviderFailure.without_tokens(stop_reason)
+
+    def _drop_output(self) -> None:
+        self._finish = None
+
+    def _fill(self, call: ModelCall) -> None:
+        call.text, call.thinking, call.stop_reason = self._text, self._thinking, self.stop_reason
+        call.usage, call.estimated = self._counted, self._is_estimated
+
+    @property
+    def _text(self) -> str:
+        return self._texts["content"] + self._texts["refusal"]
+
+    @property
+    def _thinking(self) -> str:
+        return self._texts["reasoning_content"] or self._texts["reasoning"]
+
+    @property
+    def _written(self) -> str:
+        return self._text + self._thinking + "".join(call["arguments"] for call in self._calls)
+
+    @property
+    def _is_estimated(self) -> bool:
+        return not self._usage.get("prompt_tokens") and bool(self._written or self._finish)
+
+    @property
+    def _counted(self) -> Usage:
+        if self._is_estimated:
+            texts = json.dumps(self._sent), self._written
+            read, wrote = (-(-len(text) // CHARACTERS_A_TOKEN) for text in texts)
+            return Usage(input=read, output=wrote)
+        usage = self._usage
+        details = usage.get("prompt_tokens_details") or {}
+        read, cached = usage.get("prompt_tokens") or 0, details.get("cached_tokens") or 0
+        stored = details.get("cache_write_tokens") or 0
+        # Some servers count reasoning only in the total.
+        rest = (usage.get("total_tokens") or 0) - read - (cached if cached > read else 0)
+        return Usage(
+            # A count that is less than its cached part has left that part out.
+            input=read if cached > read else max(0, read - cached - stored),
+            output=max(usage.get("completion_tokens") or 0, rest),
+            cache_read=cached,
+            cache_write=stored,
+        )

@@ -1,0 +1,372 @@
+"""The Anthropic Messages API."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import anthropic
+
+from app.providers.chat import (
+    CHARACTERS_A_TOKEN,
+    Response,
+    ToolResult,
+    ToolSpec,
+    ToolUse,
+    blocks,
+    read_arguments,
+    text_of,
+)
+from app.providers.policy import STOPS, Blocked, ProviderFailure
+from app.providers.provider import (
+    CliRequest,
+    Endpoint,
+    Provider,
+    failures_of,
+    no_such_model,
+    overruled,
+)
+from app.providers.request import CallAttempt, ModelRequest
+from app.providers.response import ResponseReader
+from app.store.models import Model
+from sandbox.doors.server import HttpRequest
+from sandbox.errors import BadInput
+from sandbox.evidence import ModelCall, Usage
+from sandbox.schema import clean
+
+_ASK_TOKENS = 16_000
+_ASK_SECONDS = 600
+_UPDATES = {
+    "thinking": {"type": "adaptive", "display": "updates"},
+    "extra_headers": {"anthropic-beta": "thinking-display-updates-2026-08-18"},
+}
+"""Without this, what Claude says between tool calls comes back as empty thinking blocks."""
+_BEFORE_UPDATES = re.compile(r"claude-([a-z]+-)?[1-4](?!\d)")
+"""These say it as text, and would be made to think by being asked."""
+_USAGE = {
+    "input": "input_tokens",
+    "output": "output_tokens",
+    "cache_read": "cache_read_input_tokens",
+    "cache_write": "cache_creation_input_tokens",
+}
+_WRITTEN = ("text", "thinking", "partial_json")
+_FEWEST_THINKING_TOKENS = 1024
+_ROUTE, _COUNTING = "/v1/messages", "/v1/messages/count_tokens"
+_OUTWARD = ("mcp_servers", "container", "fallbacks")
+_ERRORS = {401: "authentication_error", 404: "not_found_error"}
+
+
+class Messages(Provider):
+    key_prefix = "sk-ant-"
+    ping = b'event: ping\ndata: {"type": "ping"}\n\n'
+    conversation_fields = ("system", "messages", "tools", "stream")
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        super().__init__(endpoint)
+        undone = overruled("ANTHROPIC_CUSTOM_HEADERS", self._key_headers(), anthropic.omit)
+        self._client = anthropic.AsyncAnthropic(
+            api_key=endpoint.key,
+            base_url=endpoint.address,
+            default_headers=undone if endpoint.named else None,
+            max_retries=0,
+            open_telemetry=False,
+        )
+
+    async def close(self) -> None:
+        await super().close()
+        await self._client.close()
+
+    def chat(
+        self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float
+    ) -> "_MessagesChat":
+        return _MessagesChat(self._client, model, system, tools, silence)
+
+    def question(
+        self, model: Model, system: str, question: str, schema: dict[str, Any]
+    ) -> ModelRequest[Any]:
+        most = min(model.max_tokens or _ASK_TOKENS, _ASK_TOKENS)
+        body = {
+            "model": model.id,
+            "max_tokens": most,
+            "system": system,
+            "messages": [{"role": "user", "content": question}],
+            "output_config": {"format": {"type": "json_schema", "schema": schema}} | _effort(model),
+        }
+        return ModelRequest(body, most, lambda one: _send(self._client, body, one, _ASK_SECONDS))
+
+    async def confirm(self, model: Model) -> Model:
+        try:
+            info = await self._client.models.retrieve(model.api_id, timeout=15)
+        except anthropic.AuthenticationError as error:
+            failure = ProviderFailure.reported(error.body, error.status_code)
+            raise BadInput(f"{model.name}: {self.without_key(str(failure))}") from None
+        except anthropic.NotFoundError as error:
+            # A gateway without this route answers 404 too, but not about the model.
+            if str(error.api_message).startswith("model:"):
+                raise no_such_model(model) from None
+            return model
+        except (anthropic.APIError, ValueError):
+            return model
+        fitted: dict[str, Any] = {}
+        if most := getattr(info, "max_tokens", None):
+            fitted["max_tokens"] = min(_max_tokens(model), most)
+        effort = getattr(getattr(info, "capabilities", None), "effort", None)
+        if effort and not effort.supported:
+            fitted["effort"] = None
+        return model.model_copy(update=fitted)
+
+    async def _list_models(self) -> None:
+        with failures_of(anthropic):
+            await self._client.models.with_raw_response.list(limit=1, timeout=15)
+
+    def read_request(self, request: HttpRequest) -> CliRequest | None:
+        if (route := request.target.partition("?")[0]) not in (_ROUTE, _COUNTING):
+            return None
+        data = json.loads(request.body)
+        served = any(tool.get("type") not in (None, "custom") for tool in data.get("tools") or ())
+        parts = [data.get("system"), *(message["content"] for message in data["messages"])]
+        said = [message["content"] for message in data["messages"] if message["role"] != "system"]
+        return CliRequest(
+            http=request,
+            data=data,
+            model=data.get("model"),
+            streamed=bool(data.get("stream")),
+            max_tokens=data.get("max_tokens"),
+            free=route == _COUNTING,
+            off_record=served or any(map(data.get, _OUTWARD)),
+            texts=[block.get("text", "") for part in parts for block in blocks(part)],
+            results=[
+                ToolResult(b["tool_use_id"], text_of(b.get("content")), bool(b.get("is_error")))
+                for b in blocks(said[-1] if said else None)
+                if b["type"] == "tool_result"
+            ],
+        )
+
+    def error_body(self, status: int, message: str) -> bytes:
+        error = {"type": _ERRORS.get(status, "invalid_request_error"), "message": message}
+        return json.dumps({"type": "error", "error": error}).encode()
+
+    def _prepare(
+        self, asked: CliRequest, attempt: CallAttempt
+    ) -> tuple[dict[str, Any], ResponseReader]:
+        data = _as_tried(asked.data, attempt)
+        return data, _MessageReader(data)
+
+    def _key_headers(self) -> dict[str, str]:
+        endpoint = self.endpoint
+        return super()._key_headers() if endpoint.subscriber else {"x-api-key": endpoint.key}
+
+
+class _MessagesChat:
+    def __init__(
+        self,
+        client: anthropic.AsyncAnthropic,
+        model: Model,
+        system: str,
+        tools: Sequence[ToolSpec],
+        silence: float,
+    ) -> None:
+        self._client, self._silence = client, silence
+        self._messages: list[Any] = []
+        optional = {"system": system, "tools": [vars(tool) for tool in tools]}
+        self._body: dict[str, Any] = {
+            "model": model.id,
+            "max_tokens": _max_tokens(model),
+            "stream": True,
+            "messages": self._messages,
+            "cache_control": {"type": "ephemeral"},
+            **{k: v for k, v in (optional | {"output_config": _effort(model)}).items() if v},
+        }
+        self._updates = bool(tools) and "claude" in model.id
+        self._updates &= not _BEFORE_UPDATES.search(model.id)
+
+    def tell(self, text: str) -> None:
+        self._messages.append({"role": "user", "content": text})
+
+    def report(self, results: Sequence[ToolResult]) -> None:
+        content = [
+            {"type": "tool_result", "tool_use_id": r.id, "content": r.text, "is_error": r.is_error}
+            for r in results
+        ]
+        self._messages.append({"role": "user", "content": content})
+
+    def request(self) -> ModelRequest[Response]:
+        return ModelRequest(self._body, self._body["max_tokens"], self._respond)
+
+    def keep(self, response: Response) -> None:
+        if response.message:
+            self._messages.append(response.message)
+
+    async def _respond(self, attempt: CallAttempt) -> Response:
+        answered = await self._send(attempt)
+        stop_reason = str(answered.stop_reason)
+        uses = [] if stop_reason == "refusal" else answered.uses
+        # The API refuses blank text and unanswered calls in a history, though it can send them.
+        kept = [
+            block
+            for block in answered.content
+            if (uses or block["type"] != "tool_use")
+            and (block["type"] != "text" or (block.get("text") or "").strip())
+        ]
+        if not kept or STOPS.get(stop_reason) == "discard":
+            return Response(stop_reason, uses)
+        return Response(stop_reason, uses, {"role": "assistant", "content": clean(kept)})
+
+    async def _send(self, attempt: CallAttempt) -> "_MessageReader":
+        if self._updates:
+            try:
+                return await _send(self._client, self._body | _UPDATES, attempt, self._silence)
+            except ProviderFailure as failure:
+                # Not every model or gateway takes the setting.
+                named = re.search(r"(?i)thinking|display|beta", failure.said)
+                if failure.kind != "refused" or not named:
+                    raise
+                self._updates = False
+        return await _send(self._client, self._body, attempt, self._silence)
+
+
+async def _send(
+    client: anthropic.AsyncAnthropic, body: dict[str, Any], attempt: CallAttempt, silence: float
+) -> "_MessageReader":
+    body, timeout = _as_tried(body, attempt), anthropic.Timeout(silence, connect=15)
+    answered = _MessageReader(body)
+    with failures_of(anthropic):
+        async with client.messages.with_streaming_response.create(**body, timeout=timeout) as got:
+            await answered.read(got.iter_bytes(), attempt, silence)
+    return answered
+
+
+def _effort(model: Model) -> dict[str, str]:
+    return {"effort": model.effort} if model.effort else {}
+
+
+def _max_tokens(model: Model) -> int:
+    """This API has no default of its own."""
+    return model.max_tokens or model.usual_max_tokens or _ASK_TOKENS
+
+
+def _as_tried(body: Mapping[str, Any], attempt: CallAttempt) -> dict[str, Any]:
+    tried = dict(body)
+    if attempt.preface:
+        tried["system"] = [*blocks(attempt.preface), *blocks(body.get("system"))]
+    if attempt.max_tokens and attempt.max_tokens != body.get("max_tokens"):
+        tried["max_tokens"] = attempt.max_tokens
+        if (body.get("thinking") or {}).get("budget_tokens", 0) >= attempt.max_tokens:
+            tried["thinking"] = body["thinking"] | {"budget_tokens": attempt.max_tokens - 1}
+            if attempt.max_tokens <= _FEWEST_THINKING_TOKENS:
+                del tried["thinking"]
+    return tried
+
+
+class _MessageReader(ResponseReader):
+    def __init__(self, sent: Mapping[str, Any]) -> None:
+        super().__init__(sent, streamed=bool(sent.get("stream")))
+        self.stop_reason: str | None = None
+        self._blocks: dict[int, dict[str, Any]] = {}
+        self._open_block = ""
+        self._usage: dict[str, int] = {}
+        self._details: dict[str, Any] = {}
+        self._model = ""
+
+    @property
+    def uses(self) -> list[ToolUse]:
+        return [_use(block) for block in self._blocks.values() if block.get("type") == "tool_use"]
+
+    @property
+    def content(self) -> list[dict[str, Any]]:
+        """As it goes back in the history. Malformed arguments go back as `{}`."""
+        return [
+            {name: value for name, value in block.items() if name != "partial_json"}
+            | ({"input": _use(block).arguments} if block["type"] == "tool_use" else {})
+            for block in self._blocks.values()
+        ]
+
+    def _take_event(self, name: str, event: dict[str, Any]) -> bool:
+        match kind := event.get("type") or name:
+            case "message_start":
+                self._count(event["message"])
+                self._model = str(event["message"].get("model"))
+            case "content_block_start":
+                self._blocks[event["index"]] = block = event["content_block"]
+                self._open_block = block["type"]
+            case "content_block_delta":
+                block = self._blocks[event["index"]]
+                for field in (*_WRITTEN, "signature"):
+                    if piece := event["delta"].get(field):
+                        block[field] = (block.get(field) or "") + piece
+            case "content_block_stop":
+                self._open_block = ""
+            case "message_delta":
+                self._stop(event["delta"])
+                self._count(event)
+            case "error":
+                raise ProviderFailure.reported(event)
+        return kind == "content_block_delta"
+
+    def _take_whole(self, response: dict[str, Any]) -> None:
+        if response.get("error"):
+            raise ProviderFailure.reported(response)
+        self._blocks = dict(enumerate(response["content"]))
+        self._model = str(response.get("model"))
+        self._count(response)
+        self._stop(response)
+
+    def _drop_output(self) -> None:
+        self._blocks = {}
+
+    @property
+    def _is_thinking(self) -> bool:
+        return self._open_block == "thinking"
+
+    def _count(self, message: dict[str, Any]) -> None:
+        """Some servers end with a zero for the input that they counted at the start."""
+        for name, tokens in (message.get("usage") or {}).items():
+            if isinstance(tokens, int) and (tokens or name == "output_tokens"):
+                self._usage[name] = tokens
+
+    def _stop(self, message: dict[str, Any]) -> None:
+        self.stop_reason = message.get("stop_reason") or self.stop_reason
+        self._details = message.get("stop_details") or self._details
+
+    def _require_answer(self) -> None:
+        if self.stop_reason is None:
+            raise ProviderFailure.cut_off("the stream ended before the message did")
+        category = self._details.get("category")
+        if self.stop_reason == "refusal" and (category or not self._joined("text").strip()):
+            raise Blocked(category, self._details.get("explanation"))
+        if not (self.uses or self._written or self._usage.get("output_tokens")):
+            raise ProviderFailure.without_tokens(self.stop_reason)
+
+    def _fill(self, call: ModelCall) -> None:
+        call.text, call.stop_reason = self._joined("text"), self.stop_reason
+        if self._thinking_is_remarks:
+            call.remarks = self._joined("thinking")
+        else:
+            call.thinking = self._joined("thinking")
+        call.usage = Usage(**{ours: self._usage.get(name) or 0 for ours, name in _USAGE.items()})
+        if self.stop_reason is None or not call.usage.output:
+            # The count comes last, and what was written before a stream broke is billed.
+            call.usage.output = max(call.usage.output, self._written // CHARACTERS_A_TOKEN)
+        call.estimated = bool(self._blocks) and call.usage.total == call.usage.output
+        if call.estimated:
+            call.usage.input = len(json.dumps(self._sent)) // CHARACTERS_A_TOKEN
+
+    @property
+    def _thinking_is_remarks(self) -> bool:
+        """So asked, Claude leaves its reasoning out. Other models' servers ignore the setting."""
+        thinking = self._sent.get("thinking") or {}
+        asked = thinking.get("display") == "updates" or thinking.get("type") == "between_tools"
+        return asked and "claude" in f"{self._sent.get('model')} {self._model}".lower()
+
+    @property
+    def _written(self) -> int:
+        return sum(len(b.get(field) or "") for b in self._blocks.values() for field in _WRITTEN)
+
+    def _joined(self, kind: str) -> str:
+        texts = (block.get(kind) for block in self._blocks.values() if block.get("type") == kind)
+        return "\n".join(filter(None, texts))
+
+
+def _use(block: dict[str, Any]) -> ToolUse:
+    arguments = block.get("partial_json") or json.dumps(block.get("input", {}))
+    return ToolUse(clean(block["id"]), clean(block["name"]), *read_arguments(arguments))

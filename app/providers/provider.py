@@ -1,0 +1,243 @@
+"""What a provider is: one model API, called by our loop and the judge, or served to a CLI."""
+
+import asyncio
+import contextlib
+import json
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from types import ModuleType
+from typing import Any, ClassVar
+
+import httpx2
+
+from app.providers.chat import Chat, ToolResult, ToolSpec
+from app.providers.policy import NO_SUCH_ROUTE, ProviderFailure
+from app.providers.request import CallAttempt, ModelRequest
+from app.providers.response import ResponseReader
+from app.store.models import Model
+from sandbox.doors.server import HttpRequest
+from sandbox.errors import BadInput, Fault
+from sandbox.masking import SHORTEST, Mask
+
+_NOT_PASSED = {
+    *("authorization", "x-api-key", "host", "connection"),
+    *("content-length", "transfer-encoding", "accept-encoding"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Endpoint:
+    address: str
+    key: str
+    named: bool
+    """It is a server from models.yaml, which gets no key but its own."""
+    subscriber: bool
+    """The key is a subscriber's token. That is for a CLI, so we make no request of our own."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CliRequest:
+    """A request at the model door, in terms that every API has."""
+
+    http: HttpRequest
+    data: dict[str, Any]
+    model: object
+    streamed: bool
+    max_tokens: object
+    free: bool = False
+    """It costs nothing, and the model does not answer it: a count of tokens, say."""
+    off_record: bool
+    """It asks for something that we would not see, such as a tool that the provider runs."""
+    texts: list[str]
+    """The system prompt, and the text of each message."""
+    results: list[ToolResult]
+    """The tool results that are new in it."""
+
+    def with_data(self, data: dict[str, Any], headers: dict[str, str]) -> "CliRequest":
+        body = self.http.body if data == self.data else json.dumps(data).encode()
+        return replace(self, data=data, http=replace(self.http, headers=headers, body=body))
+
+
+class Rejected(ProviderFailure):
+    """The provider's objection to a request. The CLI may have an answer, such as compacting."""
+
+
+class Provider(ABC):
+    """One API at one endpoint. Subclasses are listed in `table.APIS`."""
+
+    base_path: ClassVar[str] = ""
+    """What its clients expect at the end of an address."""
+    key_prefix: ClassVar[str] = "sk-"
+    ping: ClassVar[bytes] = b": ping\n\n"
+    """What keeps a stream alive."""
+    conversation_fields: ClassVar[tuple[str, ...]]
+    """The fields of a request that are not options."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        self._http = httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None))
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    def without_key(self, text: str) -> str:
+        """Some servers quote the key that they refuse."""
+        return str(Mask([self.endpoint.key], "[key]", SHORTEST)(text))
+
+    # For our loop, the judge and `doctor`.
+
+    @abstractmethod
+    def chat(self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float) -> Chat:
+        """A response fails when nothing has come for `silence` seconds."""
+
+    @abstractmethod
+    def question(
+        self, model: Model, system: str, question: str, schema: dict[str, Any]
+    ) -> ModelRequest[Any]:
+        """For an answer that fits a JSON Schema."""
+
+    @abstractmethod
+    async def confirm(self, model: Model) -> Model:
+        """Ask, at no cost, whether the key and the id are good, and fit the model's settings.
+
+        Raises `BadInput` on a clear no. Where the provider cannot say, the model is taken as it is.
+        """
+
+    @abstractmethod
+    async def _list_models(self) -> None:
+        """Raises `ProviderFailure`."""
+
+    async def reach(self) -> bool:
+        """Whether the key could be tried for free: a gateway may have no route for that.
+
+        Raises `Fault` if the provider does not answer, or refuses the key.
+        """
+        if self.endpoint.subscriber:
+            return False
+        try:
+            await self._list_models()
+        except ProviderFailure as failure:
+            if failure.status not in NO_SUCH_ROUTE:
+                raise Fault(self.without_key(str(failure))) from None
+            return False
+        return True
+
+    # For the model door.
+
+    @abstractmethod
+    def read_request(self, request: HttpRequest) -> CliRequest | None:
+        """None for a route that the door does not serve. It may raise on a malformed body."""
+
+    @abstractmethod
+    def error_body(self, status: int, message: str) -> bytes:
+        """An error of the door's, in this API's shape."""
+
+    @abstractmethod
+    def _prepare(
+        self, asked: CliRequest, attempt: CallAttempt
+    ) -> tuple[dict[str, Any], ResponseReader]:
+        """The body to send, with the attempt's preface and `max_tokens`, and its reader."""
+
+    def error_event(self, message: str) -> bytes:
+        """The same, for a stream that has begun."""
+        return b"event: error\ndata: " + self.error_body(400, message) + b"\n\n"
+
+    def key_in(self, request: HttpRequest) -> str:
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        return request.headers.get("x-api-key") or bearer
+
+    def _key_headers(self) -> dict[str, str]:
+        return {"authorization": f"Bearer {self.endpoint.key}"}
+
+    def relay(
+        self, asked: CliRequest, silence: float, fallback: CliRequest | None = None
+    ) -> ModelRequest[ResponseReader]:
+        """A CLI's request, to be sent on with the real key. If it is refused, `fallback` is."""
+
+        async def send(attempt: CallAttempt) -> ResponseReader:
+            try:
+                return await self._forward(asked, attempt, silence)
+            except ProviderFailure as failure:
+                if fallback is None or failure.kind != "refused":
+                    raise
+                return await self._forward(fallback, attempt, silence)
+
+        most = asked.max_tokens
+        return ModelRequest(asked.data, most if isinstance(most, int) else None, send)
+
+    async def relay_free(self, asked: CliRequest) -> bytes | None:
+        """None if it fails, which a CLI can do without."""
+        try:
+            async with asyncio.timeout(30):
+                response = await self._http.send(self._outgoing(asked, 30))
+        except (TimeoutError, httpx2.HTTPError):
+            return None
+        return response.content if response.status_code == 200 else None
+
+    async def _forward(
+        self, asked: CliRequest, attempt: CallAttempt, silence: float
+    ) -> ResponseReader:
+        """One try, read to its end, so that the CLI never acts on a response that then breaks."""
+        data, reader = self._prepare(asked, attempt)
+        request = self._outgoing(asked.with_data(data, asked.http.headers), silence)
+        try:
+            async with contextlib.aclosing(await self._http.send(request, stream=True)) as response:
+                if response.status_code != 200:
+                    await response.aread()
+                    raise _failure(response)
+                await reader.read(response.aiter_bytes(), attempt, silence)
+        except httpx2.HTTPError as error:
+            raise ProviderFailure.unreached(error) from None
+        return reader
+
+    def _outgoing(self, asked: CliRequest, silence: float) -> httpx2.Request:
+        http, own = asked.http, self._key_headers()
+        return self._http.build_request(
+            "POST",
+            self.endpoint.address + http.target.removeprefix(self.base_path),
+            headers={n: value for n, value in http.headers.items() if n not in _NOT_PASSED} | own,
+            content=http.body,
+            timeout=httpx2.Timeout(silence, connect=15),
+        )
+
+
+def no_such_model(model: Model) -> BadInput:
+    return BadInput(f"The provider has no model {model.id} for this key. Check the spelling.")
+
+
+def overruled(variable: str, own: Mapping[str, str], omit: Any) -> dict[str, Any]:
+    """Headers that undo those which an SDK takes from this variable, keeping the `own` ones.
+
+    They often hold a gateway's key, and the SDK would send them to any server.
+    """
+    lines = os.environ.get(variable, "").split("\n")
+    names = [line.partition(":")[0].strip() for line in lines if ":" in line]
+    return {name: own.get(name.lower(), omit) for name in names}
+
+
+@contextlib.contextmanager
+def failures_of(sdk: ModuleType) -> Iterator[None]:
+    """Turn an SDK's errors into `ProviderFailure`. Anthropic's and OpenAI's have the same names."""
+    try:
+        yield
+    except sdk.APIStatusError as error:
+        headers = error.response.headers
+        raise ProviderFailure.reported(error.body, error.status_code, headers) from None
+    except (sdk.APIConnectionError, httpx2.ReadTimeout) as error:
+        raise ProviderFailure.unreached(error) from None
+    except (httpx2.HTTPError, sdk.APIError) as error:
+        raise ProviderFailure.cut_off(str(error) or repr(error)) from None
+
+
+def _failure(response: httpx2.Response) -> ProviderFailure:
+    try:
+        body = response.json()
+    except ValueError:
+        body = response.text or response.reason_phrase
+    status, headers = response.status_code, response.headers
+    failure = ProviderFailure.reported(body, status, headers)
+    if status in (400, 413) and failure.kind in ("refused", "full", "max_tokens", "own_call"):
+        return Rejected.reported(body, status, headers)
+    return failure

@@ -1,0 +1,113 @@
+"""Reading a response from its bytes, for our loop and for the model door alike.
+
+An SDK's own reader drops pings, and the door must pass the bytes on as they came.
+"""
+
+import asyncio
+import json
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Iterator, Mapping
+from typing import Any
+
+from app.providers.chat import ToolUse
+from app.providers.policy import ProviderFailure
+from app.providers.request import PINGING_SILENCES, CallAttempt
+from sandbox.evidence import ModelCall
+
+
+class ResponseReader(ABC):
+    """The response to the request body `sent`, as far as it has come."""
+
+    def __init__(self, sent: Mapping[str, Any], *, streamed: bool) -> None:
+        self._sent, self._streamed = sent, streamed
+        self._body, self._read = bytearray(), 0
+        self._event, self._data, self._done = "", b"", False
+
+    @property
+    def body(self) -> bytes:
+        """What the door gives the CLI."""
+        return bytes(self._body)
+
+    @property
+    @abstractmethod
+    def uses(self) -> list[ToolUse]: ...
+
+    async def read(
+        self, chunks: AsyncIterator[bytes], attempt: CallAttempt, silence: float
+    ) -> None:
+        """To its end, filling in the attempt's call. Raises `NoAnswer` if it is no answer."""
+        try:
+            await self._receive(chunks, attempt, silence * PINGING_SILENCES)
+            if not self._streamed:
+                self._take_whole(json.loads(self._body))
+            self._require_answer()
+        except TimeoutError:
+            raise ProviderFailure(None, "it sent nothing but pings") from None
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            self._drop_output()
+            raise ProviderFailure.cut_off(f"its answer is not the protocol ({error!r})") from None
+        finally:
+            self._fill(attempt.call)
+
+    @abstractmethod
+    def _take_event(self, name: str, event: dict[str, Any]) -> bool:
+        """One event of a stream. True if it holds output of the model's."""
+
+    @abstractmethod
+    def _take_whole(self, response: dict[str, Any]) -> None:
+        """A response that was not streamed."""
+
+    @abstractmethod
+    def _require_answer(self) -> None:
+        """Raises `NoAnswer` where the end is the server's doing, and not the model's."""
+
+    @abstractmethod
+    def _drop_output(self) -> None:
+        """Forget whatever `_fill` could trip over, since the response is not the protocol."""
+
+    @abstractmethod
+    def _fill(self, call: ModelCall) -> None:
+        """Its text, its usage and its stop reason, in the words of `policy.STOPS`."""
+
+    @property
+    def _is_thinking(self) -> bool:
+        """True while pings stand for reasoning that the provider hides."""
+        return False
+
+    async def _receive(
+        self, chunks: AsyncIterator[bytes], attempt: CallAttempt, longest: float
+    ) -> None:
+        async with asyncio.timeout(longest) as idle:
+            async for chunk in chunks:
+                self._body += chunk
+                output = [self._take_event(self._event, event) for event in self._new_events()]
+                if any(output):
+                    idle.reschedule(asyncio.get_running_loop().time() + longest)
+                # Only the model's own work uses up its time.
+                if any(output) or self._is_thinking:
+                    attempt.progress()
+                if self._done:
+                    return
+
+    def _new_events(self) -> Iterator[dict[str, Any]]:
+        """Each as soon as its JSON is whole: some servers leave out the blank line after it."""
+        end = self._body.rfind(b"\n", self._read) + 1
+        if not (self._streamed and end):
+            return
+        lines, self._read = self._body[self._read : end].splitlines(), end
+        for line in lines:
+            field, _, value = (bytes(part.strip()) for part in line.partition(b":"))
+            if field == b"event":
+                self._event = value.decode()
+            elif field == b"data" and value.startswith(b"[DONE]") and not self._data:
+                self._done = True
+                return
+            elif field == b"data" or (self._data and not line):
+                self._data += value
+                try:
+                    event, self._data = json.loads(self._data), b""
+                except ValueError:
+                    if line:
+                        continue
+                    raise
+                yield event

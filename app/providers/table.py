@@ -1,0 +1,92 @@
+"""The table of providers. A row holds what must be known before an API's SDK is loaded."""
+
+import ipaddress
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from app.providers.models_file import web_address
+from app.settings import Settings
+from app.store.models import Model
+from sandbox.errors import BadInput
+
+_LOCAL_DOMAINS = (".local", ".localhost", ".internal", ".lan", ".home.arpa", ".ts.net")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Api:
+    provider: str
+    """Its `Provider` class, as `module:name`. It is imported when it is first called."""
+    maker: str
+    """As genai-prices names it. Our loop's spelling is `MAKER:ID`."""
+    title: str
+    key_variable: str
+    key_remedy: str
+    """What `doctor` says if that is not set."""
+    keyless_nearby: bool = False
+    """A server on this machine or its network is called without a key, if none is set."""
+    address_variable: str
+    usual_address: str
+    sdk_variables: tuple[str, ...] = ()
+    """What its SDK takes from the environment, and sends along by itself."""
+    bare_ids: str | None = None
+    """An id that begins so needs no `MAKER:`."""
+    usual_effort: str | None = None
+    refused_efforts: tuple[str, ...] = ()
+    usual_max_tokens: int | None = None
+    usual_judge: str | None = None
+    """The id of the model that judges if a key is set, and no judge is."""
+
+
+APIS = {
+    "messages": Api(
+        provider="app.providers.messages:Messages",
+        maker="anthropic",
+        title="Anthropic",
+        key_variable="ANTHROPIC_API_KEY",
+        key_remedy="Set ANTHROPIC_API_KEY to measure a Claude model.",
+        address_variable="ANTHROPIC_BASE_URL",
+        usual_address="https://api.anthropic.com",
+        sdk_variables=("ANTHROPIC_CUSTOM_HEADERS",),
+        bare_ids="claude-",
+        usual_effort="medium",
+        refused_efforts=("none", "minimal"),
+        usual_max_tokens=32_000,
+        usual_judge="claude-sonnet-5-6",
+    ),
+    "chat_completions": Api(
+        provider="app.providers.chat_completions:ChatCompletions",
+        maker="openai",
+        title="OpenAI",
+        key_variable="OPENAI_API_KEY",
+        key_remedy="Set OPENAI_API_KEY, or name a server in models.yaml, for openai: models.",
+        keyless_nearby=True,
+        address_variable="OPENAI_BASE_URL",
+        usual_address="https://api.openai.com/v1",
+        sdk_variables=("OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"),
+    ),
+}
+
+
+def api_of(model: Model) -> Api:
+    assert model.provider, "A control calls no model."
+    return APIS[model.provider]
+
+
+def address_of(model: Model, settings: Settings) -> str:
+    api = api_of(model)
+    usual = settings.variable(api.address_variable) or api.usual_address
+    try:
+        return model.server or web_address(usual)
+    except ValueError as error:
+        raise BadInput(f"{api.address_variable} {error}.") from None
+
+
+def is_local(model: Model, settings: Settings) -> bool:
+    """Served from this machine or its network. Claude at such an address is behind a proxy."""
+    if model.is_control or model.id.startswith("claude-"):
+        return False
+    host = urlsplit(address_of(model, settings)).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_DOMAINS)
