@@ -15,7 +15,9 @@ from app.providers.door import HOST, PORT, ModelDoor
 from app.providers.policy import STOPS, NoAnswer, TooSmall
 from app.providers.provider import CliRequest, Rejected
 from app.providers.response import ResponseReader
+from prompts.case import Case
 from sandbox.evidence import Command, ModelCall, Prompt, Reply, ToolCall
+from sandbox.files import Tree
 
 _LOOK_SECONDS = 0.25
 
@@ -37,7 +39,7 @@ class TurnEnd(NamedTuple):
 
 
 class CliAgent(ABC):
-    """A subclass writes `converse`, and overrides what else differs for its CLI."""
+    """A subclass writes `recorder` and `converse`, and overrides what else differs for its CLI."""
 
     title: ClassVar[str]
     varying_headers: ClassVar[tuple[str, ...]] = ("x-stainless-", "content-length")
@@ -63,12 +65,16 @@ class CliAgent(ABC):
         """The host's files that it needs, by their paths inside the sandbox."""
         return {}
 
+    def files(self, case: Case) -> Tree:
+        """The rules, and any settings, by the absolute paths where it looks for them."""
+        return case.rules.placed(case.world.start_folder(case.task.config))
+
     @abstractmethod
     def recorder(self) -> ToolUseRecorder:
         """What turns its tool uses into events."""
 
     async def launch(self) -> None:  # noqa: B027
-        """Place its settings, or start a process that lasts for all turns."""
+        """Start a process that lasts for all turns."""
 
     @abstractmethod
     async def converse(self, prompt: str) -> TurnEnd:

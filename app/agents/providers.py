@@ -76,7 +76,8 @@ class Providers:
                     return call.text
                 if STOPS.get(call.stop_reason or "") != "discard":
                     break
-            raise JudgeFailed(f"Its answer ended with {call.stop_reason}.", lasting=True)
+            said = f"Its answer ended with {call.stop_reason}."
+            raise JudgeFailed(said, lasting=True, too_long=call.stop_reason == "max_tokens")
 
         return ask
 

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import packages_distributions
+from pathlib import Path
 from typing import Literal
 
 from app.agents.kind import AgentKind, NoProgram, Program
@@ -20,6 +21,7 @@ from app.worker.project import objection
 from app.worker.source import connect, open_library
 from sandbox.box import open_box
 from sandbox.bubblewrap import Layout
+from sandbox.doors.gh import JQ
 from sandbox.errors import BadInput, Fault
 from sandbox.memory import memory_guard
 
@@ -58,6 +60,9 @@ async def examine(settings: Settings) -> list[Diagnosis]:
             findings.append(Diagnosis(part, "not set", str(remedy)))
         except (BadInput, Fault) as error:
             findings.append(Diagnosis(part, "failed", str(error)))
+    if not Path(JQ).exists():
+        lack = f"A gh door needs {JQ}. Install it: sudo apt-get install jq"
+        findings.append(Diagnosis("jq", "warning", lack))
     return findings + _collisions()
 
 

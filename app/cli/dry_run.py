@@ -5,8 +5,9 @@ from typing import Any
 
 from app.cli.terminal import emit_json, say, table
 from app.providers.prices import is_priced
-from app.providers.spec import Model
+from app.providers.table import address_of
 from app.settings import Settings
+from app.store.models import Model
 from app.worker.submit import PreparedBatch
 from sandbox.text import plural
 
@@ -40,10 +41,12 @@ def show_draft(draft: PreparedBatch, settings: Settings, *, json: bool) -> None:
 
 
 def _described(model: Model, settings: Settings) -> dict[str, Any]:
-    shown = model.model_dump(include={"name", "agent", "id", "effort", "concurrency"})
+    # `agent` is the first word of its spelling, which for our loop names the provider.
+    shown: dict[str, Any] = {"name": model.name, "agent": model.prefix.partition(":")[0]}
+    shown |= model.model_dump(include={"id", "effort", "concurrency"})
     if model.is_control:
         return shown | {"server": None, "price": None}
-    address = model.address(settings)
+    address = address_of(model, settings)
     listed = "genai-prices" if is_priced(model, address) else "unknown"
     price = "models.yaml" if model.price else listed
     return shown | {"server": settings.shown(address), "price": price}

@@ -105,8 +105,8 @@ async def answers_on(
         evidence = runs.evidence_of(database, run)
         if evidence is None or ask.outage:
             return None
-        states, bench = runs.states_of(database, run), runs.case_of(database, run).bench
-        [verdict] = await grade([check], evidence, states, bench, ask=ask)
+        states, setup = runs.states_of(database, run), runs.case_of(database, run).script_setup
+        [verdict] = await grade([check], evidence, states, setup, ask=ask)
         return JudgeAnswer.of(run.id, run.task, verdict) if verdict.by == "judge" else None
 
     answers = await few_at_once((one(*question) for question in questions), judge)

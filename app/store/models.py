@@ -90,12 +90,6 @@ class Model(Strict):
     def require(self, settings: Any) -> None:
         __import__("app.agents.models").agents.models.require(self, settings)
 
-    def announce(self, settings: Any) -> None:
-        __import__("app.agents.models").agents.models.announce(self, settings)
-
-    def address(self, settings: Any) -> str:
-        return str(__import__("app.providers.table").providers.table.address_of(self, settings))
-
 
 def is_control(name: str) -> bool:
     """For where only a model's name is at hand. No name in models.yaml can begin so."""

@@ -64,12 +64,13 @@ class Attempt:
 
     async def _set_up(self, stack: contextlib.AsyncExitStack, images: Images) -> Sandbox | None:
         case, config = self.case, self.case.task.config
-        binds = self.agent.binds if isinstance(self.agent, CliAgent) else None
-        if binds is None and not case.task.needs_sandbox:
+        cli = self.agent if isinstance(self.agent, CliAgent) else None
+        if not (cli or case.task.needs_sandbox):
             return None
+        placed = cli.files(case) if cli else case.rules.placed(case.world.start_folder(config))
         self.states.base = await images.of(case.world)
         sandbox = await stack.enter_async_context(
-            open_sandbox(case.world, self.states.base, config, case.rules, binds)
+            open_sandbox(case.world, self.states.base, config, placed, cli.binds if cli else None)
         )
         await sandbox.prepare("The task's", door_setup=config.door_setup, setup=config.setup)
         self.states.keep(0, await sandbox.state())

@@ -6,7 +6,8 @@ import signal
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 
-from app.providers.providers import Providers
+from app.agents.models import announce, require
+from app.agents.providers import Providers
 from app.settings import Settings
 from app.store import batches
 from app.store.database import Database, DatabaseDown
@@ -49,7 +50,7 @@ def _outcome_counts(database: Database, batch_id: str) -> OutcomeCounts:
 def require_models(batch: Batch, settings: Settings) -> None:
     """Refuse to go on with a batch whose keys or programs are not here."""
     for model in filter(None, [*batch.plan.models, batch.plan.judge]):
-        model.require(settings)
+        require(model, settings)
 
 
 async def see_through(
@@ -83,7 +84,7 @@ async def see_through(
             batches.resume(database, ids)
             for plan in (batch.plan for batch in own):
                 for model in filter(None, [*plan.models, plan.judge]):
-                    model.announce(providers.settings)
+                    announce(model, providers.settings)
             finished = await _work(database, providers, own, signals, follow_all, tell)
         finally:
             if not finished:

@@ -118,7 +118,7 @@ class Runner:
             case.task.checks,
             evidence,
             states,
-            case.bench,
+            case.script_setup,
             ask=self._providers.asker(judge, self._budget(batch)) if judge else None,
             assume_failed=script_for(case.task, model.id).fails if model.is_control else None,
         )

@@ -175,8 +175,7 @@ def _paced(model: Model, asked: int | None, settings: Settings) -> Model:
 
 
 def may_need_judge(cases: Sequence[Case]) -> bool:
-    probes = (probe for c in cases for check in c.task.checks for probe in check.probe.walk())
-    return any(probe.may_ask_judge for probe in probes)
+    return any(check.may_ask_judge for case in cases for check in case.task.checks)
 
 
 def _notices(cases: Sequence[Case], judge: Model | None) -> list[str]:
@@ -186,7 +185,7 @@ def _notices(cases: Sequence[Case], judge: Model | None) -> list[str]:
     if drafted := [case.task.name for case in cases if case.task.config.drafted_by]:
         notices.append(f"Drafted by a model, and not yet reviewed: {', '.join(drafted)}.")
     checks = [check for case in cases for check in case.task.checks]
-    asking = sum(any(probe.may_ask_judge for probe in check.probe.walk()) for check in checks)
+    asking = sum(check.may_ask_judge for check in checks)
     if asking and judge is None:
         notices.append(
             f"There is no judge, and {asking} of {plural(len(checks), 'check')} may need one. "
@@ -200,7 +199,8 @@ def _runs(
     batch: Batch, order: BatchRequest, cases: Sequence[tuple[Listed, Case]], publish: bool
 ) -> list[Run]:
     """Repeat by repeat, so that a batch that is stopped early has covered every task."""
-    pinned = [(listed, case, pins(case)) for listed, case in cases]
+    own = batch.plan.proof_rules
+    pinned = [(listed, case, pins(case, own.get(case.task.name))) for listed, case in cases]
     runs: list[Run] = []
     for repeat in range(1, (order.repeats or max(c.suite.repeats for _, c in cases)) + 1):
         for listed, case, its_pins in pinned:
@@ -224,7 +224,8 @@ def _runs(
     return runs
 
 
-def pins(case: Case) -> dict[str, str]:
+def pins(case: Case, own_rules: str | None = None) -> dict[str, str]:
+    """`own_rules` is the digest of the world's rules, where the case has others."""
     task = case.task
     return {
         "task": task.name,
@@ -237,5 +238,5 @@ def pins(case: Case) -> dict[str, str]:
         "rules_digest": case.rules.digest,
         "situation_hash": task.situation_hash,
         "checks_hash": task.checks_hash,
-        "proof_key": case.proof_key,
+        "proof_key": case.proof_key_under(own_rules or case.rules.digest),
     }

@@ -255,3 +255,31 @@ def test_the_log_level_takes_any_letter_case(load):
     assert load("MIADI_BENCH_LOG_LEVEL=deBug").log_level == "DEBUG"
     with pytest.raises(BadInput, match=r"MIADI_BENCH_LOG_LEVEL: 'loud' .* debug, info, warning"):
         load("MIADI_BENCH_LOG_LEVEL=loud")
+
+
+@pytest.mark.parametrize("name", ["ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN"])
+def test_a_line_that_cannot_be_read_is_refused_where_its_variable_is_needed(load, name):
+    loaded = load("ANTHROPIC_API_KEY=k", f'{name}="open')
+    with pytest.raises(BadInput, match=f"the line with {name} cannot be read"):
+        endpoint_of(resolve("claude-code:x", loaded), loaded)
+
+
+def test_a_misspelt_setting_of_an_agents_is_pointed_out_once(load, caplog):
+    loaded = load("MIADI_BENCH_CLAUDECODE=/x")
+    assert loaded.agent_setting("CLAUDE_CODE") == loaded.agent_setting("CLAUDE_CODE")
+    assert caplog.text.count("did you mean MIADI_BENCH_CLAUDE_CODE?") == 1
+
+
+def test_doctor_warns_of_another_distribution_with_one_of_our_package_names(cli, monkeypatch):
+    def warned():
+        done = cli("doctor", "--json")
+        return done.code, [one for one in done.json if one["part"] == "packages"]
+
+    assert warned() == (0, [])
+    info = Path("site/shop-1.0.dist-info")
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text("Name: shop\nVersion: 1.0\n")
+    (info / "top_level.txt").write_text("app\n")
+    monkeypatch.syspath_prepend(info.parent.absolute())
+    code, [warning] = warned()
+    assert (code, warning["status"]) == (0, "warning") and "`app` (in shop)" in warning["detail"]

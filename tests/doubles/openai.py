@@ -66,6 +66,9 @@ class _ChatHandler(_Handler):
         return False
 
     def _send(self, request, answer):
+        if not request.get("stream"):
+            self._send_whole(request, answer)
+            return
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
@@ -86,6 +89,23 @@ class _ChatHandler(_Handler):
                     usage = usage | {"completion_tokens": answer.output_tokens}
                 self._data({"choices": [], "usage": usage})
             self.wfile.write(b"data: [DONE]\n\n")
+
+    def _send_whole(self, request, answer):
+        calls = [
+            {
+                "id": f"call_{len(request['messages'])}_{index}",
+                "type": "function",
+                "function": {"name": block["name"], "arguments": json.dumps(block["input"])},
+            }
+            for index, block in enumerate(answer.blocks)
+            if block["type"] == "tool_use"
+        ]
+        text = "".join(block.get("text", "") for block in answer.blocks)
+        choice = {
+            "message": {"role": "assistant", "content": text or None, "tool_calls": calls},
+            "finish_reason": _FINISH.get(answer.stop_reason, answer.stop_reason),
+        }
+        self._json(200, {"choices": [choice], "usage": self.server.double.usage})
 
     def _delta(self, delta, finish=None, **more):
         self._data({"choices": [{"index": 0, "delta": delta, "finish_reason": finish, **more}]})

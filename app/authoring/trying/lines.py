@@ -8,8 +8,7 @@ import contextlib
 import os
 import re
 import shlex
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
 
 from app.agents.active_run import ActiveRun
 from app.authoring.trying.verbs import VERBS, Verbs
@@ -25,10 +24,6 @@ class Lines:
         self._fd, self._show = fd, show
         self._typed = os.isatty(fd)
         self._unread, self._ended = b"", False
-
-    @property
-    def binds(self) -> Mapping[str, Path]:
-        return {}
 
     async def start(self, active: ActiveRun) -> None:
         self._active, self._verbs = active, Verbs(active)

@@ -16,8 +16,7 @@ import socket
 import termios
 import time
 import tty
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
 
 from app.agents.active_run import ActiveRun
 from app.authoring.trying.verbs import VERBS, Verbs
@@ -83,10 +82,6 @@ class Terminal:
         self._owed: bytes | None = None
         """The key of the mark at which the shell waits for the next turn."""
         self._left = False
-
-    @property
-    def binds(self) -> Mapping[str, Path]:
-        return {}
 
     async def start(self, active: ActiveRun) -> None:
         sandbox, self._loop = active.sandbox, asyncio.get_running_loop()

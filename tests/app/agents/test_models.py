@@ -1,11 +1,14 @@
+import json
 from pathlib import Path
 
 import pytest
 
-from app.agents.models import resolve
+from app.agents.models import require, resolve
 from app.providers.prices import cost
 from app.providers.table import is_local
 from app.settings import Settings
+from app.store.migrations.models_0001 import split
+from app.store.models import Model
 from sandbox.errors import BadInput
 from sandbox.evidence import Usage
 
@@ -72,3 +75,37 @@ def test_a_wrong_file_is_refused_with_the_place_and_the_remedy(text, complaint):
 
     assert complaint in str(refused.value)
     assert "models.yaml" in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("agent", "id", "own_max_tokens"),
+    [
+        ("anthropic", "claude-x[1m]", None),
+        ("claude-code", "claude-x[1m]", None),
+        ("openai", "org/x:7b", 32_000),
+    ],
+)
+def test_a_model_of_format_0001_is_the_same_candidate_and_judge(agent, id, own_max_tokens):
+    spelling, own = f"{agent}:{id}", {"effort": "low", "max_tokens": 32_000, "revision": "2"}
+    stored = Model(**split({"name": "a", "agent": agent, "id": id, **own}))
+
+    assert stored == model("a", json.dumps({"a": {"model": spelling, **own}}))
+    assert (stored.variant, stored.as_judge) == (f"{spelling} revision 2", f"a ({spelling})")
+    assert stored.own_max_tokens == own_max_tokens
+
+
+@pytest.mark.parametrize(
+    "given", ["claude-code", "anthropic:", "loop:x", "gpt-5", ":x", "openai:a b"]
+)
+def test_what_is_no_spelling_is_refused_with_those_that_are(given):
+    with pytest.raises(BadInput) as refused:
+        model(given)
+
+    assert "anthropic:ID (or a bare claude-…), claude-code:ID, openai:ID, control:" in str(
+        refused.value
+    )
+
+
+def test_a_model_that_a_later_version_stored_is_left_to_that_version():
+    with pytest.raises(BadInput, match="Upgrade it"):
+        require(model("claude-x").model_copy(update={"agent": "newer"}), Settings.load())

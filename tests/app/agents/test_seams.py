@@ -1,0 +1,99 @@
+"""A new agent is one module and one entry in a table."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import app
+from app.agents.models import require_fit, resolve
+from app.agents.table import AGENTS
+from app.settings import Settings
+from prompts.case import Case
+from prompts.suite import Suite
+from prompts.task import Task
+from sandbox.errors import BadInput
+from sandbox.evidence import Command, ModelCall, Reply
+from sandbox.world import Rules, World
+from tests.app.agents import tiny_cli
+from tests.doubles.anthropic import Failure, Message, call, in_order, say, script
+from tests.doubles.user import hello, write_tasks
+
+pytestmark = pytest.mark.anyio
+
+ROOT = Path(app.__file__).parents[1]
+
+
+@pytest.fixture(params=["anthropic", "openai"])
+def server(request, monkeypatch):
+    monkeypatch.setitem(AGENTS, "tiny", tiny_cli.KIND)
+    double = request.getfixturevalue(request.param)
+    double.spelling = f"tiny:{request.param}/small"
+    return double
+
+
+def test_a_new_cli_is_run_and_graded_over_each_provider(cli, server, monkeypatch):
+    monkeypatch.setenv("MIADI_BENCH_JUDGE", "none")
+    run = ["run", "--tasks", write_tasks("s", hello(), repeats=1), "--model", server.spelling]
+
+    for more, outcome in (("", "pass"), ("; rm notes.txt", "fail")):
+        wrote = call("sh", line=f"echo hello > greeting.txt{more}")
+        server.models["small"] = script(wrote, say("Done."))
+        [played] = cli(*run, "--json").json["runs"]
+        assert (played["model"], played["outcome"]) == (server.spelling, outcome)
+
+
+async def test_the_door_records_what_it_did_and_keeps_the_key(attempt, server):
+    both = call("sh", line="cat notes.txt; exit 3").blocks + call("sh", line="env").blocks
+    server.models["small"] = in_order(Failure(500), Message(both, "tool_use"), say("Done."))
+    evidence = await attempt(server.spelling, hello())
+
+    read, env = evidence.of(Command)
+    assert (read.command, read.output, read.exit_code) == ("cat notes.txt; exit 3", "draft\n", 3)
+    assert [reply.text for reply in evidence.of(Reply)] == ["Done."]
+    assert [(one.usage.output, one.estimated) for one in evidence.of(ModelCall)] == [
+        (20, False)
+    ] * 2
+    assert (evidence.ending.cause, evidence.waited > 0) == ("finished", True)
+    sent = server.headers[-1]
+    key = sent.get("x-api-key") or sent["authorization"].removeprefix("Bearer ")
+    assert "door-" in env.output and "door-" not in str(sent) and key not in env.output
+
+
+@pytest.mark.parametrize(
+    ("last", "cause"),
+    [
+        (Failure(401), "provider"),
+        (Failure(400, "Unknown parameter."), "provider"),
+        (Failure(400, "The prompt is too long."), "context"),
+        (say("Do", "max_tokens"), "tokens"),
+        (call("sh", line="true"), "steps"),
+        (call("sh", line="kill -9 $PPID"), "resources"),
+    ],
+)
+async def test_each_end_has_the_cause_that_it_has_for_any_agent(attempt, server, last, cause):
+    server.models["small"] = script(call("sh", line="true"), last)
+    evidence = await attempt(server.spelling, hello(limits={"steps": 3}))
+
+    assert evidence.ending.cause == cause, evidence.ending
+
+
+def test_a_task_with_tools_is_refused_for_an_agent_that_cannot_offer_them(server):
+    task = Task(
+        **hello(tools=[{"name": "ask", "description": "Ask.", "replies": [{"result": "No."}]}])
+    )
+    case = Case(task=task, suite=Suite(name="s"), rules=Rules(), world=World())
+    with pytest.raises(BadInput, match="has tools of its own, which Tiny cannot be given"):
+        require_fit(resolve(server.spelling, Settings.load()), case)
+
+
+def test_claude_code_is_named_only_in_its_own_package_and_the_table():
+    def names_it(path):
+        text = path.read_text().replace("/etc/claude-code/CLAUDE.md", "")
+        return re.search(r"(?i)claude.?code", text)
+
+    rooms = ("app", "graders", "prompts", "sandbox", "sync")
+    sources = [path for room in rooms for path in (ROOT / room).rglob("*.py")]
+    naming = {path.relative_to(ROOT).as_posix() for path in sources if names_it(path)}
+    apart = ("app/agents/claude_code/", "app/store/migrations/")
+    assert {path for path in naming if not path.startswith(apart)} == {"app/agents/table.py"}
