@@ -101,6 +101,9 @@ def test_every_command_and_setting_is_listed():
         return set(re.findall(r"`(\w+)`", prose(ROOT / "docs" / page)))
 
     settings = {f"MIADI_BENCH_{name.upper()}" for name in Settings.model_fields}
+    # An agent reads its own.
+    for module in ROOT.glob("app/agents/**/*.py"):
+        settings.update(re.findall(r"MIADI_BENCH_\w+", module.read_text()))
     mentioned = {
         name for page in PAGES for name in re.findall(r"MIADI_BENCH_\w+", page.read_text())
     }
