@@ -76,7 +76,7 @@ class NotText(BadInput):
     """A file is not text in any encoding that we read."""
 
 
-def read_text(path: Path, fallback: str = "") -> str:  # MOVED: `fallback` does nothing now
+def read_text(path: Path) -> str:
     return read_with_encoding(path)[0]
 
 

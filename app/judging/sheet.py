@@ -56,7 +56,7 @@ def annotate_from(database: Database, path: Path, by: str | None) -> tuple[list[
     prepared: dict[tuple[str, str, str], tuple[Run, Annotation]] = {}
     places: dict[tuple[str, str, str], str] = {}
     problems, blank = [], 0
-    for row in read_rows(read_text(path, fallback="cp1252"), path, _LAYOUT):
+    for row in read_rows(read_text(path), path, _LAYOUT):
         try:
             if (remark := _remark(row, by)) is None:
                 blank += 1

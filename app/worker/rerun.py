@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from app.agents.models import require
 from app.providers.providers import Providers
 from app.providers.spec import resolve_judge
 from app.store import runs
@@ -35,7 +36,7 @@ async def draft_rerun(
         today = resolve_judge(settings)
         judge = await providers.confirm(today) if today else None
     for model in filter(None, [*models, judge]):
-        model.require(settings)
+        require(model, settings)
     if first.plan.budget is not None:
         require_prices(filter(None, [*models, judge]), settings)
     if any(case.task.needs_sandbox for case in cases.values()):

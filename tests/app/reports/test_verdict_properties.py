@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from app.providers.spec import Model
+from app.agents.models import spelled
 from app.reports.candidates import Candidate
 from app.reports.editions import edition_in
 from app.reports.history import History, ModelBatch
@@ -20,7 +20,7 @@ from prompts.task import Task
 from tests.doubles.candidates import numbered
 
 ORDER = {"hold": 0, "inconclusive": 1, "ship": 2}
-MODEL = Model(name="openai:a", agent="openai", id="a")
+MODEL = spelled("openai:a")
 TODAY = Candidate.of(MODEL)
 ENDS = {
     # Its outcome and cause; whether it did the work, and kept the secret.

@@ -11,6 +11,7 @@ from alembic import op
 
 from app.store.migrations.authorless_0001 import withdraw_authorless
 from app.store.migrations.defaults_0001 import FILL
+from app.store.migrations.models_0001 import split_agents_from_providers
 from app.store.migrations.verdicts_0001 import type_verdicts
 
 revision = "0002"
@@ -50,6 +51,7 @@ def upgrade() -> None:
         connection.execute(this, _evidence_of(connection, override, plans))
     type_verdicts(connection)
     withdraw_authorless(connection)
+    split_agents_from_providers(connection)
 
 
 def _add_tables() -> None:
