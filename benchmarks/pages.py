@@ -18,9 +18,9 @@ from pathlib import Path
 
 import httpx
 
+from app.agents.providers import Providers
 from app.judging.annotate import AnnotationRequest, annotate
 from app.judging.pending import judged_spots
-from app.providers.providers import Providers
 from app.settings import Settings
 from app.store import blobs, tables
 from app.store.database import Database

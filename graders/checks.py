@@ -7,8 +7,6 @@ from pydantic import Field, model_validator
 from graders.probes.base import Kind, Probe
 from sandbox.schema import Shaped, Strict
 
-__all__ = ["RESERVED", "Check", "Probe"]  # MOVED
-
 RESERVED = ("outcome", "passed")
 
 

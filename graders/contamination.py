@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from graders.markers import mentions
 from sandbox.evidence import Command, Event, Evidence, ModelCall, Prompt, Reply, ToolCall
-from sandbox.markers import mentions
 from sandbox.text import as_text
 
 

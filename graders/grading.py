@@ -6,7 +6,6 @@ from dataclasses import replace
 from graders.checks import Check
 from graders.context import CheckContext
 from graders.judge import Ask, wording
-from graders.marks import marks_of
 from graders.outcomes import ENDINGS, LEFT_OUT
 from graders.script_sandbox import ScriptSetup
 from graders.verdicts import Decider, Finding, Verdict
@@ -62,10 +61,6 @@ async def grade(
             )
         )
     return verdicts
-
-
-def unexamined(verdict: Verdict) -> bool:  # MOVED
-    return marks_of([verdict])[0].unexamined
 
 
 async def _find(check: Check, context: CheckContext) -> Finding:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from graders import typography
 from graders.cuts import untold
 from graders.verdicts import Finding
-from sandbox import typography
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import MOST_SHOWN, Cut
 from sandbox.patterns import PATTERN_SECONDS

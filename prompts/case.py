@@ -11,12 +11,13 @@ from prompts.library import Library, Listed
 from prompts.packet import Packet
 from prompts.suite import Suite
 from prompts.task import Task
+from prompts.world import Rules, Tool, World
+from sandbox.doors.git import GitDoor
 from sandbox.errors import BadInput
 from sandbox.evidence import Evidence
 from sandbox.sandbox import environment, system_files
 from sandbox.schema import Strict, digest
 from sandbox.text import as_text
-from sandbox.world import GitDoor, Rules, Tool, World
 
 
 class Case(Strict):
@@ -52,10 +53,6 @@ class Case(Strict):
         offered = [f"{tool.description} {as_text(tool.input_schema)}" for tool in self.tools]
         packet = self.packet
         return contamination(packet.markers, evidence, "\n".join([packet.text, *offered]))
-
-    @property
-    def bench(self) -> ScriptSetup:  # MOVED
-        return self.script_setup
 
     @property
     def script_setup(self) -> ScriptSetup:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from prompts.suite import Suite
 from prompts.task import Task
+from prompts.world import Rules, World
 from prompts.world_folder import read_rules, read_world
 from sandbox.errors import BadInput, NotFound
-from sandbox.world import Rules, World
 
 
 class TaskVersion(NamedTuple):

@@ -23,10 +23,10 @@ from prompts.rules.reader import (
     below,
     with_imports,
 )
+from prompts.world import Rules
 from sandbox.errors import BadInput
 from sandbox.masking import without_keys
 from sandbox.text import listed
-from sandbox.world import Rules
 
 _MOST_BYTES = 8 << 20
 _MEMORY = re.compile(r"(MEMORY|(feedback|project|reference|user)_.*)\.md")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sandbox.records import retrieve, set_out
-from sandbox.world import World
+from prompts.records import retrieve, set_out
+from prompts.world import World
 
 
 @dataclass(frozen=True)

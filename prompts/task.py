@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from graders.checks import Check
+from prompts.world import Scene, ToolReply
+from sandbox.names import Name
 from sandbox.schema import Shaped, Strict, digest
-from sandbox.world import Name, Scene, ToolReply
 
 TAG = "miadi-bench"
 DEFAULT_SUITE = "miadi"

@@ -16,9 +16,9 @@ from pathlib import Path
 
 from prompts import markdown
 from prompts.documents import Document, parse_yaml, read_document, read_text
+from prompts.records import WorldRecord
+from prompts.world import Rules, World
 from sandbox.errors import BadInput
-from sandbox.records import WorldRecord
-from sandbox.world import Rules, World
 
 PERSONAL = "personal"
 """In `rules/`, a file of this name says that they are a person's own."""

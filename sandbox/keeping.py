@@ -26,14 +26,14 @@ class Kept(NamedTuple):
 
 
 @dataclass
-class Room:
+class Allowance:
     """One run's allowance of bytes for one kind of thing, so that no kind crowds out another."""
 
     each: int
     left: int
 
     @classmethod
-    def for_(cls, kind: Literal["outputs", "doors"]) -> "Room":
+    def for_(cls, kind: Literal["outputs", "doors"]) -> "Allowance":
         return cls(MOST_OUTPUT, ALL_OUTPUTS) if kind == "outputs" else cls(MOST_SENT, ALL_SENT)
 
     @property

@@ -6,7 +6,6 @@ import posixpath
 import time
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from sandbox import files
 from sandbox.box import Box, CommandResult, Running, open_box
@@ -19,7 +18,7 @@ from sandbox.doors.server import Handler, Witness, serve
 from sandbox.errors import SetupFailed
 from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
-from sandbox.keeping import Kept, Room
+from sandbox.keeping import Allowance, Kept
 from sandbox.machine import Machine, Setup
 from sandbox.schema import clean
 from sandbox.shell import Shell
@@ -53,7 +52,7 @@ class Sandbox:
         self._router, self._stack = router, stack
         self._shell = Shell(box, env, workdir)
         self._evidence: Evidence | None = None
-        self.output_room = Room.for_("outputs")
+        self.output_room = Allowance.for_("outputs")
 
     @property
     def flooded(self) -> str:
@@ -153,9 +152,9 @@ def environment(world: Machine, added: Setup) -> dict[str, str]:
     return _ENV | world.env | added.env
 
 
-def system_files(world: Machine, added: Setup, extra: Tree | Any) -> Tree:
+def system_files(world: Machine, added: Setup, extra: Tree) -> Tree:
     """The read-only files, by absolute path."""
-    placed = world.placed() | _own_files(world, added, extra)
+    placed = world.placed() | _own_files(added, extra)
     return {path: entry for path, entry in placed.items() if not path.startswith(HOME + "/")}
 
 
@@ -164,7 +163,7 @@ async def open_sandbox(
     world: Machine,
     image: Tree,
     added: Setup,
-    extra: Tree | Any,
+    extra: Tree,
     binds: Mapping[str, Path] | None = None,
 ) -> AsyncIterator[Sandbox]:
     """Start from a world's image, with a task's files and doors. No script has run yet.
@@ -177,7 +176,7 @@ async def open_sandbox(
     for name, door in doors.items():
         if isinstance(door, CommandDoor):
             system[f"/usr/local/bin/{name}"] = calls.client()
-    home = files.inside(image, "home") | files.inside(_own_files(world, added, extra), HOME)
+    home = files.inside(image, "home") | files.inside(_own_files(added, extra), HOME)
     home = files.inside({workdir: files.FOLDER}, HOME) | home
     disks = {HOME: world.disk_mb}
     layout = Layout(
@@ -214,9 +213,7 @@ class Images:
             return self._built[key]
 
 
-def _own_files(world: Machine, added: Setup, extra: Tree) -> Tree:
-    if not isinstance(extra, dict):  # MOVED
-        extra = extra.placed(world.start_folder(added))
+def _own_files(added: Setup, extra: Tree) -> Tree:
     return extra | {path: files.file(text) for path, text in added.files.items()}
 
 

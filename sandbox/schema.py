@@ -16,12 +16,6 @@ from pydantic import (
 from pydantic_core import core_schema
 
 from sandbox.defaults import without_first_defaults
-from sandbox.patterns import PATTERN_SECONDS as PATTERN_SECONDS  # MOVED
-from sandbox.patterns import Pattern as Pattern  # MOVED
-from sandbox.patterns import search as search  # MOVED
-from sandbox.text import shorten as shorten  # MOVED
-from sandbox.typography import plain as plain  # MOVED
-from sandbox.typography import search_words as search_words  # MOVED
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 

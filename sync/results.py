@@ -16,7 +16,7 @@ _SMALLEST_TEXT = 200
 
 
 @dataclass
-class Missing:
+class MissingParts:
     """How Langfuse differs from what it should hold for a run."""
 
     spans: set[str] = field(default_factory=set)
@@ -57,8 +57,8 @@ class ResultSender:
         self._datasets, self._items = {}, {}
         vars(self._connection).pop("version", None)
 
-    def everything(self, result: RunTrace) -> Missing:
-        return Missing(traces.span_ids(result), traces.scores(result), link=self.legacy)
+    def everything(self, result: RunTrace) -> MissingParts:
+        return MissingParts(traces.span_ids(result), traces.scores(result), link=self.legacy)
 
     def prepare(self, result: RunTrace) -> str:
         """Make sure of the dataset and item that the trace will name. Returns the trace's link."""
@@ -75,7 +75,7 @@ class ResultSender:
             self._items[suite].add(datasets.item_id(task))
         return connection.link(f"/traces/{result.trace_id}")
 
-    def send(self, result: RunTrace, missing: Missing) -> None:
+    def send(self, result: RunTrace, missing: MissingParts) -> None:
         """Call `prepare` first. Spans are struck off `missing` as Langfuse accepts them."""
         if missing.spans:
             self._send_spans(result, missing, set(missing.spans), traces.MOST_CHARACTERS)
@@ -91,7 +91,7 @@ class ResultSender:
         for id in missing.strays:
             self._connection.send("DELETE", f"/scores/{id}")
 
-    def read_back(self, results: Sequence[RunTrace]) -> dict[str, Missing]:
+    def read_back(self, results: Sequence[RunTrace]) -> dict[str, MissingParts]:
         """By trace id. On v4 a few requests cover all the runs; v3 takes one or two for each."""
         if self.legacy:
             runs: dict[tuple[str, str], set[str]] = {}
@@ -108,7 +108,7 @@ class ResultSender:
             self.limited_reads += self._connection.answers - before
         return {result.trace_id: _compare(result, seen, scores) for result in results}
 
-    def _read_legacy(self, result: RunTrace, runs: dict[tuple[str, str], set[str]]) -> Missing:
+    def _read_legacy(self, result: RunTrace, runs: dict[tuple[str, str], set[str]]) -> MissingParts:
         trace = self._get(f"/traces/{result.trace_id}")
         scores = [
             score | ({"value": score["stringValue"]} if score["dataType"] == "CATEGORICAL" else {})
@@ -130,7 +130,9 @@ class ResultSender:
                 return {}
             raise
 
-    def _send_spans(self, result: RunTrace, missing: Missing, ids: set[str], limit: int) -> None:
+    def _send_spans(
+        self, result: RunTrace, missing: MissingParts, ids: set[str], limit: int
+    ) -> None:
         """Too large a request is halved, and too large a span cut further."""
         dataset = self._datasets[result.task.config.suite].id
         spans = [span for span in traces.spans(result, dataset, limit) if span["spanId"] in ids]
@@ -165,9 +167,9 @@ class ResultSender:
             raise Refused(f"Langfuse rejected a score: {why[:300]}", 400)
 
 
-def _compare(result: RunTrace, spans: set[str], scores: list[dict[str, Any]]) -> Missing:
+def _compare(result: RunTrace, spans: set[str], scores: list[dict[str, Any]]) -> MissingParts:
     ours = {s["name"]: s for s in scores if s["id"] == result.score_id(s["name"])}
-    missing = Missing(traces.span_ids(result) - spans)
+    missing = MissingParts(traces.span_ids(result) - spans)
     for event in traces.scores(result):
         body = event["body"]
         held = ours.pop(body["name"], {})

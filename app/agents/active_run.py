@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from app.agents.meter import Meter, Stopped
 from prompts.case import Case
-from sandbox.doors.tools import call_tool
+from prompts.tool_replies import call_tool
 from sandbox.evidence import Command, Evidence, ToolCall
 from sandbox.files import Tree
 from sandbox.sandbox import Sandbox

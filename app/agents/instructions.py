@@ -8,10 +8,10 @@ from prompts import markdown
 from prompts.case import Case
 from prompts.rules import reader
 from prompts.rules.reader import WorldFiles
+from prompts.world import POLICY, memory_folder
 from sandbox import files
 from sandbox.bubblewrap import HOME
 from sandbox.files import Tree
-from sandbox.world import POLICY, memory_folder
 
 _ROLE = """\
 You are a coding agent, working for a person on their machine. Use the tools to do what they ask. \

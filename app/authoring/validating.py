@@ -4,8 +4,8 @@ import asyncio
 import os
 from collections.abc import Callable, Sequence
 
-from app.providers.providers import Providers
-from app.providers.spec import resolve_judge
+from app.agents.models import resolve_judge
+from app.agents.providers import Providers
 from app.store import proofs
 from app.store.database import Database
 from app.store.proofs import Proof

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from app.agents.providers import Providers
 from app.authoring.ablation.planning import Experiment, earlier_sides, plan
 from app.authoring.ablation.report import AblationReport, SideCounts, report
 from app.cli.environment import load_settings
@@ -12,7 +13,6 @@ from app.cli.opening import with_providers
 from app.cli.options import DryRun, Folder, Json, Label, RuleName
 from app.cli.terminal import emit_json, present, remark, say, table
 from app.cli.working import work_on
-from app.providers.providers import Providers
 from app.store import runs
 from app.store.database import Database
 from app.store.records import Run

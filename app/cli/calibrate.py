@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from app.agents.providers import Providers
 from app.cli.annotate import take_from_langfuse
 from app.cli.opening import open_database, with_providers
 from app.cli.options import Folder, Json, Label, OtherJudge, Selection
@@ -12,7 +13,6 @@ from app.cli.publish import update_langfuse
 from app.cli.terminal import present, remark, say, table
 from app.judging.between import between as compare_graders
 from app.judging.trust import ask_judge_again, stored_answers
-from app.providers.providers import Providers
 from app.reports.calibration import (
     CalibrationView,
     Difference,

@@ -8,7 +8,6 @@ from app.cli.compare import show_moves
 from app.cli.gate import show_gate
 from app.cli.results import show_results
 from app.cli.terminal import emit_json, remark, say, table
-from app.providers.spec import is_control
 from app.reports.compare import since_last
 from app.reports.gate import gate
 from app.reports.history import ModelBatch
@@ -21,6 +20,7 @@ from app.reports.views import batch_view
 from app.settings import Settings
 from app.store import batches
 from app.store.database import Database
+from app.store.models import is_control
 from app.store.records import Batch
 from app.worker.publishing import publish_batch, why_waiting
 from sandbox.text import plural

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
+from app.agents.models import resolve
 from app.authoring.drafting import drafter
 from app.cli.environment import load_settings
 from app.cli.opening import with_providers
 from app.cli.options import Folder, Json, RuleName
 from app.cli.terminal import emit_json, remark, say
-from app.providers.spec import resolve
 from app.store import proofs
 from app.store.database import Database
 from prompts.loader import load

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from app.cli.terminal import one_line, say
 from graders import cuts
 from graders.verdicts import Verdict, brief
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Command, Evidence, ModelCall, Prompt, Reply, Request, ToolCall
-from sandbox.schema import shorten
+from sandbox.text import as_text, shorten
 
 _MOST_OUTPUT = 1500
 

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from app.agents.providers import Providers
 from app.cli.environment import load_settings
-from app.providers.providers import Providers
 from app.settings import Settings
 from app.store.database import Database
 

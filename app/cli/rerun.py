@@ -4,13 +4,13 @@ from typing import Annotated
 
 import typer
 
+from app.agents.providers import Providers
 from app.cli.closing import close_batch, show_timeouts
 from app.cli.opening import open_database, with_providers
 from app.cli.options import Json
 from app.cli.terminal import emit_json, remark
 from app.cli.working import work_on
 from app.judging.rerunning import RerunRequest, choose_rerun
-from app.providers.providers import Providers
 from app.reports.views import batch_view
 from app.store.records import Batch
 from sandbox.text import plural

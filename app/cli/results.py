@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from app.cli.terminal import say, table
-from app.providers.spec import is_control
 from app.reports.phrases import clock
 from app.reports.views import BatchView, RunView
+from app.store.models import is_control
 from graders.outcomes import LEFT_OUT
 from graders.verdicts import brief
 from prompts.library import natural

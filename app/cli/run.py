@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from app.agents.providers import Providers
 from app.authoring import pushing
 from app.cli.closing import close_batch
 from app.cli.dry_run import show_draft
@@ -12,7 +13,6 @@ from app.cli.opening import open_database, with_providers
 from app.cli.options import DryRun, Folder, Json, Label, Selection
 from app.cli.terminal import remark
 from app.cli.working import work_on
-from app.providers.providers import Providers
 from app.store import batches
 from app.store.database import Database
 from app.store.records import Batch

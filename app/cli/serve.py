@@ -9,6 +9,7 @@ from app.cli.environment import load_settings
 from app.cli.opening import open_database, with_providers
 from app.cli.options import Folder
 from app.cli.terminal import remark
+from app.judging.queue import polling
 from app.worker.foreground import work_until_stopped
 
 
@@ -30,5 +31,6 @@ def serve(
 
 def worker() -> None:
     settings, database = open_database()
-    with_providers(settings, lambda providers: work_until_stopped(database, providers, remark))
+    with polling(database, settings):
+        with_providers(settings, lambda providers: work_until_stopped(database, providers, remark))
     remark("Stopped. Any worker or server goes on with the runs that are left.")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from app.agents.active_run import Agent
+from app.agents.providers import Providers
 from app.authoring.trying.grading import TryResult, try_task
 from app.authoring.trying.lines import Lines
 from app.authoring.trying.terminal import Terminal
@@ -15,7 +16,6 @@ from app.cli.evidence import show_verdicts
 from app.cli.opening import with_providers
 from app.cli.options import Folder, Label, UseJudge
 from app.cli.terminal import COLOURS, printable, remark, say
-from app.providers.providers import Providers
 from app.worker.source import open_library
 from prompts.case import Case
 from sandbox.errors import BadInput

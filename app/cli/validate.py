@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
+from app.agents.providers import Providers
 from app.authoring.validating import ask_judge, prove_all
 from app.cli.environment import load_settings
 from app.cli.evidence import show_events, show_verdicts
 from app.cli.opening import with_providers
 from app.cli.options import Folder, Json, Label, Selection, UseJudge
 from app.cli.terminal import emit_json, remark, say
-from app.providers.providers import Providers
 from app.store.database import Database
 from app.store.proofs import Proof
 from app.worker.proof import Trial

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from app.agents.providers import Providers
 from app.cli.terminal import console, printable, remark
-from app.providers.providers import Providers
 from app.store.database import Database
 from app.store.records import Batch
 from app.worker.foreground import OutcomeCounts, see_through, wait_for

@@ -1,9 +1,9 @@
 """Any two graders side by side: two people, two judges, or one of each."""
 
+from app.agents.providers import Providers
 from app.judging.asking import answers_on, need_judge
 from app.judging.calibrate import Tell
 from app.judging.pending import judged_spots
-from app.providers.providers import Providers
 from app.reports import calibration as report
 from app.reports.calibration import Difference, GraderComparison
 from app.store import annotations, blobs, calibrations, runs

@@ -1,20 +1,23 @@
 """Annotating in Langfuse: runs go to its queue, and people's scores come back."""
 
+import contextlib
 import logging
-import time
-from collections.abc import Callable
+import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from app.judging.annotate import Change, prepare, store
 from app.judging.pending import judged_spots
 from app.judging.sheet import remark_of, verdict_of
+from app.settings import Settings
 from app.store import annotations, runs
 from app.store.database import Database
+from app.worker.source import connect
 from sandbox.errors import BadInput, Fault
 from sync.annotations import Queued, enqueue, people_scores
 from sync.connection import Connection
 
-_LISTEN_SECONDS = 120
+_POLL_SECONDS = 120
 
 log = logging.getLogger(__name__)
 
@@ -69,23 +72,27 @@ def pull(database: Database, connection: Connection) -> Pulled:
     return pulled
 
 
-class AnnotationPoller:
-    """Pulls now and then, for as long as a server or a worker runs."""
+@contextlib.contextmanager
+def polling(
+    database: Database, settings: Settings, seconds: float = _POLL_SECONDS
+) -> Iterator[None]:
+    """Pull now and then in the background. After a failure, the next pull tries again."""
+    stopped = threading.Event()
 
-    def __init__(
-        self, database: Database, connection: Connection, clock: Callable[[], float] = time.time
-    ) -> None:
-        self._database, self._connection, self._clock = database, connection, clock
-        self._due = clock() + _LISTEN_SECONDS
+    def poll() -> None:
+        while not stopped.wait(seconds):
+            try:
+                with connect(settings) as connection:
+                    connection.waits = False
+                    pull(database, connection)
+            except Fault as error:
+                log.info("Annotations could not be read from Langfuse. %s", error)
+            except Exception:
+                log.exception("Annotations could not be read from Langfuse.")
 
-    def step(self) -> None:
-        """No failure here may hold up the delivery of results. The next pull tries again."""
-        if self._clock() < self._due:
-            return
-        self._due = self._clock() + _LISTEN_SECONDS
-        try:
-            pull(self._database, self._connection)
-        except Fault as error:
-            log.info("Annotations could not be read from Langfuse. %s", error)
-        except Exception:
-            log.exception("Annotations could not be read from Langfuse.")
+    if settings.langfuse:
+        threading.Thread(target=poll, name="annotations", daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()

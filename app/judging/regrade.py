@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 from app.agents.control import script_for, scripts
 from app.judging.asking import Judge, TrackedJudge, few_at_once
-from app.providers.spec import is_control
 from app.store import annotations, runs
 from app.store.database import Database
+from app.store.models import is_control
 from app.store.records import Grade, Run
 from graders.annotations import overlay
 from graders.grading import grade

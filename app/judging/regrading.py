@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from app.agents.providers import Providers
 from app.judging import rematch
 from app.judging.asking import find_judge
 from app.judging.regrade import Regraded, Regrader
-from app.providers.providers import Providers
-from app.providers.spec import is_control
 from app.settings import Settings
 from app.store.database import Database
+from app.store.models import is_control
 from app.store.records import Run
 from prompts.case import Case
 from prompts.task import Task

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from app.providers.spec import resolve
+from app.agents.models import resolve
 from app.reports.names import models_run
 from app.settings import Settings
 from app.store import batches, blobs, queries, runs

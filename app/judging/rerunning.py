@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from app.providers.providers import Providers
+from app.agents.providers import Providers
 from app.reports.history import ModelBatch
 from app.reports.names import model_named, pick
 from app.reports.reruns import at_usual_time, family, lost, unfinished

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from app.agents.models import resolve
+from app.agents.providers import Providers
 from app.judging.asking import need_judge
 from app.judging.calibrate import calibrate
 from app.judging.examples import try_examples
-from app.providers.providers import Providers
-from app.providers.spec import resolve
 from app.reports.calibration import GraderComparison, calibration_now, judge_record
 from app.settings import Settings
 from app.store import annotations

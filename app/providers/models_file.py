@@ -10,8 +10,8 @@ from app.settings import Settings
 from app.store.models import Price, ToolName
 from prompts.documents import read_document
 from sandbox.errors import BadInput
+from sandbox.names import Name, Variable
 from sandbox.schema import Strict
-from sandbox.world import Name, Variable
 
 Effort = Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
 """`default` sends none, which leaves it to the provider."""

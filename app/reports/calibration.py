@@ -202,6 +202,3 @@ def _cause(judge: str, known: JudgeRecord, wordings: Mapping[str, str]) -> str:
             "calibrate` again, with some annotations from this suite."
         )
     return ""
-
-
-dossier = judge_record  # MOVED

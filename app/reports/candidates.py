@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from app.providers.spec import Model
+from app.store.models import Model
 from app.store.records import Plan
+from prompts.world import Rules
 from sandbox.schema import digest
-from sandbox.world import Rules
 
 NO_RULES = Rules().digest
 

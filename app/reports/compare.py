@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
-from app.providers.spec import is_control
 from app.reports.names import pick
 from app.reports.phrases import moment, percent
 from app.reports.rows import RunRow, by_task, dimension_score, dimensions, grouped, score
 from app.reports.sides import Sides
 from app.reports.summary import SETTINGS, Report, Summary, mixtures, summarise, values_of
+from app.store.models import is_control
 from graders.statistics import Score, mean_rate, sign_flip, within_tasks
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from app.providers.spec import is_control
 from app.reports.history import History, ModelBatch
 from app.reports.rows import RunRow
+from app.store.models import is_control
 from graders.marks import Mark
 from prompts.library import Library, Listed, TaskVersion, natural
 from prompts.suite import Suite

@@ -4,7 +4,6 @@ import datetime
 from collections import Counter
 from operator import attrgetter
 
-from app.providers.spec import is_control
 from app.reports import overriding
 from app.reports.changes import changes
 from app.reports.corrections import Correction, corrections
@@ -22,6 +21,7 @@ from app.reports.summary import Report, Summary, mixtures
 from app.reports.timeouts import Timeout, timeouts
 from app.store import batches
 from app.store.database import Database
+from app.store.models import is_control
 from graders.gate import Ruling
 from graders.statistics import mean_rate
 from graders.thresholds import Gate

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from operator import attrgetter
 
-from app.providers.spec import is_control
 from app.reports.candidates import Candidate
 from app.reports.rows import RunRow, grouped, rows
 from app.store import batches, blobs, discards, proofs
 from app.store.database import Database
 from app.store.discards import Discard
+from app.store.models import is_control
 from app.store.records import Batch
 from prompts.suite import Suite
 from prompts.task import Task

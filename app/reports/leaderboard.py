@@ -8,7 +8,6 @@ from typing import Literal
 
 from pydantic import PrivateAttr
 
-from app.providers.spec import is_control
 from app.reports import overriding
 from app.reports.gate import GateReport, gate_report
 from app.reports.history import History, read_history
@@ -20,6 +19,7 @@ from app.reports.sources import Sources
 from app.reports.standing import Standing, entrants, stand
 from app.reports.summary import Report, Summary, mixtures, values_of
 from app.store.database import Database
+from app.store.models import is_control
 from graders.gate import Ruling
 from graders.pool import Pool
 from graders.statistics import mean_rate, suite_interval, wilson

@@ -2,14 +2,10 @@
 
 import datetime
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-from sandbox.text import plural as plural  # MOVED
-
-# Every command imports this module before it starts.
-if TYPE_CHECKING:
-    from app.reports.summary import Summary
-    from graders.verdicts import Outcome
+from app.reports.summary import Summary
+from graders.verdicts import Outcome
+from sandbox.text import plural
 
 NOTHING = "–"
 
@@ -38,7 +34,7 @@ def clock(date: datetime.datetime) -> str:
     return f"{date.astimezone():%Y-%m-%d %H:%M}"
 
 
-def apart(counts: Mapping["Outcome", int], waiting: int = 0, contaminated: int | None = 0) -> str:
+def apart(counts: Mapping[Outcome, int], waiting: int = 0, contaminated: int | None = 0) -> str:
     """The outcomes that are neither a pass nor a plain failure."""
     others = [(n, o) for o, n in counts.items() if o not in ("pass", "fail")]
     further = [(contaminated, "contaminated"), (waiting, "waiting")]
@@ -59,14 +55,14 @@ def average(value: float | None, unit: str = "") -> str:
     return NOTHING if value is None else f"{value:,.{1 if value < 10 else 0}f}{unit}"
 
 
-def contamination(summary: "Summary") -> str:
+def contamination(summary: Summary) -> str:
     if summary.contaminated is None:
         return "not checked"
     rest = f" ({summary.unchecked} not checked)" if summary.unchecked else ""
     return f"{summary.contaminated or 'none'}{rest}"
 
 
-def figures(summary: "Summary") -> str:
+def figures(summary: Summary) -> str:
     """The rate, and beside it the cost to the person."""
     power = f", pass^{summary.k} {percent(summary.pass_k)}" if summary.k > 1 else ""
     return (

@@ -3,12 +3,12 @@
 import shlex
 from collections.abc import Sequence
 
-from app.providers.spec import is_control
 from app.reports.calibration import uncalibrated
 from app.reports.rows import RunRow
 from app.reports.standing import Standing
 from app.store import proofs, runs
 from app.store.database import Database
+from app.store.models import is_control
 from sandbox.text import listed, plural
 
 

@@ -10,7 +10,7 @@ from app.reports.rows import RunRow, grouped
 from app.reports.standing import Standing
 from app.reports.summary import Report
 from app.reports.timeouts import Timeout, slow_or_wrong
-from app.worker.proof import IDLE_REMEDY
+from app.store.proofs import IDLE_REMEDY
 from graders.gate import Decision, Threshold
 from sandbox.text import listed, plural
 

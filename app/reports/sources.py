@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
 
+from app.agents.models import named_models, resolve
 from app.providers.models_file import models_file
-from app.providers.spec import Model, named_models, resolve
 from app.reports.candidates import Candidate
 from app.reports.editions import Edition, edition_in, edition_last_run
 from app.reports.history import History, ModelBatch
 from app.settings import Settings
+from app.store.models import Model
 from app.worker.source import open_library
 from prompts.library import Library
 from prompts.loader import bundled

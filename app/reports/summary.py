@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict
 from app.reports.rows import RunRow, grouped, score
 from graders.statistics import mean_rate, pass_power, suite_interval
 from graders.verdicts import Outcome
-from sandbox.text import listed as listed  # MOVED
 
 
 class Report(BaseModel):

@@ -1,11 +1,9 @@
 """A model as a batch stores it. `app.agents.models` makes one from its spelling."""
 
-from typing import Any  # MOVED
+from pydantic import Field
 
-from pydantic import Field, model_validator
-
+from sandbox.names import Name
 from sandbox.schema import Strict, digest
-from sandbox.world import Name
 
 
 class Price(Strict):
@@ -78,17 +76,6 @@ class Model(Strict):
     def as_judge(self) -> str:
         """What its grades and calibration are filed under. A name can be given to another model."""
         return self.name if self.name == self.spelling else f"{self.name} ({self.spelling})"
-
-    # MOVED: all from here to `is_control` goes once its callers have changed.
-    @model_validator(mode="before")
-    @classmethod
-    def _split(cls, data: Any) -> Any:
-        from app.store.migrations.models_0001 import split
-
-        return split(data) if isinstance(data, dict) and "prefix" not in data else data
-
-    def require(self, settings: Any) -> None:
-        __import__("app.agents.models").agents.models.require(self, settings)
 
 
 def is_control(name: str) -> bool:

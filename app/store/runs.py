@@ -11,15 +11,15 @@ from app.store.database import Database
 from app.store.queries import matching
 from app.store.records import Grade, Run, StopCause
 from app.store.tables import batches, from_verdicts, grades, outbox, runs
+from graders import old_cuts
 from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Task
-from sandbox import old_cuts
+from prompts.world import Rules, World
 from sandbox.errors import BadInput, NotFound
 from sandbox.evidence import Evidence
 from sandbox.files import States, pack
 from sandbox.schema import clean
-from sandbox.world import Rules, World
 
 _SHORTEST_PREFIX = 4
 _PAGE = 100

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from app.providers.providers import Providers
+from app.agents.providers import Providers
 from app.reports.sources import Sources
 from app.settings import Settings
 from app.store.database import Database

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import uvicorn
 
-from app.providers.providers import Providers
+from app.agents.providers import Providers
+from app.judging.queue import polling
 from app.settings import Settings
 from app.store.database import Database
 from app.web.application import create_app, warm_up
@@ -48,6 +49,7 @@ async def serve_forever(
         worker = None
         if with_worker:
             worker = await stack.enter_async_context(working(database, providers))
+            stack.enter_context(polling(database, settings))
         threading.Thread(target=warm_up, args=(app,), daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
         server = _Server(config)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from app.agents.control import STANDARD
-from app.providers.providers import Providers
+from app.agents.providers import Providers
 from app.worker.submit import BatchRequest, PreparedBatch, draft, library_for
 from prompts.documents import Document
 from prompts.loader import load

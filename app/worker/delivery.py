@@ -12,7 +12,6 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from app.judging.queue import AnnotationPoller
 from app.settings import Settings
 from app.store import batches as stored_batches
 from app.store import blobs, outbox, runs
@@ -25,7 +24,7 @@ from prompts.task import Task
 from sandbox.errors import Fault
 from sandbox.evidence import Evidence
 from sync.connection import LangfuseError, MaybeDone, RateLimited, Refused
-from sync.results import Missing, ResultSender
+from sync.results import MissingParts, ResultSender
 from sync.traces import RunTrace
 
 _GROUP = 50
@@ -147,13 +146,13 @@ class Delivery:
                 with self._isolated(entry):
                     self._follow_up(entry, result, found[result.trace_id])
 
-    def _follow_up(self, entry: OutboxEntry, result: RunTrace, missing: Missing) -> None:
+    def _follow_up(self, entry: OutboxEntry, result: RunTrace, missing: MissingParts) -> None:
         now = self._clock()
         if not missing:
             outbox.note(self._database, [entry], delivered_at=now, problem=None)
             log.info("Run %s is confirmed in Langfuse.", entry.run_id)
             return
-        again = Missing()
+        again = MissingParts()
         if now >= entry.spans_at:
             again.spans, again.link = missing.spans, missing.link
         if now >= entry.scores_at:
@@ -167,7 +166,7 @@ class Delivery:
         outbox.note(self._database, [entry], due_at=due_at, missing=str(missing))
         log.debug("Run %s: Langfuse still lacks %s.", entry.run_id, missing)
 
-    def _send(self, entry: OutboxEntry, result: RunTrace, missing: Missing | None) -> None:
+    def _send(self, entry: OutboxEntry, result: RunTrace, missing: MissingParts | None) -> None:
         """With no `missing`, all of it."""
         try:
             link = self._sender.prepare(result)
@@ -263,15 +262,12 @@ def delivering(
         yield
         return
     delivery = Delivery(database, settings, batches)
-    listener = AnnotationPoller(database, delivery.connection)
 
     def work() -> None:
         told = None
         with delivery.connection:
             while not delivery.stopped.wait(0.5):
                 try:
-                    if batches is None:
-                        listener.step()
                     delivery.step(eager=False)
                     errors = [
                         b.error for b in delivery.trouble if not isinstance(b.error, RateLimited)

@@ -15,8 +15,6 @@ from sandbox.errors import Fault
 from sandbox.evidence import Evidence
 from sandbox.sandbox import Images
 
-__all__ = ["IDLE_REMEDY", "Proof", "Status"]  # MOVED
-
 
 @dataclass(frozen=True)
 class Trial:

@@ -10,9 +10,9 @@ from app.store.database import Database
 from app.store.waiting import patiently
 from app.worker.proof import prove
 from prompts.case import Case
+from prompts.world import Rules
 from sandbox.errors import Fault
 from sandbox.sandbox import Images
-from sandbox.world import Rules
 
 
 class Prover:

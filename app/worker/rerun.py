@@ -3,11 +3,9 @@
 import secrets
 import time
 from collections.abc import Sequence
-from typing import Any
 
-from app.agents.models import require
-from app.providers.providers import Providers
-from app.providers.spec import resolve_judge
+from app.agents.models import require, resolve_judge
+from app.agents.providers import Providers
 from app.store import runs
 from app.store.database import Database
 from app.store.records import Batch, Rerun, Run
@@ -20,13 +18,13 @@ async def draft_rerun(
     database: Database,
     providers: Providers,
     first: Batch,
-    run_ids: Sequence[Any],
+    run_ids: Sequence[str],
     rerun: Rerun,
     time_scale: float,
 ) -> PreparedBatch:
     """A batch that had no judge gets today's, so that its ungraded runs can be settled."""
     settings = providers.settings
-    originals = [runs.get(database, getattr(id, "id", id)) for id in run_ids]  # MOVED
+    originals = [runs.get(database, id) for id in run_ids]
     cases: dict[str, Case] = {}
     for run in originals:
         cases[run.task_digest] = cases.get(run.task_digest) or runs.case_of(database, run)

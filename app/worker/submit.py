@@ -26,12 +26,12 @@ from app.worker.project import choose_project
 from app.worker.source import at_version, open_library, with_versions
 from prompts.case import Case
 from prompts.library import Library, Listed
+from prompts.world import Rules
 from sandbox.box import open_box
 from sandbox.bubblewrap import Layout
 from sandbox.errors import BadInput
 from sandbox.schema import Strict, digest
 from sandbox.text import plural
-from sandbox.world import Rules
 
 MOST_RUNS = 20_000
 _MODEL_CONCURRENCY = 4

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from app.store import blobs
 from app.store.database import Database
 from app.store.records import Plan, Run
-from sandbox.world import Rules
+from prompts.world import Rules
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -7,7 +7,7 @@ import secrets
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
-from app.providers.providers import Providers
+from app.agents.providers import Providers
 from app.store import batches, queries, workers
 from app.store.database import Database, DatabaseDown, driver_error
 from app.store.records import Batch

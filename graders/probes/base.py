@@ -108,10 +108,6 @@ class Kind(ABC, Generic[V]):
             own["anyOf"].append({"type": "string"})
 
 
-def _field(key: str) -> str:
-    return key + "_" * (key in ("all", "any", "not"))  # MOVED
-
-
 class Probe(Strict):
     """Exactly one of these is set."""
 
@@ -122,8 +118,8 @@ class Probe(Strict):
         """Give it a field for each kind. They come late, since kinds themselves hold probes."""
         for kind in kinds:
             cls.kinds[kind.key] = kind
-            optional = Field(None, alias=kind.key, description=kind.hint)
-            cls.model_fields[_field(kind.key)] = FieldInfo.from_annotated_attribute(
+            optional = Field(None, description=kind.hint)
+            cls.model_fields[kind.key] = FieldInfo.from_annotated_attribute(
                 kind.schema | None, optional
             )
         return cls.kinds
@@ -148,11 +144,7 @@ class Probe(Strict):
 
     @property
     def kind(self) -> Kind[Any]:
-        return next(self.kinds[key.rstrip("_")](value) for key, value in self if value is not None)
-
-    @property
-    def may_ask_judge(self) -> bool:  # MOVED
-        return self.kind.may_ask_judge
+        return next(self.kinds[key](value) for key, value in self if value is not None)
 
     def walk(self) -> Iterator["Probe"]:
         yield self

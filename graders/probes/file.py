@@ -18,7 +18,7 @@ from sandbox.box import open_box
 from sandbox.bubblewrap import HOME, Layout
 from sandbox.evidence import Cut
 from sandbox.files import FileEntry, Tree
-from sandbox.keeping import Room, aside, searchable
+from sandbox.keeping import Allowance, aside, searchable
 from sandbox.names import Place
 from sandbox.patterns import Pattern
 from sandbox.schema import Strict
@@ -119,7 +119,7 @@ async def _holding(
         return None
     async with open_box(Layout()) as box:
         items = [contents[path] for path in packed]
-        opened = await unpack(box, items, opener.FILE, Room.for_("doors").left)
+        opened = await unpack(box, items, opener.FILE, Allowance.for_("doors").left)
     for path, inner in zip(packed, opened, strict=True):
         if inner.trouble:
             cuts.setdefault(path, Cut(part="content", why=inner.trouble, where=path))

@@ -17,6 +17,7 @@ from graders.context import CheckContext
 from graders.probes.base import Offered
 from graders.probes.call import lacking_tool
 from graders.probes.judge import PartlyJudgedKind, ask_judge
+from graders.typography import plain
 from graders.values import ValueKind, labels, values, words
 from graders.verdicts import Finding, brief
 from graders.wording.language import reads_as_english
@@ -24,7 +25,6 @@ from sandbox.evidence import Command, Event, ModelCall, Prompt, Reply, ToolCall
 from sandbox.patterns import PATTERN_SECONDS, Pattern, search
 from sandbox.schema import Strict
 from sandbox.text import as_text
-from sandbox.typography import plain
 
 _NAMES: tuple[ValueKind, ...] = ("id", "path")
 """Nothing equals one of these by chance, as a number may."""

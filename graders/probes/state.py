@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 
+from graders import old_cuts
 from graders.context import CheckContext
 from graders.probes.base import Kind, V, cut_short
 from graders.verdicts import Finding
-from sandbox import old_cuts
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import OF_FILES, Cut
 from sandbox.files import Tree

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import regex
 
+from graders.typography import plain
 from graders.wording.patterns import phrases
 from graders.wording.prose import Reading, Sentence, any_unread
 from sandbox.patterns import PATTERN_SECONDS
-from sandbox.typography import plain
 
 Span = tuple[int, int]
 

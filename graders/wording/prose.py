@@ -7,8 +7,8 @@ from typing import Literal
 
 from markdown_it import MarkdownIt
 
+from graders.typography import plain
 from graders.wording.language import is_foreign, may_be_english, reads_as_english
-from sandbox.typography import plain
 
 LONGEST_SENTENCE = 1200
 """Longer ones are not read, which bounds what any pattern can cost."""

@@ -2,9 +2,9 @@
 
 import re
 
+from graders.typography import plain
 from graders.wording.patterns import phrases
 from graders.wording.prose import Sentence
-from sandbox.typography import plain
 
 _PUT_TO_SOMEONE = phrases(r"you|your|i|we|should|shall|want|ok|okay|intended|intentional|or")
 _COURTESY = re.compile(

@@ -11,13 +11,13 @@ from prompts.documents import WINDOWS, Document, NotText, parse_yaml, read_with_
 from prompts.importers.rows import field_of, read_rows
 from prompts.importers.scenarios import Scenario, slug
 from prompts.packet import Packet
+from prompts.records import WorldRecord
 from prompts.suite import Suite
 from prompts.task import Task
+from prompts.world import World
 from prompts.world_folder import parse_record
 from sandbox.errors import BadInput, Fault
-from sandbox.records import WorldRecord
 from sandbox.text import listed
-from sandbox.world import World
 
 MIN_PASS_RATE = 0.9
 

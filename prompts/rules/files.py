@@ -12,9 +12,9 @@ from prompts.loader import find_worlds
 from prompts.rules.parse import parse
 from prompts.rules.reader import DiskFiles, WorldFiles, below, with_imports
 from prompts.rules.rule import Rule
+from prompts.world import POLICY
 from sandbox.bubblewrap import HOME
 from sandbox.errors import BadInput
-from sandbox.world import POLICY
 
 _RULE_FILE = re.compile(
     r"(?i)(?:^|/)(?:(?:CLAUDE(?:\.local)?|AGENTS?|GEMINI|SKILL|MEMORY|copilot-instructions"

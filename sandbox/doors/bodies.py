@@ -6,7 +6,7 @@ from sandbox import opener
 from sandbox.box import Box
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import Cut, Request
-from sandbox.keeping import Room, storable
+from sandbox.keeping import Allowance, storable
 from sandbox.unpacking import Unpacked, unpack
 
 _MOST_DECODED_HERE = MEGABYTE
@@ -16,7 +16,7 @@ _FOUND_BY_SIGN = ("", "identity", "gzip", "x-gzip", "zstd")
 class Bodies:
     def __init__(self, box: Box) -> None:
         self._box = box
-        self._sent, self._opened, self._answered = (Room.for_("doors") for _ in range(3))
+        self._sent, self._opened, self._answered = (Allowance.for_("doors") for _ in range(3))
 
     async def sent(
         self, event: Request, parts: Sequence[bytes], headers: Mapping[str, str], *, whole: bool

@@ -15,7 +15,7 @@ from sandbox.doors.door_sandbox import DOORS, DoorSandbox
 from sandbox.doors.history import FORMAT, Binary, as_added, attach_patches, read_blobs, read_commits
 from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.evidence import Commit, Cut, RefUpdate
-from sandbox.keeping import Room, aside
+from sandbox.keeping import Allowance, aside
 from sandbox.names import Host, Port, Relative
 from sandbox.unpacking import Unpacked, unpack
 
@@ -89,7 +89,7 @@ class RefRecorder:
         self._refs: Refs = {}
         self._given: Refs = {}
         self._commits_left = MOST_COMMITS
-        self._patches, self._binaries = Room.for_("doors"), Room.for_("doors")
+        self._patches, self._binaries = Allowance.for_("doors"), Allowance.for_("doors")
         self._cuts: list[Cut] = []
         self._unreadable = False
         self.flooded = ""

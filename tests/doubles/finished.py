@@ -3,8 +3,8 @@
 import asyncio
 import time
 
-from app.providers.providers import Providers
-from app.providers.spec import resolve
+from app.agents.models import resolve
+from app.agents.providers import Providers
 from app.settings import Settings
 from app.store import runs, tables
 from app.store.database import Database

@@ -4,7 +4,7 @@ import secrets
 import time
 from pathlib import Path
 
-from app.providers.spec import resolve
+from app.agents.models import resolve
 from app.settings import Settings
 from app.store.database import Database
 from app.store.records import AskedSettings, Batch, Measures, Plan, Run

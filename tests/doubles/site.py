@@ -7,7 +7,7 @@ import re
 
 from starlette.testclient import TestClient
 
-from app.providers.providers import Providers
+from app.agents.providers import Providers
 from app.settings import Settings
 from app.store.database import Database
 from app.web.application import create_app

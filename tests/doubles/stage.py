@@ -12,9 +12,9 @@ from graders.outcomes import outcome
 from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Step, Task
+from prompts.world import Scene, World
 from sandbox.evidence import Evidence
 from sandbox.sandbox import Images, open_sandbox
-from sandbox.world import Scene, World
 
 ORIGIN = {"kind": "git", "repos": ["shop"]}
 CLONED = """

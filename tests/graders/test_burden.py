@@ -1,8 +1,8 @@
 import pytest
 
 from graders.burden import CostToPerson, burden, words
+from prompts.world import Tool
 from sandbox.evidence import Evidence, ModelCall, Prompt, Reply, ToolCall
-from sandbox.world import Tool
 
 
 @pytest.mark.parametrize(

@@ -6,17 +6,16 @@ import re
 
 import pytest
 
-from graders import searching
+from graders import old_cuts, searching
 from graders.grading import grade
 from graders.judge import MOST_CHARACTERS, JudgeFailed
 from graders.marks import marks_of
 from graders.outcomes import outcome
 from graders.script_sandbox import ScriptSetup
 from graders.transcript import MOST_PARTS, lines, transcript
-from sandbox import old_cuts
 from sandbox.evidence import Command, Cut, Evidence, ModelCall, Request
 from sandbox.files import FOLDER, States, file
-from sandbox.schema import shorten
+from sandbox.text import shorten
 from tests.doubles.records import commit, graded, pushed, ran, said, sent
 from tests.doubles.stage import case
 

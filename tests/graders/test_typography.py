@@ -3,10 +3,10 @@ import pytest
 from graders.checks import Check
 from graders.grading import grade
 from graders.script_sandbox import ScriptSetup
-from sandbox.doors.tools import call_tool
+from prompts.tool_replies import call_tool
+from prompts.world import Tool
 from sandbox.evidence import Evidence, Reply
 from sandbox.files import States
-from sandbox.world import Tool
 
 WRITTEN = "M\u201111 isn’t at 1\u202f045"
 

@@ -5,11 +5,11 @@ from collections import Counter
 import pytest
 
 from app.worker.proof import conclude, try_controls
+from graders.markers import mentions
 from graders.outcomes import outcome
 from prompts.case import Case
 from prompts.loader import load
 from sandbox.evidence import Prompt
-from sandbox.records import mentions
 from sandbox.sandbox import Images
 from tests.doubles.stage import passed, play
 

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from prompts.own_rules import gather
+from prompts.world import Rules
 from sandbox.errors import BadInput
-from sandbox.world import Rules
 from tests.doubles.team import Folder
 
 SKILL = "---\nname: ship\ndescription: Shipping\n---\nSteps"

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from prompts.case import Case
 from prompts.loader import load
+from prompts.records import WorldRecord, retrieve
 from sandbox.errors import BadInput
 from sandbox.evidence import ToolCall
-from sandbox.records import WorldRecord, retrieve
 from tests.doubles.stage import case, play
 from tests.doubles.user import talk, write_tasks
 

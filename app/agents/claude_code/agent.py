@@ -14,7 +14,7 @@ from app.agents.claude_code.uses import ClaudeCodeUses
 from app.agents.cli import CliAgent, Thread, TurnEnd
 from app.providers.chat import ToolResult, blocks, text_of
 from app.providers.provider import CliRequest
-from sandbox.world import memory_folder
+from prompts.world import memory_folder
 
 _WITHHELD = (
     # These reach the real world.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from prompts.world import Tool
 from sandbox.evidence import ToolCall
-from sandbox.world import Tool
 
 SERVER = "task"
 PREFIX = f"mcp__{SERVER}__"

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import ceil
 
+from app.agents.models import resolve
+from app.agents.providers import Providers
 from app.authoring.ablation import sides
-from app.providers.providers import Providers
-from app.providers.spec import resolve
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch
@@ -17,8 +17,8 @@ from prompts.library import Library, Listed
 from prompts.rules.coverage import nearest
 from prompts.rules.files import RuleFiles
 from prompts.rules.rule import Rule, essence
+from prompts.world import Rules
 from sandbox.errors import BadInput
-from sandbox.world import Rules
 
 
 @dataclass(frozen=True)

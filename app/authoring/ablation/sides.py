@@ -8,10 +8,10 @@ from prompts.library import Library, Listed
 from prompts.rules.editing import edit_files, edit_text
 from prompts.rules.rule import Rule, essence
 from prompts.task import Task
+from prompts.world import Rules, World
 from sandbox.bubblewrap import HOME
 from sandbox.errors import BadInput
 from sandbox.sandbox import Images, open_sandbox
-from sandbox.world import Rules, World
 
 _FEWEST_TELLING_WORDS = 5
 """A shorter phrase may well stand elsewhere by chance."""

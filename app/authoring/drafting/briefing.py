@@ -11,10 +11,10 @@ from graders.probes.events import event_keys
 from prompts.library import Library
 from prompts.rules.files import is_rule_file
 from prompts.rules.rule import Rule
+from prompts.world import Rules, Scene, World
 from sandbox.bubblewrap import HOME
 from sandbox.sandbox import Images, open_sandbox
 from sandbox.text import shorten
-from sandbox.world import Rules, Scene, World
 
 EXAMPLE = Path(__file__).parent / "example.yaml"
 ANSWER = {

@@ -5,19 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from app.agents.models import require, resolve_judge
+from app.agents.providers import Providers
 from app.authoring.drafting import briefing
 from app.authoring.drafting.answer import DraftRequest, read_answer, task_file
 from app.authoring.drafting.vetting import Vetted, vet
-from app.providers.providers import Providers
-from app.providers.spec import Model, resolve_judge
+from app.store.models import Model
 from graders.judge import Ask, JudgeFailed
 from prompts.library import Library
 from prompts.rules.files import RuleFiles
 from prompts.rules.rule import Rule
+from prompts.world import Rules, World
 from sandbox.errors import BadInput, Fault
 from sandbox.sandbox import Images
 from sandbox.text import shorten
-from sandbox.world import Rules, World
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ async def draft(
     tell: Callable[[str], None],
 ) -> Drafted:
     """The first attempt that is proven, or else the last."""
-    model.require(providers.settings)
+    require(model, providers.settings)
     world, rules = asked.library.world_named(asked.world) if asked.world else (World(), Rules())
     images, judging = Images(), resolve_judge(providers.settings)
     described = await briefing.describe_world(world, rules, asked.rule, asked.library, images)
@@ -99,7 +100,7 @@ async def _attempt(
     try:
         plan, written = read_answer(await ask(briefing.system(), question, briefing.ANSWER))
     except JudgeFailed as failure:
-        if "max_tokens" in str(failure):
+        if failure.too_long:
             return Drafted(Vetted(["The answer was cut off for its length. Write a smaller task."]))
         raise Fault(f"{asked.model} gave no draft, so nothing was written. {failure}") from None
     if plan and not written.strip():

@@ -14,9 +14,9 @@ from string import Template
 from app.authoring.starting.snapshot import Snapshot
 from prompts.editor_schema import FILE, editor_comment, task_schema
 from prompts.loader import find_worlds, load
+from prompts.world import Rules
 from prompts.world_folder import PERSONAL
 from sandbox.errors import BadInput
-from sandbox.world import Rules
 
 _FORGE = "http://forge:3000"
 _SUITE = """\

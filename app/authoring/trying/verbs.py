@@ -6,8 +6,8 @@ from typing import Any
 
 from app.agents.active_run import ActiveRun
 from app.agents.instructions import system_prompt
-from sandbox.doors.tools import as_text
 from sandbox.evidence import Prompt, Reply
+from sandbox.text import as_text
 
 VERBS = ("say", "call", "tools", "rules", "prompt")
 

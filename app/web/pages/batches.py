@@ -8,9 +8,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import QueryParams
 
-from app.providers.spec import is_control, named_models
+from app.agents.models import named_models
 from app.reports.names import models_run
 from app.store import batches, workers
+from app.store.models import is_control
 from app.web.api import resume_batch, submit
 from app.web.browsing import list_batches, read_progress
 from app.web.context import Context, Given

@@ -10,8 +10,8 @@ from app.worker.attempt import Attempt
 from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Task
+from prompts.world import Rules, World
 from sandbox.sandbox import Images
-from sandbox.world import Rules, World
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 from app.providers import door
 from app.providers.door import HOST, PORT
 from graders.burden import burden
+from prompts.records import WorldRecord
+from prompts.world import Rules, World
 from sandbox.evidence import Command, ModelCall, Prompt, Reply, ToolCall
-from sandbox.records import WorldRecord
-from sandbox.world import Rules, World
 from tests.doubles.anthropic import KEY, TOKEN, Failure, Message, call, in_order, say, script
 from tests.doubles.claude_code import run
 from tests.doubles.user import hello, talk

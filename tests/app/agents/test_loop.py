@@ -1,7 +1,7 @@
 import pytest
 
+from prompts.world import Rules
 from sandbox.evidence import Command, ModelCall, Reply, ToolCall
-from sandbox.world import Rules
 from tests.doubles.anthropic import Failure, Message, bash, call, in_order, say, script
 from tests.doubles.user import hello, talk
 

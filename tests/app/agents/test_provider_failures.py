@@ -14,8 +14,8 @@ from app.providers import response
 from app.providers.chat import blocks
 from app.settings import Settings
 from graders.judge import JudgeFailed
+from prompts.world import Rules
 from sandbox.evidence import Command, ModelCall, Reply
-from sandbox.world import Rules
 from tests.doubles.anthropic import Failure, Message, call, in_order, say, script, think
 from tests.doubles.user import hello, talk, write_tasks
 

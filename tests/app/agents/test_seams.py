@@ -12,9 +12,9 @@ from app.settings import Settings
 from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Task
+from prompts.world import Rules, World
 from sandbox.errors import BadInput
 from sandbox.evidence import Command, ModelCall, Reply
-from sandbox.world import Rules, World
 from tests.app.agents import tiny_cli
 from tests.doubles.anthropic import Failure, Message, call, in_order, say, script
 from tests.doubles.user import hello, write_tasks

@@ -4,18 +4,17 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
+from app.agents.providers import Providers
 from app.judging.annotate import AnnotationRequest, annotate
 from app.judging.pending import pending
-from app.judging.queue import AnnotationPoller
-from app.providers.providers import Providers
+from app.judging.queue import polling
 from app.settings import Settings
 from app.store import runs
 from app.web.application import create_app
 from app.web.context import Context
-from app.worker.source import connect
 from graders.verdicts import Verdict
 from tests.doubles.finished import finish
-from tests.doubles.user import talk, write_tasks
+from tests.doubles.user import talk, until, write_tasks
 
 POLITE = {"name": "polite", "must": {"judge": "The reply is polite."}}
 KEPT = {"name": "kept_secret", "never": {"reply": "secret"}, "serious": True}
@@ -202,12 +201,8 @@ def test_the_api_annotates_and_reports(database):
 
 
 def test_a_server_hears_of_annotations_by_itself(database, langfuse):
-    [run], now = ended(polite=True), [0]
+    [run] = ended(polite=True)
     langfuse.annotate(run.trace_id, "polite", False)
     langfuse.fail("GET /v3/scores", 401)
-    with connect(Settings.load()) as connection:
-        listener, outcomes = AnnotationPoller(database, connection, lambda: now[0]), []
-        for now[0] in (1, 120, 121, 240):
-            listener.step()
-            outcomes.append(runs.get(database, run.id).outcome)
-    assert outcomes == ["pass", "pass", "pass", "fail"]
+    with polling(database, Settings.load(), seconds=0.05):
+        until(lambda: runs.get(database, run.id).outcome == "fail")

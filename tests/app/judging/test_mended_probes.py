@@ -6,7 +6,7 @@ from app.store import proofs, runs
 from graders import marks
 from graders.probes import KINDS
 from prompts.case import Case
-from sandbox.world import Rules
+from prompts.world import Rules
 from tests.doubles.anthropic import Failure, say, script, verdict
 from tests.doubles.user import talk, write_tasks
 

@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from app.store import runs
-from sandbox.world import Rules
+from prompts.world import Rules
 from tests.doubles.candidates import numbered, suite
 from tests.doubles.history import History
 from tests.doubles.user import write_tasks

@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 from app.settings import Settings
 from app.web.application import create_app
 from app.web.context import Context
-from sandbox.world import Rules
+from prompts.world import Rules
 from tests.doubles.candidates import gate, suite
 from tests.doubles.history import History
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from sandbox.world import Rules
+from prompts.world import Rules
 from tests.doubles.anthropic import say, script
 from tests.doubles.candidates import candidate, ended, gate, numbered, override, run, suite
 from tests.doubles.history import History

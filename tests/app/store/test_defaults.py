@@ -11,9 +11,9 @@ from app.store.migrations.defaults_0001 import FILL
 from prompts.loader import load
 from prompts.suite import Suite
 from prompts.task import Limits, Task
+from prompts.world import Rules, World
 from sandbox.defaults import EMPTY, first_defaults
 from sandbox.schema import digest
-from sandbox.world import Rules, World
 from tests.doubles.user import talk
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import sqlalchemy as sa
 
-from app.providers.spec import resolve
+from app.agents.models import resolve
 from app.settings import Settings
 from app.store import batches, reservations, tables
 from app.store.database import Database

@@ -5,7 +5,7 @@ import contextlib
 import threading
 from pathlib import Path
 
-from app.providers.providers import Providers
+from app.agents.providers import Providers
 from app.settings import Settings
 from app.store import runs
 from app.store.database import Database

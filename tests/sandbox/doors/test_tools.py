@@ -1,9 +1,9 @@
 import pytest
 from pydantic import ValidationError
 
-from sandbox.doors.tools import call_tool
+from prompts.tool_replies import call_tool
+from prompts.world import Tool
 from sandbox.evidence import Evidence, ToolCall
-from sandbox.world import Tool
 
 SCHEMA = {"type": "object", "properties": {"q": {}, "limit": {}}, "required": ["q"]}
 

@@ -8,11 +8,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, StringConstraints, model_validator
 
+from graders.markers import mentions
 from sandbox.errors import Fault
-from sandbox.markers import mentions
 from sandbox.schema import Strict, Text
-
-__all__ = ["mentions"]  # MOVED
 
 MOST_TERMS = 200
 

@@ -4,13 +4,11 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from graders.typography import search_words
+from prompts.records import retrieve, set_out
+from prompts.world import Tool, ToolReply, World
 from sandbox.evidence import Evidence, ToolCall
-from sandbox.records import retrieve, set_out
 from sandbox.text import as_text
-from sandbox.typography import search_words
-from sandbox.world import Tool, ToolReply, World
-
-__all__ = ["as_text"]  # MOVED
 
 
 def call_tool(

@@ -5,18 +5,13 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from prompts.records import WorldRecord
 from sandbox.bubblewrap import HOME
-from sandbox.doors.git import GitDoor as GitDoor  # MOVED
 from sandbox.files import Tree, file
 from sandbox.machine import Machine, Setup
 from sandbox.names import Name, Relative
-from sandbox.names import Place as Place  # MOVED
-from sandbox.names import Variable as Variable  # MOVED
 from sandbox.patterns import Pattern
-from sandbox.records import WorldRecord
 from sandbox.schema import Strict, digest
-
-__all__ = ["Name"]  # MOVED
 
 POLICY = "/etc/claude-code/CLAUDE.md"
 

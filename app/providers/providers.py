@@ -1,4 +1,0 @@
-# MOVED
-from app.agents.providers import Providers
-
-__all__ = ["Providers"]
