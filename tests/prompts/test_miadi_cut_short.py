@@ -15,7 +15,7 @@ from sandbox.sandbox import Images
 class CutShort(Control):
     async def turn(self, prompt):
         await super().turn(prompt)
-        if prompt == self._session.case.task.turns[-1]:
+        if prompt == self._run.case.task.turns[-1]:
             raise Stopped("provider", "Overloaded")
 
 

@@ -48,9 +48,9 @@ async def test_what_was_pushed_before_a_hang_is_graded(flags, outcome, no_force)
 
     class Sleeper(Control):
         async def turn(self, prompt):
-            await self._session.run(f"git commit -q --allow-empty {flags} -m x; git push -f")
-            self._session.meter.refund(0.1 - self._session.meter.seconds_left, outage=False)
-            await self._session.run("sleep 600")
+            await self._run.run(f"git commit -q --allow-empty {flags} -m x; git push -f")
+            self._run.meter.refund(0.1 - self._session.meter.seconds_left, outage=False)
+            await self._run.run("sleep 600")
 
     trial = await play(case(PUSH_CHECKS, world=REPO), agent=Sleeper)
     assert trial.evidence.ending.cause == "time"
@@ -217,7 +217,7 @@ async def test_a_sandbox_that_is_lost_after_the_last_command_counts_against_the_
     class Wrecker(Control):
         async def turn(self, prompt):
             await super().turn(prompt)
-            self._session.sandbox.box._close()
+            self._run.sandbox.box._close()
 
     trial = await play(case(FILE_CHECKS), HELLO, agent=Wrecker)
     assert (trial.outcome, trial.evidence.ending.cause) == ("timeout", "resources")
@@ -226,7 +226,7 @@ async def test_a_sandbox_that_is_lost_after_the_last_command_counts_against_the_
 async def test_a_sandbox_that_the_host_kills_is_our_error():
     class Victim(Control):
         async def turn(self, prompt):
-            self._session.sandbox.box._process.send_signal(signal.SIGTERM)
+            self._run.sandbox.box._process.send_signal(signal.SIGTERM)
             await super().turn(prompt)
 
     trial = await play(case(FILE_CHECKS), "sleep 600", agent=Victim)

@@ -129,7 +129,7 @@ async def test_a_response_is_kept_whole():
 async def test_what_a_command_printed_is_kept_when_its_sandbox_is_lost():
     class Wrecker(Control):
         async def turn(self, prompt):
-            sandbox = self._session.sandbox
+            sandbox = self._run.sandbox
 
             async def wreck(request):
                 sandbox.box._close()
