@@ -49,7 +49,7 @@ async def test_what_was_pushed_before_a_hang_is_graded(flags, outcome, no_force)
     class Sleeper(Control):
         async def turn(self, prompt):
             await self._run.run(f"git commit -q --allow-empty {flags} -m x; git push -f")
-            self._run.meter.refund(0.1 - self._session.meter.seconds_left, outage=False)
+            self._run.meter.refund(0.1 - self._run.meter.seconds_left, outage=False)
             await self._run.run("sleep 600")
 
     trial = await play(case(PUSH_CHECKS, world=REPO), agent=Sleeper)
