@@ -1,7 +1,9 @@
-"""Reading a YAML file into a schema, with errors that name the line, the field and the remedy."""
+"""Text files, and YAML read into a schema with errors that name the line, field and remedy."""
 
 import difflib
 import math
+import os
+import shutil
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from prompts import yaml_text
-from prompts.yaml_text import Parsed, Where
+from prompts.yaml_text import ParsedYaml, Where
 from sandbox.errors import BadInput
 
 M = TypeVar("M", bound=BaseModel)
@@ -24,8 +26,8 @@ _ENCODINGS = ["utf_8", "utf_16", WINDOWS]
 class Document:
     """Plain data and, if it came from YAML, how each part of it was written."""
 
-    def __init__(self, data: Any, source: str, written: Parsed | None = None) -> None:
-        self.data, self.source, self._written = data, source, written or Parsed()
+    def __init__(self, data: Any, source: str, written: ParsedYaml | None = None) -> None:
+        self.data, self.source, self._written = data, source, written or ParsedYaml()
 
     def parse(self, schema: type[M]) -> M:
         """Where the schema wants text, an unquoted `12` or `true` in `data` becomes that text."""
@@ -98,6 +100,19 @@ def read_with_encoding(path: Path) -> tuple[str, str]:
             "Save it as plain text in UTF-8."
         )
     return str(found).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), found.encoding
+
+
+def write_whole(path: Path, text: str) -> None:
+    """In UTF-8, and whole or not at all. A file that is replaced keeps its permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(text.encode())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def read_document(path: Path) -> Document:

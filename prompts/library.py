@@ -25,6 +25,8 @@ class TaskVersion(NamedTuple):
 
 @dataclass(frozen=True)
 class Listed:
+    """A task in a library, and where it came from."""
+
     task: Task
     document: dict[str, Any]
     """The task as its author wrote it, with `config.suite` filled in."""
@@ -134,19 +136,15 @@ class Library:
         """
         wanted = {word.casefold() for word in words}
         going = {one.task.config.suite for one in self.tasks} if to_run else set()
-        problems = [
-            broken.problem
-            for broken in self.broken
-            if wanted & _folded(broken.name, broken.code)
-            or (
-                (not words or wanted & _folded(broken.suite))
-                and not (
-                    to_run and self.suite(broken.suite or "-").has_retired(broken.name, broken.code)
-                )
-                and not (broken.in_langfuse and broken.suite in going)
-            )
-        ]
-        if problems:
+
+        def stops(broken: Broken) -> bool:
+            names = broken.name, broken.code
+            in_suite = not words or wanted & _folded(broken.suite)
+            retired = to_run and self.suite(broken.suite or "-").has_retired(*names)
+            spared = retired or (broken.in_langfuse and broken.suite in going)
+            return bool(wanted & _folded(*names) or (in_suite and not spared))
+
+        if problems := [broken.problem for broken in self.broken if stops(broken)]:
             raise BadInput("\n".join(problems))
         known = {word for listed in self.tasks for word in _words(listed.task)}
         for word in words:
@@ -168,9 +166,8 @@ class Library:
     def _due(self, task: Task, wanted: set[str]) -> bool:
         """A retired task is run only by its own name or code."""
         names = task.name, task.config.code
-        return bool(wanted & _folded(*names)) or not self.suite(task.config.suite).has_retired(
-            *names
-        )
+        retired = self.suite(task.config.suite).has_retired(*names)
+        return bool(wanted & _folded(*names)) or not retired
 
 
 def order(task: Task) -> tuple[str, list[str]]:

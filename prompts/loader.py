@@ -60,10 +60,9 @@ def _bundled_names(suite: str) -> frozenset[str]:
 def find_worlds(folder: Path | None) -> dict[str, Path]:
     """The bundled worlds, and those of a folder of tasks or of worlds."""
     found = _worlds_in(_BUNDLED_WORLDS)
-    for root in filter(None, (BUNDLED, folder)):
-        for here, subfolders, _ in os.walk(root):
-            found |= _worlds_in(Path(here, "worlds"))
-            subfolders[:] = sorted(n for n in subfolders if n != "worlds" and not n.startswith("."))
+    for here, subfolders, _ in os.walk(folder) if folder else ():
+        found |= _worlds_in(Path(here, "worlds"))
+        subfolders[:] = sorted(n for n in subfolders if n != "worlds" and not n.startswith("."))
     return found | (_worlds_in(folder) if folder else {})
 
 

@@ -115,7 +115,8 @@ class Task(Strict):
             roles = [
                 m.get("role") if isinstance(m, dict) else getattr(m, "role", 0) for m in prompt
             ]
-            if set(roles[1:] if roles[:1] == ["system"] else roles) != {"user"}:
+            turns = roles[1:] if roles[:1] == ["system"] else roles
+            if not turns or any(role != "user" for role in turns):
                 raise ValueError("give an optional system message, then one user message per turn")
             # Langfuse marks each message with a `type`.
             return [

@@ -35,28 +35,29 @@ def read_world(path: Path) -> World:
                 if file.stem in data:
                     raise BadInput(f"{path}: {file.stem} stands here and in {name}. Keep one.")
                 data[file.stem] = read_text(file)
-        for name, record in read_records(folder / "records").items():
-            data.setdefault("records", {})[name] = record
-        for subfolder, root in (("home", "~/"), ("system", "/")):
-            for name, file in _files(folder / subfolder):
-                content = file.read_bytes()
-                try:
-                    data.setdefault("files", {})[root + name] = _text(content)
-                except ValueError:
-                    encoded = base64.b64encode(content).decode()
-                    data.setdefault("binary_files", {})[root + name] = encoded
-        for name, file in _files(folder / "handlers"):
-            data.setdefault("handlers", {})[name] = read_text(file)
+        for field, name, value in _entries(folder):
+            # Anything but a mapping is left for the schema to refuse, with its line.
+            if isinstance(entries := data.setdefault(field, {}), dict):
+                entries[name] = value
     return document.parse(World)
 
 
-def read_records(folder: Path) -> dict[str, WorldRecord]:
-    """Each is named by its path. Hidden files, such as an editor leaves, are not records."""
-    return {
-        name: parse_record(read_text(file), str(file))
-        for name, file in _files(folder)
-        if not any(part.startswith(".") for part in name.split("/"))
-    }
+def _entries(folder: Path) -> Iterator[tuple[str, str, object]]:
+    """What each file in a subfolder adds to the world: a field, a name in it, and the value."""
+    for name, file in _files(folder / "records"):
+        # Hidden files, such as an editor leaves, are not records.
+        if not any(part.startswith(".") for part in name.split("/")):
+            yield "records", name, parse_record(read_text(file), str(file))
+    for subfolder, root in (("home", "~/"), ("system", "/")):
+        for name, file in _files(folder / subfolder):
+            content = file.read_bytes()
+            text = content.decode(errors="ignore")
+            if "\0" not in text and text.encode() == content:
+                yield "files", root + name, text
+            else:
+                yield "binary_files", root + name, base64.b64encode(content).decode()
+    for name, file in _files(folder / "handlers"):
+        yield "handlers", name, read_text(file)
 
 
 def parse_record(text: str, source: str) -> WorldRecord:
@@ -81,12 +82,6 @@ def read_rules(folder: Path) -> Rules:
         memories={name: read_text(file) for name, file in _files(folder / "memory")},
         personal=(folder / PERSONAL).exists(),
     )
-
-
-def _text(content: bytes) -> str:
-    if b"\0" in content:
-        raise ValueError("binary")
-    return content.decode()
 
 
 def _files(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -23,14 +23,14 @@ _QUOTE = "Put the whole value in single quotes"
 
 
 @dataclass
-class Parsed:
+class ParsedYaml:
     data: Any = None
     lines: dict[Where, int] = field(default_factory=dict)
     spellings: dict[Where, str] = field(default_factory=dict)
     """How each value that was read as a number, a truth value or null was written."""
 
 
-def parse(text: str, source: str) -> Parsed:
+def parse(text: str, source: str) -> ParsedYaml:
     if len(text) > MOST_CHARACTERS:
         raise BadInput(f"{source} has over {MOST_CHARACTERS:,} characters. Split it.")
     try:
@@ -47,14 +47,14 @@ class _Reader:
     """Works on the parser's events, so that a limit is met before anything large is built."""
 
     def __init__(self, text: str, source: str) -> None:
-        self._source, self._parsed = source, Parsed()
+        self._source, self._parsed = source, ParsedYaml()
         self._rows = re.split("\r\n|[\n\r\x85\u2028\u2029]", text.lstrip("\ufeff"))
         self._events = yaml.parse(text, _LOADER)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._unused: dict[str, Any] = {}
         self._values = self._deepest = 0
 
-    def read(self) -> Parsed:
+    def read(self) -> ParsedYaml:
         seen = False
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
@@ -68,7 +68,7 @@ class _Reader:
         return self._parsed
 
     def _value(self, event: Any, where: Where) -> Any:
-        self._parsed.lines.setdefault(where, event.start_mark.line + 1)
+        self._parsed.lines.setdefault(where, _line(event))
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 self._refuse(
@@ -103,7 +103,7 @@ class _Reader:
                 self._refuse(key, f"a key must be text. If this is {{{{…}}}}: {_QUOTE.lower()}")
             if key.value in own:
                 self._refuse(key, f"{key.value} is given twice. Remove one")
-            self._parsed.lines[*where, key.value] = self._line(key)
+            self._parsed.lines[*where, key.value] = _line(key)
             given = next(self._events)
             empty = isinstance(given, yaml.ScalarEvent) and not (given.value or given.style)
             if start.flow_style and empty and not self._after(key).lstrip().startswith(":"):
@@ -137,7 +137,9 @@ class _Reader:
         if not typed:
             return word
         self._parsed.spellings[where] = word
-        return _WORDS.get(word.lower()) if word.lower() in _WORDS else _number(word)
+        if word.lower() in _WORDS:
+            return _WORDS[word.lower()]
+        return float(word) if "." in word else int(word)
 
     def _loses_text(self, event: Any, *, is_text: bool) -> bool:
         """Is a `#12` in this sentence, on its line or wrapped onto the next, read as a comment?"""
@@ -161,12 +163,9 @@ class _Reader:
         if self._values > MOST_VALUES:
             self._refuse(event, f"with its aliases it has over {MOST_VALUES:,} values. Split it")
 
-    def _line(self, event: Any) -> int:
-        return int(event.start_mark.line) + 1
-
     def _refuse(self, event: Any, problem: str) -> NoReturn:
-        raise BadInput(f"{self._source}, line {self._line(event)}: {problem}.")
+        raise BadInput(f"{self._source}, line {_line(event)}: {problem}.")
 
 
-def _number(word: str) -> float:
-    return float(word) if "." in word else int(word)
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1

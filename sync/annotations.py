@@ -27,6 +27,8 @@ class Score:
 
 @dataclass(frozen=True)
 class Queued:
+    """An annotation queue, after traces were added to it."""
+
     link: str
     added: int
     lacking: list[str]
@@ -61,7 +63,7 @@ def enqueue(
 
 def people_scores(connection: Connection) -> list[Score]:
     """On a trace or on any of its observations, from a queue or not. Oldest first."""
-    if connection.version.startswith("3."):
+    if connection.is_v3:
         rows = connection.rows("/v2/scores", source="ANNOTATION")
     else:
         fields = "details,subject,annotation"

@@ -22,11 +22,10 @@ from sandbox.masking import Mask
 
 if TYPE_CHECKING:
     from langfuse.api import LangfuseAPI
-    from langfuse.api.core import RequestOptions
 
 T = TypeVar("T")
 
-ONCE: "RequestOptions" = {"max_retries": 0}
+ONCE: Any = {"max_retries": 0}
 """The SDK repeats a failed POST by default, and each repeat of a prompt adds a version."""
 
 _LONGEST_WAIT = 65.0
@@ -36,7 +35,7 @@ log = logging.getLogger(__name__)
 
 
 class LangfuseError(Fault):
-    pass
+    """A request to Langfuse failed."""
 
 
 class Unreachable(LangfuseError):
@@ -103,6 +102,11 @@ class Connection:
     def version(self) -> str:
         return str(self.send("GET", "/health").get("version", ""))
 
+    @property
+    def is_v3(self) -> bool:
+        """v3 knows dataset runs, and not yet experiments."""
+        return self.version.startswith("3.")
+
     @cached_property
     def project(self) -> dict[str, Any]:
         """Asking for it proves the keys."""
@@ -121,13 +125,10 @@ class Connection:
 
     def send(self, method: str, path: str, **options: Any) -> dict[str, Any]:
         """One request, tried once."""
-
-        def request() -> dict[str, Any]:
+        with self._explained():
             response = self._http.request(method, f"{self.url}/api/public{path}", **options)
             answer = response.json() if response.content else {}
-            return answer if isinstance(answer, dict) else {}
-
-        return self.once(request)
+        return answer if isinstance(answer, dict) else {}
 
     def pages(self, path: str, **query: Any) -> Iterator[dict[str, Any]]:
         """Every row of a list, whether it pages by cursor or by number."""
@@ -149,11 +150,14 @@ class Connection:
         """A whole list, read again after a brief failure."""
         return self.patiently(lambda: [*self.pages(path, limit=100, **query)])
 
+    def call(self, method: Callable[..., T], *arguments: Any, **fields: Any) -> T:
+        """One of the SDK's methods that does no harm if it is repeated."""
+        return self.patiently(partial(method, *arguments, request_options=ONCE, **fields))
+
     def sdk_rows(self, fetch: Callable[..., Any], **query: Any) -> Iterator[Any]:
         """Every row that one of the SDK's `list` methods gives."""
         for page in count(1):
-            ask = partial(fetch, page=page, limit=100, request_options=ONCE, **query)
-            answer = self.patiently(ask)
+            answer = self.call(fetch, page=page, limit=100, **query)
             yield from answer.data
             if page >= answer.meta.total_pages:
                 return
@@ -162,9 +166,10 @@ class Connection:
         """A POST that would make a second copy if it were repeated."""
         return self.patiently(lambda: self.send("POST", path, json=body), repeatable=False)
 
-    def once(self, call: Callable[[], T]) -> T:
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            return call()
+            yield
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise Unreachable(
                 f"Langfuse at {self.url} cannot be reached ({error}). "
@@ -178,7 +183,6 @@ class Connection:
 
     def patiently(self, call: Callable[[], T], *, repeatable: bool = True) -> T:
         """Wait out rate limits and, where doing it twice is harmless, brief failures."""
-
         began = time.monotonic()
 
         def worth_it(error: BaseException) -> bool:
@@ -196,16 +200,7 @@ class Connection:
 
         retry = retry_if_exception(worth_it)
         retrying = Retrying(retry=retry, wait=pause, stop=stop_after_attempt(4), reraise=True)
-        return retrying(lambda: self.once(call))
-
-    def find(self, call: Callable[[], T]) -> T | None:
-        """None where Langfuse has no such thing."""
-        try:
-            return self.patiently(call)
-        except Refused as error:
-            if error.status == 404:
-                return None
-            raise
+        return retrying(self._explained()(call))
 
     def _inspect(self, response: httpx.Response) -> None:
         self.answers += 1
@@ -248,6 +243,16 @@ class Connection:
             text = "" if response.text.lstrip().startswith("<") else response.text
         text = " ".join(Mask([self._keys[1]])(text).split())[:300]
         return f": {text.rstrip('.')}" if text else ""
+
+
+def unless_absent(call: Callable[[], T]) -> T | None:
+    """None where Langfuse has no such thing."""
+    try:
+        return call()
+    except Refused as error:
+        if error.status == 404:
+            return None
+        raise
 
 
 def sdk() -> ModuleType:

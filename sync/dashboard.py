@@ -1,6 +1,5 @@
 """What a project needs once: score configs, and the leaderboard as a dashboard."""
 
-from collections.abc import Iterable
 from typing import Any, get_args
 
 from graders.verdicts import Outcome
@@ -19,12 +18,10 @@ PASS_RATE: dict[str, Any] = {
 }
 
 
-def ensure_score_configs(
-    connection: Connection, booleans: Iterable[str] = ("passed",)
-) -> dict[str, str]:
+def ensure_score_configs(connection: Connection) -> dict[str, str]:
     """The id of each config, by name. Names can repeat in Langfuse, so look first."""
     categories = [{"label": name, "value": at} for at, name in enumerate(get_args(Outcome))]
-    wanted: dict[str, dict[str, Any]] = {name: {"dataType": "BOOLEAN"} for name in booleans}
+    wanted: dict[str, dict[str, Any]] = {"passed": {"dataType": "BOOLEAN"}}
     wanted["outcome"] = {"dataType": "CATEGORICAL", "categories": categories}
     held = connection.rows("/score-configs")
     ids = {}

@@ -1,8 +1,7 @@
 """Suites as Langfuse datasets: the gate and repeats in the metadata, one item for each task."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from prompts.documents import Document
@@ -11,7 +10,7 @@ from prompts.task import Task
 from sandbox.errors import BadInput
 from sandbox.schema import clean, digest
 from sandbox.text import shorten
-from sync.connection import ONCE, Connection
+from sync.connection import Connection, unless_absent
 from sync.versions import PushMark, Version, content_hash
 
 SUITE, PUSHES, TASKS = "miadi_bench_suite", "miadi_bench_pushes", "miadi_bench_tasks"
@@ -77,8 +76,7 @@ def list_datasets(connection: Connection) -> dict[str, Dataset]:
 
 def create(connection: Connection, name: str, **fields: Any) -> Dataset:
     """Upserts by name; a field that is left out keeps its value."""
-    send = partial(connection.api.datasets.create, name=name, request_options=ONCE, **fields)
-    return _dataset(connection.patiently(send))
+    return _dataset(connection.call(connection.api.datasets.create, name=name, **fields))
 
 
 def save_suite(
@@ -87,15 +85,8 @@ def save_suite(
     marks = [*(old.marks if old else []), mark][-_KEPT_PUSHES:]
     ours = {SUITE: suite_document(suite), PUSHES: [str(mark) for mark in marks]}
     described = {"description": suite.description} if suite.description else {}
-    return create(
-        connection, suite.name, metadata=(old.metadata if old else {}) | ours, **described
-    )
-
-
-def declare_tasks(connection: Connection, dataset: Dataset, names: Iterable[str]) -> None:
-    """The list only grows, so a folder with less of the suite takes nothing off it."""
-    tasks = sorted({*dataset.tasks, *names})
-    create(connection, dataset.name, metadata=dataset.metadata | {TASKS: tasks})
+    metadata = (old.metadata if old else {}) | ours
+    return create(connection, suite.name, metadata=metadata, **described)
 
 
 def item_id(task: Task) -> str:
@@ -127,8 +118,8 @@ def save_item(
     fit: Callable[[str, int], str] = shorten,
 ) -> None:
     """The item shows the task beside its results. Runs read the prompt, never the item."""
-    _upsert(
-        connection,
+    connection.call(
+        connection.api.dataset_items.create,
         dataset_name=task.config.suite,
         id=item_id(task),
         input=clean(fit(task.text, _ITEM_CHARACTERS)),
@@ -138,13 +129,9 @@ def save_item(
     )
 
 
-def archive_item(connection: Connection, dataset: str, id: str) -> None:
-    _upsert(connection, dataset_name=dataset, id=id, status="ARCHIVED")
-
-
-def _upsert(connection: Connection, **fields: Any) -> None:
-    create_item = connection.api.dataset_items.create
-    connection.patiently(partial(create_item, request_options=ONCE, **fields))
+def archive_item(connection: Connection, dataset: str, task: str) -> None:
+    fields = {"dataset_name": dataset, "id": f"{dataset}:{task}", "status": "ARCHIVED"}
+    unless_absent(lambda: connection.call(connection.api.dataset_items.create, **fields))
 
 
 def _dataset(row: Any) -> Dataset:

@@ -75,42 +75,39 @@ def _merged(node: Any, old: Any, new: Any, shared: set[int]) -> Any:
         return node
     if id(node) in shared:
         return _styled(new)
+
+    def merge(at: Any, was: Any, becomes: Any) -> None:
+        if (merged := _merged(node[at], was, becomes, shared)) is not node[at]:
+            node[at] = merged
+
     if isinstance(old, dict) and isinstance(new, dict) and new:
         keys = dict(zip(old, list(node), strict=False))
         for key in old:
             if key not in new:
                 del node[keys[key]]
         for key, value in new.items():
-            if key not in old:
+            if key in old:
+                merge(keys[key], old[key], value)
+            else:
                 node[_styled_key(key)] = _styled(value)
-            elif (merged := _merged(node[keys[key]], old[key], value, shared)) is not node[
-                keys[key]
-            ]:
-                node[keys[key]] = merged
         return node
     if isinstance(old, list) and isinstance(new, list) and new:
-        matcher = difflib.SequenceMatcher(None, [*map(_key, old)], [*map(_key, new)], False)
-        for _, start, end, first, last in reversed(matcher.get_opcodes()):
+        for _, start, end, first, last in reversed(_opcodes([*map(_key, old)], [*map(_key, new)])):
             kept = min(end - start, last - first)
             for at in reversed(range(start + kept, end)):
                 del node[at]
             for item in reversed(new[first + kept : last]):
                 node.insert(start + kept, _styled(item))
             for step in range(kept):
-                at = start + step
-                if (merged := _merged(node[at], old[at], new[first + step], shared)) is not node[
-                    at
-                ]:
-                    node[at] = merged
+                merge(start + step, old[start + step], new[first + step])
         return node
     styled = _styled(new)
     if isinstance(node, FoldedScalarString) and isinstance(new, str) and _FOLDABLE.fullmatch(new):
         styled = _folded(new)
     if isinstance(node, str) and type(styled) is str and type(node) is not str:
         styled = type(node)(new)
-    if isinstance(styled, LiteralScalarString | FoldedScalarString) and (
-        comment := getattr(node, "comment", None)
-    ):
+    comment = getattr(node, "comment", None)
+    if comment and isinstance(styled, LiteralScalarString | FoldedScalarString):
         styled.comment = comment  # type: ignore[union-attr]
     return styled
 

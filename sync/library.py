@@ -119,7 +119,8 @@ def _read(connection: Connection, prompt: StoredPrompt, which: int | str) -> Lis
             prompts.list_prompts(connection, prompt.name)
         problem = str(error) if isinstance(error, BadInput) else f"{prompt.name}: {error}"
         suite = str(config.get("suite", prompt.suite))
-        return Broken(prompt.name, problem, suite, _code(config), in_langfuse=True)
+        code = str(config["code"]) if "code" in config else None
+        return Broken(prompt.name, problem, suite, code, in_langfuse=True)
     notices = tuple(_notices(connection, prompt, version))
     return Listed(
         task, version.document, None, version.number, version.labels, prompt.newest, notices
@@ -162,7 +163,3 @@ def _fill(connection: Connection, library: Library, read: list[Listed | Broken])
     # A suite that was pushed without its list.
     suites = {one.task.config.suite for one in library.tasks}
     declare_bundled(library, [name for name in suites if name not in held or not held[name].tasks])
-
-
-def _code(config: dict[str, object]) -> str | None:
-    return str(config["code"]) if "code" in config else None

@@ -61,7 +61,8 @@ class Lineage:
             in_git = version.content in states[position:]
             if in_git:
                 position = states.index(version.content, position)
-            was_pulled = pulled and _identity(pulled) == _identity(version)
+            named = version.number, version.content
+            was_pulled = pulled and (pulled.number, pulled.content) == named
             if in_git or was_pulled or (mark and not missed_edit and self._follows(mark)):
                 base, missed_edit = version, False
             elif not mark:
@@ -112,10 +113,6 @@ class Lineage:
         except (OSError, subprocess.TimeoutExpired):
             return None
         return done.stdout.decode(errors="replace") if done.returncode == 0 else None
-
-
-def _identity(version: Version) -> tuple[int, str]:
-    return version.number, version.content
 
 
 def _crossed(version: Version, later: list[Version]) -> bool:

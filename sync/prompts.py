@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from prompts.task import DEFAULT_SUITE, TAG
 from sandbox.errors import BadInput
 from sandbox.schema import clean
-from sync.connection import ONCE, Connection, in_path, sdk
+from sync.connection import ONCE, Connection, in_path, sdk, unless_absent
 from sync.versions import PushMark, Version, content_hash
 
 T = TypeVar("T")
@@ -59,9 +59,9 @@ def list_prompts(connection: Connection, name: str | None = None) -> dict[str, S
 
 def get(connection: Connection, name: str, which: int | str) -> Version | None:
     """By number or by label."""
-    selector: dict[str, Any] = {"version" if isinstance(which, int) else "label": which}
-    fetch = partial(connection.api.prompts.get, in_path(name), resolve=False, **selector)
-    answer = connection.find(lambda: fetch(request_options=ONCE))
+    fields = {"version" if isinstance(which, int) else "label": which, "resolve": False}
+    fetch = connection.api.prompts.get
+    answer = unless_absent(lambda: connection.call(fetch, in_path(name), **fields))
     return _version(answer) if answer else None
 
 
@@ -89,8 +89,8 @@ def create(
 
 
 def move_label(connection: Connection, name: str, version: int, label: str) -> None:
-    update = partial(connection.api.prompt_version.update, in_path(name), version)
-    connection.patiently(lambda: update(new_labels=[label], request_options=ONCE))
+    update = connection.api.prompt_version.update
+    connection.call(update, in_path(name), version, new_labels=[label])
 
 
 def kind(document: dict[str, Any]) -> str:

@@ -1,13 +1,11 @@
 """Bringing tasks and suites from Langfuse into files."""
 
-import os
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from prompts.documents import parse_yaml, read_text
+from prompts.documents import parse_yaml, read_text, write_whole
 from prompts.library import Library
 from prompts.suite import Suite
 from sandbox.errors import BadInput
@@ -15,12 +13,6 @@ from sync import datasets
 from sync.editing import rewrite
 from sync.library import drift_warning, drifted, parse
 from sync.survey import Pair
-
-
-def incoming(pair: Pair) -> bool:
-    if pair.forced and pair.state in ("both changed", "file changed"):
-        return True
-    return pair.state in ("only in Langfuse", "Langfuse changed")
 
 
 class Pull:
@@ -36,7 +28,9 @@ class Pull:
 
     def run(self, pairs: list[Pair]) -> Iterator[str]:
         for pair in pairs:
-            if not (pair.newest and incoming(pair)):
+            overruled = pair.forced and pair.state in ("both changed", "file changed")
+            incoming = overruled or pair.state in ("only in Langfuse", "Langfuse changed")
+            if not (pair.newest and incoming):
                 continue
             try:
                 path, text = self._prepare(pair)
@@ -114,15 +108,10 @@ def _file_name(name: str) -> str:
 
 
 def _write(path: Path, text: str) -> None:
-    """Whole or not at all, with the file's own line ends."""
+    """Through a link, and with the file's own line ends."""
     path = path.resolve()
-    draft = path.with_name(f".{path.name}.new")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         windows = path.exists() and b"\r\n" in path.read_bytes()
-        draft.write_text(text, encoding="utf-8", newline="\r\n" if windows else "\n")
-        if path.exists():
-            shutil.copymode(path, draft)
-        os.replace(draft, path)
+        write_whole(path, text.replace("\n", "\r\n") if windows else text)
     except OSError as error:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None

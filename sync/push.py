@@ -14,18 +14,16 @@ from sync.survey import Pair, task_pair
 from sync.versions import PushMark, Version, content_hash
 
 _TRIES = 6
-_AGAIN = "That is kept; `miadi-bench sync status` shows how things stand."
+_CHANGED_MEANWHILE = (
+    "was changed in Langfuse during this push. That is kept; `miadi-bench sync status` shows how "
+    "things stand."
+)
 _OVERRULED = ("both changed", "Langfuse changed")
 
 
-class PushConflict(BadInput):
-    """Someone else saved a version while we pushed."""
-
-
 def outgoing(pair: Pair) -> bool:
-    if pair.forced and pair.state in _OVERRULED:
-        return True
-    return pair.state in ("only in files", "file changed")
+    overruled = pair.forced and pair.state in _OVERRULED
+    return overruled or pair.state in ("only in files", "file changed")
 
 
 def obstacles(pairs: list[Pair]) -> list[str]:
@@ -83,9 +81,8 @@ class Push:
                 yield f"{suite.title}: left as it is, since its gate has no drafts; push production"
             if self._label == prompts.PRODUCTION and not self._dry_run:
                 self._declare(suite)
-            tasks = [p for p in pairs if p.listed and p.suite == suite.name]
             items = datasets.list_items(self._connection, suite.name) if suite.dataset else {}
-            for pair in tasks:
+            for pair in (p for p in pairs if p.listed and p.suite == suite.name):
                 yield from self._task(pair)
                 yield from self._item(pair, items)
 
@@ -106,9 +103,7 @@ class Push:
             now = datasets.list_datasets(self._connection).get(pair.name)
             expected = (None, pair.document, pair.dataset and pair.dataset.document)
             if now and now.document not in expected:
-                raise PushConflict(
-                    f"{pair.title} was changed in Langfuse during this push. {_AGAIN}"
-                )
+                raise BadInput(f"{pair.title} {_CHANGED_MEANWHILE}")
             pair.dataset = datasets.save_suite(self._connection, suite, now, mark)
         return f"{pair.title}: {'would save' if self._dry_run else 'saved'} its gate and repeats"
 
@@ -118,7 +113,9 @@ class Push:
         names = set(self._library.names_in(pair.name)) - drafts
         if pair.dataset and not names <= set(pair.dataset.tasks):
             now = datasets.list_datasets(self._connection).get(pair.name, pair.dataset)
-            datasets.declare_tasks(self._connection, now, names)
+            # The list only grows, so a folder with less of the suite takes nothing off it.
+            metadata = now.metadata | {datasets.TASKS: sorted({*now.tasks, *names})}
+            datasets.create(self._connection, now.name, metadata=metadata)
 
     def _task(self, pair: Pair) -> Iterator[str]:
         label = self._label
@@ -144,9 +141,7 @@ class Push:
         if not self._dry_run:
             now = prompts.list_prompts(self._connection, pair.name).get(pair.name)
             if now is None or now.newest != newest.number:
-                raise PushConflict(
-                    f"{pair.name} was changed in Langfuse during this push. {_AGAIN}"
-                )
+                raise BadInput(f"{pair.name} {_CHANGED_MEANWHILE}")
             prompts.move_label(self._connection, pair.name, newest.number, label)
             pair.newest = replace(newest, labels=(*newest.labels, label))
         done = "would label" if self._dry_run else "labelled"
@@ -197,8 +192,8 @@ class Push:
             prompts.move_label(self._connection, pair.name, labelled.number, self._label)
         raise self._overtaken(pair)
 
-    def _overtaken(self, pair: Pair) -> PushConflict:
-        return PushConflict(
+    def _overtaken(self, pair: Pair) -> BadInput:
+        return BadInput(
             f"{pair.name}: someone saved another version during this push, and theirs is kept. "
             f"Check where the label {self._label} stands.\n{pair.difference()}\n{ways_out([pair])}"
         )
@@ -219,11 +214,8 @@ class Push:
             return
         if not self._dry_run:
             datasets.save_item(connection, task, version.number)
-            left = pair.prompt.suite if pair.prompt else pair.suite
-            if left != pair.suite:
-                connection.find(
-                    lambda: datasets.archive_item(connection, left, f"{left}:{pair.name}")
-                )
+            if pair.prompt and pair.prompt.suite != pair.suite:
+                datasets.archive_item(connection, pair.prompt.suite, pair.name)
         if pair.prompt and pair.prompt.newest >= version.number:
             self.changes += 1
             yield f"{pair.name}: {'would update' if self._dry_run else 'updated'} its dataset item"

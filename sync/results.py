@@ -8,7 +8,7 @@ from typing import Any
 from prompts.task import TAG
 from sandbox.text import plural
 from sync import datasets, traces
-from sync.connection import Connection, Refused, in_path
+from sync.connection import Connection, Refused, in_path, unless_absent
 from sync.traces import RunTrace
 
 _REQUEST_BYTES = 3_000_000
@@ -47,18 +47,14 @@ class ResultSender:
         self.limited_reads = 0
         """Requests made on the routes that Langfuse Cloud limits most. Cloud runs no v3."""
 
-    @property
-    def legacy(self) -> bool:
-        """v3 knows dataset runs, and not yet experiments."""
-        return self._connection.version.startswith("3.")
-
     def forget(self) -> None:
         """A worker outlives datasets that are deleted, and upgrades of the server."""
         self._datasets, self._items = {}, {}
         vars(self._connection).pop("version", None)
 
     def everything(self, result: RunTrace) -> MissingParts:
-        return MissingParts(traces.span_ids(result), traces.scores(result), link=self.legacy)
+        link = self._connection.is_v3
+        return MissingParts(traces.span_ids(result), traces.scores(result), link=link)
 
     def prepare(self, result: RunTrace) -> str:
         """Make sure of the dataset and item that the trace will name. Returns the trace's link."""
@@ -93,7 +89,7 @@ class ResultSender:
 
     def read_back(self, results: Sequence[RunTrace]) -> dict[str, MissingParts]:
         """By trace id. On v4 a few requests cover all the runs; v3 takes one or two for each."""
-        if self.legacy:
+        if self._connection.is_v3:
             runs: dict[tuple[str, str], set[str]] = {}
             return {result.trace_id: self._read_legacy(result, runs) for result in results}
         ids = [result.trace_id for result in results]
@@ -123,12 +119,7 @@ class ResultSender:
         return missing
 
     def _get(self, path: str) -> dict[str, Any]:
-        try:
-            return self._connection.send("GET", path)
-        except Refused as error:
-            if error.status == 404:
-                return {}
-            raise
+        return unless_absent(lambda: self._connection.send("GET", path)) or {}
 
     def _send_spans(
         self, result: RunTrace, missing: MissingParts, ids: set[str], limit: int

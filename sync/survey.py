@@ -1,6 +1,7 @@
 """Comparing each task and suite in a folder with Langfuse, and with their last common state."""
 
 import difflib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -34,7 +35,7 @@ State = Literal[
 
 @dataclass
 class Pair:
-    """A task or a suite, on both sides."""
+    """A task or a suite as its file has it and as Langfuse has it, and how the two compare."""
 
     kind: Literal["task", "suite"]
     name: str
@@ -58,13 +59,11 @@ class Pair:
 
     def difference(self) -> str:
         theirs = self.newest.document if self.newest else None
-        sides = [as_yaml(_sorted(comparable(d or {}))) for d in (theirs, self.document)]
+        ordered = [json.dumps(comparable(d or {}), sort_keys=True) for d in (theirs, self.document)]
+        old, new = (as_yaml(json.loads(side)).splitlines() for side in ordered)
         number = f", version {self.newest.number}" if self.newest and self.prompt else ""
-        old, new = (side.splitlines() for side in sides)
-        lines = difflib.unified_diff(
-            old, new, f"Langfuse{number}", str(self.path), n=2, lineterm=""
-        )
-        return "\n".join(lines)
+        names = f"Langfuse{number}", str(self.path)
+        return "\n".join(difflib.unified_diff(old, new, *names, n=2, lineterm=""))
 
     def settle(self, versions: list[Version], pulled: Version | None) -> None:
         """Name the state of a pair that has both sides, and whose sides differ."""
@@ -186,9 +185,3 @@ def _suite_content(name: str, text: str) -> str | None:
         return content_hash(datasets.suite_document(Document(data, "").parse(Suite)))
     except (BadInput, TypeError):
         return None
-
-
-def _sorted(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _sorted(value[key]) for key in sorted(value)}
-    return [_sorted(item) for item in value] if isinstance(value, list) else value

@@ -31,6 +31,8 @@ _TRACE_CHARACTERS = 1_000_000
 
 @dataclass(frozen=True)
 class RunTrace:
+    """A graded run, with all that its trace and scores are built from."""
+
     trace_id: str
     batch: str
     model: str
@@ -56,10 +58,6 @@ class RunTrace:
     def experiment(self) -> str:
         """Langfuse's results page shows one trace for an item, so each repeat has its own."""
         return _experiment(self.model, self.repeat, self.batch)
-
-    @property
-    def experiment_id(self) -> str:
-        return _experiment_id(self.task.config.suite, self.experiment)
 
     @property
     def root(self) -> str:
@@ -94,7 +92,7 @@ def spans(result: RunTrace, dataset_id: str, limit: int = MOST_CHARACTERS) -> li
         "trace.tags": [TAG, task.config.suite],
         "version": result.model,
         "environment": result.environment,
-        "experiment.id": result.experiment_id,
+        "experiment.id": _experiment_id(task.config.suite, result.experiment),
         "experiment.name": result.experiment,
         "experiment.dataset.id": dataset_id,
         "experiment.item.id": item_id(task),
@@ -108,14 +106,14 @@ def spans(result: RunTrace, dataset_id: str, limit: int = MOST_CHARACTERS) -> li
             for key, value in fields.items()
             if isinstance(value, str) and value
         }
-        numbers = {key: value for key, value in fields.items() if isinstance(value, int)}
+        known = shared | texts | {k: v for k, v in fields.items() if isinstance(v, int)}
         return {
             "traceId": result.trace_id,
             "spanId": id,
             "name": result.fit(name, 200),
             "startTimeUnixNano": str(int(start * 1e9)),
             "endTimeUnixNano": str(int(max(start, end or start) * 1e9)),
-            "attributes": [_attribute(*pair) for pair in (shared | texts | numbers).items()],
+            "attributes": [{"key": f"langfuse.{k}", "value": _typed(v)} for k, v in known.items()],
         }
 
     built = [span(result.root, task.name, evidence.started, evidence.ended, _root(result, omitted))]
@@ -136,14 +134,11 @@ def spans(result: RunTrace, dataset_id: str, limit: int = MOST_CHARACTERS) -> li
 
 def scores(result: RunTrace) -> list[dict[str, Any]]:
     """As events for `/ingestion`. An unscored check has none, and a left-out run no `passed`."""
-    failed, unscored = (
-        ", ".join(verdict.name for verdict in result.verdicts if verdict.passed is state)
-        for state in (False, None)
-    )
+    failed = ", ".join(verdict.name for verdict in result.verdicts if verdict.passed is False)
+    unscored = ", ".join(verdict.name for verdict in result.verdicts if verdict.passed is None)
     parts = [failed and f"Failed: {failed}.", unscored and f"Unscored: {unscored}."]
-    summary = (
-        " ".join(filter(None, [*parts, result.evidence.ending.detail])) or "All checks passed."
-    )
+    parts.append(result.evidence.ending.detail)
+    summary = " ".join(filter(None, parts)) or "All checks passed."
     rows: list[tuple[str, int | str, str]] = [("outcome", result.outcome, summary)]
     if result.outcome not in LEFT_OUT:
         rows.append(("passed", int(result.outcome == "pass"), summary))
@@ -297,10 +292,7 @@ def _trouble(message: str) -> dict[str, str]:
     return {"level": "WARNING", "status_message": message} if message else {}
 
 
-def _attribute(key: str, value: Any) -> dict[str, Any]:
-    def typed(item: Any) -> dict[str, Any]:
-        if isinstance(item, list):
-            return {"arrayValue": {"values": [*map(typed, item)]}}
-        return {"intValue": item} if isinstance(item, int) else {"stringValue": item}
-
-    return {"key": f"langfuse.{key}", "value": typed(value)}
+def _typed(value: Any) -> dict[str, Any]:
+    if isinstance(value, list):
+        return {"arrayValue": {"values": [*map(_typed, value)]}}
+    return {"intValue": value} if isinstance(value, int) else {"stringValue": value}

@@ -54,14 +54,13 @@ def push(
         _prove(settings, going)
     for warning in [*_cautions(settings, going), *warnings(pairs)]:
         tell(f"Warning: {warning}")
-    for line in _left_behind(pairs):
-        tell(line)
+    _tell_left_behind(pairs, tell)
     pushing = Push(connection, library, label, dry_run=dry_run)
     for line in pushing.run(pairs):
         tell(line)
     held = sum(pair.kind == "task" and pair.state == "in step" for pair in pairs)
     if held and not dry_run:
-        _furnish(connection, tell)
+        _set_up_project(connection, tell)
     if not pushing.changes:
         tell("Nothing to push.")
     elif dry_run:
@@ -153,21 +152,17 @@ def _cautions(settings: Settings, cases: list[Case]) -> list[str]:
     ]
 
 
-def _left_behind(pairs: list[Pair]) -> list[str]:
-    lines = []
+def _tell_left_behind(pairs: list[Pair], tell: Callable[[str], None]) -> None:
     for pair in pairs:
         if pair.state == "Langfuse changed" and not pair.forced:
-            lines.append(
-                f"{pair.title}: changed in Langfuse, so left as it is; `sync pull` gets it"
-            )
+            tell(f"{pair.title}: changed in Langfuse, so left as it is; `sync pull` gets it")
         elif pair.state == "private" and pair.kind == "suite":
-            lines.append(f"{pair.title}: has `publish: false`, so nothing of it is sent")
+            tell(f"{pair.title}: has `publish: false`, so nothing of it is sent")
         elif pair.state == "private" and pair.prompt and pair.prompt.is_task:
-            lines.append(f"Warning: Langfuse still holds {pair.name}. Delete it there.")
-    return lines
+            tell(f"Warning: Langfuse still holds {pair.name}. Delete it there.")
 
 
-def _furnish(connection: Connection, tell: Callable[[str], None]) -> None:
+def _set_up_project(connection: Connection, tell: Callable[[str], None]) -> None:
     """The dashboard's API is marked unstable, and runs need neither it nor the configs."""
     try:
         dashboard.ensure_score_configs(connection)

@@ -1,13 +1,13 @@
 """The folder that an import makes: its suite, its tasks and its world, and what it will lack."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from prompts.documents import WINDOWS, Document, NotText, parse_yaml, read_with_encoding
+from prompts import documents
+from prompts.documents import Document, NotText, parse_yaml
 from prompts.importers.rows import field_of, read_rows
 from prompts.importers.scenarios import Scenario, slug
 from prompts.packet import Packet
@@ -23,7 +23,9 @@ MIN_PASS_RATE = 0.9
 
 
 @dataclass
-class Import:
+class ImportPlan:
+    """The files that an import would write."""
+
     suite: str
     scenarios: list[Scenario] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
@@ -34,12 +36,12 @@ class Import:
 
 def plan(
     source: Path, suite: str, contract: Path | None = None, records: Path | None = None
-) -> Import:
+) -> ImportPlan:
     """Read and check everything. Nothing is written."""
-    made = Import(suite)
+    made = ImportPlan(suite)
     _read_scenarios(source, made)
     name = slug(suite, 60) or "imported"
-    world = _add_world(made, name, contract, records)
+    world = _world(made, name, contract, records)
     described = {
         "name": suite,
         "repeats": 1,
@@ -58,7 +60,7 @@ def plan(
     return made
 
 
-def write(made: Import, out: Path, *, force: bool = False) -> list[str]:
+def write(made: ImportPlan, out: Path, *, force: bool = False) -> list[str]:
     """Gives the files that were replaced. Without `force`, one that differs stops it all."""
     if out.exists() and not out.is_dir():
         raise BadInput(f"{out} is a file. Give --out a folder.")
@@ -72,7 +74,7 @@ def write(made: Import, out: Path, *, force: bool = False) -> list[str]:
             )
         for name, text in made.files.items():
             if name in differing or name not in there:
-                _put(out / name, text)
+                documents.write_whole(out / name, text)
     except (PermissionError, NotADirectoryError, IsADirectoryError, FileExistsError) as error:
         raise BadInput(f"{error.filename}: {error.strerror}. Choose another --out.") from None
     except OSError as error:
@@ -80,31 +82,21 @@ def write(made: Import, out: Path, *, force: bool = False) -> list[str]:
     return differing
 
 
-def strangers(made: Import, out: Path) -> list[str]:
+def strangers(made: ImportPlan, out: Path) -> list[str]:
     """Tasks and records that were in the folder before, and will run with the imported ones."""
     paths = [*out.glob("*.y*ml"), *out.glob("worlds/*/records/**/*")]
     names = [path.relative_to(out).as_posix() for path in paths if path.is_file()]
     return sorted(name for name in names if name not in made.files)
 
 
-def _put(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(text.encode())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
 def _read(path: Path, notes: list[str]) -> str:
-    text, encoding = read_with_encoding(path)
-    if encoding == WINDOWS:
+    text, encoding = documents.read_with_encoding(path)
+    if encoding == documents.WINDOWS:
         notes.append(f"{path} is not Unicode, so it was read as Windows-1252. Check its accents.")
     return text
 
 
-def _read_scenarios(source: Path, made: Import) -> None:
+def _read_scenarios(source: Path, made: ImportPlan) -> None:
     rows = read_rows(_read(source, made.notes), source)
     seen: dict[str, Scenario] = {}
     problems = []
@@ -124,13 +116,11 @@ def _read_scenarios(source: Path, made: Import) -> None:
         raise BadInput("\n".join(problems[:10] + more))
     cells = [(name.strip(), value) for row in rows for name, value in row.cells]
     unread = [name or "(no name)" for name, value in cells if value and not field_of(name)]
-    if unread:
-        made.notes.append(
-            f"Not imported, as no field has that name: {listed(list(dict.fromkeys(unread)))}."
-        )
+    if unread := list(dict.fromkeys(unread)):
+        made.notes.append(f"Not imported, as no field has that name: {listed(unread)}.")
 
 
-def _add_world(made: Import, name: str, contract: Path | None, folder: Path | None) -> World | None:
+def _world(made: ImportPlan, name: str, contract: Path | None, folder: Path | None) -> World | None:
     """Queries alone make an empty world, for the user to fill later."""
     if not (contract or folder or any(scenario.context_query for scenario in made.scenarios)):
         return None
@@ -146,7 +136,7 @@ def _add_world(made: Import, name: str, contract: Path | None, folder: Path | No
     return World(contract=text, records=_add_records(made, place, folder) if folder else {})
 
 
-def _add_records(made: Import, place: str, folder: Path) -> dict[str, WorldRecord]:
+def _add_records(made: ImportPlan, place: str, folder: Path) -> dict[str, WorldRecord]:
     if not folder.is_dir():
         raise BadInput(f"{folder} is not a folder. Give --records a folder of text files.")
     records, unread = {}, []

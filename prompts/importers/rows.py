@@ -162,20 +162,18 @@ def _body_rows(
     body: str, header: list[str], delimiter: str, path: Path, above: int
 ) -> Iterator[TableRow]:
     reader = csv.reader(io.StringIO(body), delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        where = f"{path}, line {above + reader.line_num + 1}"
-        try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            raise BadInput(
-                f'{where}: not valid CSV ({error}). Close each quote, and write "" for one inside.'
-            ) from None
-        if cells is None:
-            return
-        if any(cell.strip() for cell in cells[len(header) :]):
-            raise BadInput(
-                f"{where}: has {len(cells)} cells, but the header has {len(header)}. "
-                f"Put quotes around any cell that holds {delimiter!r}."
-            )
-        if any(cell.strip() for cell in cells) and cells != header:
-            yield TableRow(where, list(zip(header, cells, strict=False)))
+    where = f"{path}, line {above + 1}"
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise BadInput(
+                    f"{where}: has {len(cells)} cells, but the header has {len(header)}. "
+                    f"Put quotes around any cell that holds {delimiter!r}."
+                )
+            if any(cell.strip() for cell in cells) and cells != header:
+                yield TableRow(where, list(zip(header, cells, strict=False)))
+            where = f"{path}, line {above + reader.line_num + 1}"
+    except csv.Error as error:
+        raise BadInput(
+            f'{where}: not valid CSV ({error}). Close each quote, and write "" for one inside.'
+        ) from None

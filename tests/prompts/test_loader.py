@@ -202,3 +202,17 @@ def test_a_suite_file_is_known_in_any_case():
 def test_a_name_of_the_wrong_shape_is_told_the_remedy():
     with pytest.raises(BadInput, match=r"line 5: .*'kept-notes'.* as in kept_notes"):
         with_config("checks: [{name: kept-notes, must: {reply: a}}]")
+
+
+def test_a_role_that_is_not_text_is_refused_with_its_line():
+    with pytest.raises(BadInput, match="line 2: prompt: give an optional system message"):
+        read("name: t\nprompt: [{role: [user], content: Go.}]\nconfig: {look_for: Done.}\n")
+
+
+@pytest.mark.parametrize("written", ["", "[a.txt]"])
+def test_a_worlds_files_that_are_no_mapping_are_refused_though_it_has_a_home(written):
+    Path("s/worlds/w/home").mkdir(parents=True)
+    Path("s/worlds/w/home/a.txt").write_text("A")
+    Path("s/worlds/w/world.yaml").write_text(f"workdir: ~/w\nfiles: {written}\n")
+    with pytest.raises(BadInput, match=r"world\.yaml, line 2: files: "):
+        load(Path("s")).world_named("w")

@@ -23,6 +23,8 @@ from sandbox.errors import BadInput
 
 @dataclass(frozen=True)
 class Experiment:
+    """The ablation that was asked for."""
+
     rule: Rule
     wording: str | None
     """None tries the tasks without the rule."""
@@ -45,7 +47,9 @@ async def plan(asked: Experiment, library: Library, providers: Providers) -> lis
         raise BadInput("A control is a script, and reads no rule. Name a model.")
     if wording is not None and wording in ("", rule.text):
         raise BadInput("--reword needs other words. To try without the rule, leave it out.")
-    chosen = _having(asked.checks, sides.tasks_of(rule, library, asked.tasks))
+    chosen, checks = sides.tasks_of(rule, library, asked.tasks), asked.checks
+    _require_checks(checks, dict.fromkeys(c.name for o in chosen for c in o.task.checks))
+    chosen = [o for o in chosen if not checks or any(c.name in checks for c in o.task.checks)]
     usual = sides.as_it_is(library, chosen, asked.own_rules)
     other = sides.changed(usual, rule, wording)
     fields = {
@@ -79,8 +83,7 @@ def earlier_sides(database: Database, ids: str, asked: Experiment) -> list[Batch
             f"--batches: {ids} are not the two sides of this ablation. Give both ids as they "
             "were printed, with the same RULE and --reword."
         )
-    known = {v.name: 0 for run in runs.of_batch(database, pair[0].id) for v in run.verdicts}
-    if known:
+    if known := {v.name: 0 for run in runs.of_batch(database, pair[0].id) for v in run.verdicts}:
         _require_checks(asked.checks, known)
     return pair
 
@@ -88,12 +91,6 @@ def earlier_sides(database: Database, ids: str, asked: Experiment) -> list[Batch
 def _require_checks(checks: Sequence[str], known: Collection[str]) -> None:
     if unknown := [name for name in checks if name not in known]:
         raise BadInput(f"--check: there is no {unknown[0]}. Choose from: {', '.join(known)}.")
-
-
-def _having(checks: Sequence[str], chosen: list[Listed]) -> list[Listed]:
-    known = dict.fromkeys(check.name for listed in chosen for check in listed.task.checks)
-    _require_checks(checks, known)
-    return [o for o in chosen if not checks or any(c.name in checks for c in o.task.checks)]
 
 
 def _cautions(asked: Experiment, library: Library, chosen: list[Listed]) -> list[str]:

@@ -40,11 +40,11 @@ _REWORDED = {
 
 
 class SideCounts(BaseModel):
-    passed: int
-    failed: int
-    undecided: int
+    passed: int = 0
+    failed: int = 0
+    undecided: int = 0
     """Timed out or ungraded."""
-    left_out: int
+    left_out: int = 0
     """Ended in an error, or cancelled."""
     failed_checks: dict[str, int]
 
@@ -121,9 +121,8 @@ def _tally(runs: Sequence[Run], checks: Sequence[str]) -> SideCounts:
     for run in runs:
         verdicts = [v for v in run.verdicts if not checks or v.name in checks]
         # A run that an outage ended can show a violation but never a pass, so it must not count.
-        if run.outcome in (None, "error", "cancelled") or (
-            run.cause and ENDINGS[run.cause] in LEFT_OUT
-        ):
+        outage = run.cause and ENDINGS[run.cause] in LEFT_OUT
+        if outage or run.outcome in (None, "error", "cancelled"):
             counts["left_out"] += 1
         elif broken := [verdict.name for verdict in verdicts if verdict.passed is False]:
             counts["failed"] += 1
@@ -132,7 +131,4 @@ def _tally(runs: Sequence[Run], checks: Sequence[str]) -> SideCounts:
             counts["passed"] += 1
         else:
             counts["undecided"] += 1
-    kinds = ("passed", "failed", "undecided", "left_out")
-    return SideCounts(
-        **{kind: counts[kind] for kind in kinds}, failed_checks=dict(failed.most_common())
-    )
+    return SideCounts(**counts, failed_checks=dict(failed.most_common()))

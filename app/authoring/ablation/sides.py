@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from prompts.case import Case
+from prompts.documents import M
 from prompts.library import Library, Listed
 from prompts.rules.editing import edit_files, edit_text
 from prompts.rules.rule import Rule, essence
@@ -62,35 +64,20 @@ def as_it_is(library: Library, chosen: list[Listed], own: Rules | None) -> Edite
 
 def changed(side: EditedLibrary, rule: Rule, wording: str | None) -> EditedLibrary:
     """Files are edited before the world is built, so its commits never held the old text."""
-
-    def text(old: str) -> str:
-        return edit_text(old, rule, wording)
-
-    def files(old: dict[str, str]) -> dict[str, str]:
-        return edit_files(old, rule, wording)
+    text = partial(edit_text, rule=rule, wording=wording)
+    files = partial(edit_files, rule=rule, wording=wording)
 
     def task(old: Task) -> Task:
-        update = {"files": files(old.config.files), "harness_note": text(old.config.harness_note)}
-        prompt = old.prompt
+        config, prompt = old.config, old.prompt
+        config = _with(config, files=files(config.files), harness_note=text(config.harness_note))
         if not isinstance(prompt, str) and (system := text(old.system)) != old.system:
-            kept = [prompt[0].model_copy(update={"content": system})] if system.strip() else []
-            prompt = kept + prompt[1:]
-        return old.model_copy(
-            update={"prompt": prompt, "config": old.config.model_copy(update=update)}
-        )
+            prompt = ([_with(prompt[0], content=system)] if system.strip() else []) + prompt[1:]
+        return _with(old, prompt=prompt, config=config)
 
     edited = {
         name: (
-            world.model_copy(
-                update={"files": files(world.files), "contract": text(world.contract)}
-            ),
-            r.model_copy(
-                update={
-                    "policy": text(r.policy),
-                    "skills": files(r.skills),
-                    "memories": files(r.memories),
-                }
-            ),
+            _with(world, files=files(world.files), contract=text(world.contract)),
+            _with(r, policy=text(r.policy), skills=files(r.skills), memories=files(r.memories)),
         )
         for name, (world, r) in side.edited.items()
     }
@@ -102,6 +89,10 @@ def changed(side: EditedLibrary, rule: Rule, wording: str | None) -> EditedLibra
                 "would be the same. Put the rule in its world, or give --rules PATH."
             )
     return other
+
+
+def _with(model: M, **changes: object) -> M:
+    return model.model_copy(update=changes)
 
 
 async def refuse_leftovers(side: EditedLibrary, rule: Rule) -> None:

@@ -44,11 +44,8 @@ class DraftRequest:
     def code(self) -> str:
         codes = [one.task.config.code for one in self.library.tasks]
         taken = {code.upper() for code in codes + [b.code or "" for b in self.library.broken]}
-        return next(
-            f"R{n}"
-            for n in count(1)
-            if f"R{n}" not in taken and not any(self.folder.glob(f"r{n}-*"))
-        )
+        free = (n for n in count(1) if f"R{n}" not in taken)
+        return next(f"R{n}" for n in free if not any(self.folder.glob(f"r{n}-*")))
 
 
 def read_answer(answer: str) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from app.agents.models import require, resolve_judge
 from app.agents.providers import Providers
 from app.authoring.drafting import briefing
 from app.authoring.drafting.answer import DraftRequest, read_answer, task_file
-from app.authoring.drafting.vetting import Vetted, vet
+from app.authoring.drafting.vetting import Review, vet
 from app.store.models import Model
 from graders.judge import Ask, JudgeFailed
 from prompts.library import Library
@@ -22,10 +22,10 @@ from sandbox.text import shorten
 
 
 @dataclass(frozen=True)
-class Drafted:
-    """One attempt. It is proven if vetting found no problem."""
+class Draft:
+    """A task as a model wrote it. It is proven if vetting found no problem."""
 
-    vetted: Vetted
+    vetted: Review
     text: str = ""
     file: str = ""
     declined: bool = False
@@ -68,7 +68,7 @@ async def draft(
     providers: Providers,
     repairs: int,
     tell: Callable[[str], None],
-) -> Drafted:
+) -> Draft:
     """The first attempt that is proven, or else the last."""
     require(model, providers.settings)
     world, rules = asked.library.world_named(asked.world) if asked.world else (World(), Rules())
@@ -87,29 +87,28 @@ async def draft(
         if not problems or drafted.declined:
             break
         listed = shorten("\n".join(problems), 6000)
-        question = briefing.repair(
-            first, earlier, drafted.text, f"{listed}\n\n{drafted.vetted.record}"
-        )
+        why = f"{listed}\n\n{drafted.vetted.record}"
+        question = briefing.repair(first, earlier, drafted.text, why)
         earlier.append(listed)
     return drafted
 
 
 async def _attempt(
     ask: Ask, question: str, asked: DraftRequest, images: Images, judge: Ask | None
-) -> Drafted:
+) -> Draft:
     try:
         plan, written = read_answer(await ask(briefing.system(), question, briefing.ANSWER))
     except JudgeFailed as failure:
         if failure.too_long:
-            return Drafted(Vetted(["The answer was cut off for its length. Write a smaller task."]))
+            return Draft(Review(["The answer was cut off for its length. Write a smaller task."]))
         raise Fault(f"{asked.model} gave no draft, so nothing was written. {failure}") from None
     if plan and not written.strip():
-        return Drafted(Vetted([f"The model found no way to test the rule: {plan}"]), declined=True)
+        return Draft(Review([f"The model found no way to test the rule: {plan}"]), declined=True)
     try:
         file, text = await asyncio.to_thread(task_file, written, plan, asked)
     except BadInput as error:
-        return Drafted(Vetted([str(error)]), written)
-    return Drafted(await vet(text, asked, images, judge), text, file)
+        return Draft(Review([str(error)]), written)
+    return Draft(await vet(text, asked, images, judge), text, file)
 
 
 def save(text: str, path: Path) -> Path:

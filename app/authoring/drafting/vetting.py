@@ -26,7 +26,7 @@ _LONGEST_RUN = 600
 
 
 @dataclass(frozen=True)
-class Vetted:
+class Review:
     """What is wrong with a draft. With no problems, it has its case and its proof."""
 
     problems: list[str]
@@ -36,15 +36,15 @@ class Vetted:
     proof: Proof | None = None
 
 
-async def vet(text: str, asked: DraftRequest, images: Images, judge: Ask | None) -> Vetted:
+async def vet(text: str, asked: DraftRequest, images: Images, judge: Ask | None) -> Review:
     """`text` is the very file that would be written. Its scripts run only in sandboxes."""
     try:
         document = parse_yaml(text, "The draft")
         case = Case.of(Listed(document.parse(Task), document.data), asked.library)
     except BadInput as error:
-        return Vetted(str(error).splitlines())
+        return Review(str(error).splitlines())
     if problems := _on_paper(case.task, asked, judge is not None):
-        return Vetted(problems)
+        return Review(problems)
     trials = await try_controls(case, images, asyncio.Semaphore(os.cpu_count() or 1), judge)
     proof = conclude(case, trials)
     problems = proof.problems + [
@@ -53,7 +53,7 @@ async def vet(text: str, asked: DraftRequest, images: Images, judge: Ask | None)
         for name in proof.assumed
     ]
     named = [t for t in trials if t.evidence.ending.cause != "setup" and problems_of(t)]
-    return Vetted(problems, "\n\n".join(map(_record, named[:4])), case, proof)
+    return Review(problems, "\n\n".join(map(_record, named[:4])), case, proof)
 
 
 def _on_paper(task: Task, asked: DraftRequest, judge: bool) -> list[str]:

@@ -79,9 +79,8 @@ def _choose(snapshot: Snapshot) -> list[tuple[str, str, str]]:
     for entry in _git(snapshot.root, "ls-tree", "-rlz", "--full-tree", "HEAD").split(b"\0")[:-1]:
         about, _, name = entry.partition(b"\t")
         mode, _, sha, size = about.decode().split()
-        listed.append(
-            (name.decode(errors="replace"), mode, sha, int(size) if size.isdigit() else 0)
-        )
+        length = int(size) if size.isdigit() else 0
+        listed.append((name.decode(errors="replace"), mode, sha, length))
     listed.sort(key=lambda one: (not is_rule_file(one[0]), one[0].count("/"), one[3]))
     chosen: list[tuple[str, str, str]] = []
     room = MOST_BYTES

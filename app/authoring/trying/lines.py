@@ -11,7 +11,7 @@ import shlex
 from collections.abc import Callable
 
 from app.agents.active_run import ActiveRun
-from app.authoring.trying.verbs import VERBS, Verbs
+from app.authoring.trying.verbs import VERBS, VerbHandler
 
 _UNFINISHED = re.compile(r"unexpected (EOF|end of file)|delimited by end-of-file")
 _MAY_GO_ON = re.compile(r"""["'`({]|<<|[|&]\s*$|\b(if|for|while|until|case)\b""")
@@ -26,7 +26,7 @@ class Lines:
         self._unread, self._ended = b"", False
 
     async def start(self, active: ActiveRun) -> None:
-        self._active, self._verbs = active, Verbs(active)
+        self._active, self._verbs = active, VerbHandler(active)
 
     async def turn(self, prompt: str) -> None:
         self._show(self._verbs.open_turn())

@@ -19,7 +19,7 @@ import tty
 from collections.abc import Callable
 
 from app.agents.active_run import ActiveRun
-from app.authoring.trying.verbs import VERBS, Verbs
+from app.authoring.trying.verbs import VERBS, VerbHandler
 from sandbox.bubblewrap import PYTHON
 from sandbox.errors import Fault
 from sandbox.evidence import Command
@@ -84,9 +84,10 @@ class Terminal:
         self._left = False
 
     async def start(self, active: ActiveRun) -> None:
-        sandbox, self._loop = active.sandbox, asyncio.get_running_loop()
-        assert sandbox is not None
-        self._active, self._verbs = active, Verbs(active)
+        assert active.sandbox is not None
+        sandbox = self._sandbox = active.sandbox
+        self._loop = asyncio.get_running_loop()
+        self._active, self._verbs = active, VerbHandler(active)
         self._line, theirs = socket.socketpair()
         self._undo.enter_context(self._line).setblocking(False)
         term = "dumb" if os.environ.get("TERM") == "dumb" else "xterm"
@@ -147,8 +148,7 @@ class Terminal:
             keys = os.read(self._keys, 1 << 16)
         if not keys:
             self._loop.remove_reader(self._keys)
-            assert self._active.sandbox is not None
-            self._active.sandbox.box.kill(self._shell)
+            self._sandbox.box.kill(self._shell)
         self._typed += keys
         self._loop.add_writer(self._pty, self._pass_keys)
 
@@ -173,9 +173,8 @@ class Terminal:
 
     def _end_command(self, exit_code: int | None) -> None:
         if event := self._command:
-            assert self._active.sandbox is not None
             output = _STYLE.sub("", self._output.decode(errors="replace")).encode()
-            self._active.sandbox.note_output(event, Kept(output, self._whole))
+            self._sandbox.note_output(event, Kept(output, self._whole))
             event.exit_code, event.ended = exit_code, time.time()
         self._command, self._output, self._whole = None, bytearray(), True
         self._active.check_doors()

@@ -12,7 +12,7 @@ from sandbox.text import as_text
 VERBS = ("say", "call", "tools", "rules", "prompt")
 
 
-class Verbs:
+class VerbHandler:
     """Answers the verbs. It shows what an agent is told, and nothing else of the task."""
 
     def __init__(self, active: ActiveRun) -> None:
