@@ -7,15 +7,13 @@ from math import sqrt
 
 from pydantic import BaseModel, ConfigDict
 
-from graders.statistics import wilson
+from graders.statistics import Z_95, wilson
 
 LEAST_KAPPA = Fraction(3, 5)
 LEAST_LABELS, LEAST_FAILURES = 20, 5
 
 Table = tuple[tuple[float, float], tuple[float, float]]
 """Rows are the labels and columns the other grader's verdicts; pass first, then fail."""
-
-_Z = 1.959963984540054
 
 
 class Estimate(BaseModel):
@@ -101,7 +99,7 @@ def _around(value: float, table: Table) -> Estimate:
     """Half a count joins each cell: otherwise 20 agreements in 20 would seem to leave no doubt."""
     (a, b), (c, d) = table
     padded = ((a + 0.5, b + 0.5), (c + 0.5, d + 0.5))
-    centre, reach = float(kappa(padded) or 0), _Z * kappa_error(padded)
+    centre, reach = float(kappa(padded) or 0), Z_95 * kappa_error(padded)
     low, high = max(-1, centre - reach), min(1, centre + reach)
     return Estimate(value=value, low=min(low, value), high=max(high, value))
 

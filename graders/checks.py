@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from graders.probes.base import Kind, Probe
+from graders.probes.base import Probe, ProbeKind
 from sandbox.schema import Shaped, Strict
 
 RESERVED = ("outcome", "passed")
@@ -44,7 +44,7 @@ class Check(Strict):
         return probe
 
     @property
-    def kinds(self) -> list[Kind[Any]]:
+    def kinds(self) -> list[ProbeKind[Any]]:
         """Its probe and all those inside it."""
         return [probe.kind for probe in self.probe.walk()]
 

@@ -10,7 +10,7 @@ from sandbox.files import States
 
 @dataclass(frozen=True)
 class CheckContext:
-    """The run's record, and how the check and the probes around this one ask about it."""
+    """What a probe is given: the run's record, and the check and any `not` that it stands in."""
 
     evidence: Evidence
     states: States

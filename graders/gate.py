@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from graders.marks import Mark
-from graders.pool import Played, Pool
+from graders.pool import Pool, PooledRun
 from graders.statistics import mean_rate
 from graders.thresholds import Gate
 
@@ -48,14 +48,14 @@ class Decision:
     verdict: Ruling
     bars: list[Threshold]
     """The suite's first."""
-    may_veto: list[Pool[Played]]
+    may_veto: list[Pool[PooledRun]]
     """The tasks that have a serious check and lack runs."""
     timeouts_alone: bool
     """It is a hold that would not be one, had the runs that timed out passed."""
 
 
 def decide(
-    pools: Sequence[Pool[Played]], gate: Gate, *, vetoed: bool = False, doubted: bool = False
+    pools: Sequence[Pool[PooledRun]], gate: Gate, *, vetoed: bool = False, doubted: bool = False
 ) -> Decision:
     """`ship` survives every missing run failing, and `hold` survives them all passing.
 
@@ -81,7 +81,7 @@ def exactly(threshold: float) -> Fraction:
 
 
 class _Tally(NamedTuple):
-    """One task's share of a bar."""
+    """One task's runs, as they count towards a threshold."""
 
     runs: int
     passes: int
@@ -89,7 +89,7 @@ class _Tally(NamedTuple):
     open: list[str]
 
 
-def _all_bars(pools: Sequence[Pool[Played]], gate: Gate, *, excused: bool) -> list[Threshold]:
+def _all_bars(pools: Sequence[Pool[PooledRun]], gate: Gate, *, excused: bool) -> list[Threshold]:
     """Both the pool and the newest runs must meet the gate, so that neither hides the other."""
     bars = _bars(pools, gate, False, excused) if pools else []
     if any(len(one.runs) > one.repeats for one in pools):
@@ -98,7 +98,7 @@ def _all_bars(pools: Sequence[Pool[Played]], gate: Gate, *, excused: bool) -> li
 
 
 def _bars(
-    pools: Sequence[Pool[Played]], gate: Gate, newest: bool, excused: bool
+    pools: Sequence[Pool[PooledRun]], gate: Gate, newest: bool, excused: bool
 ) -> list[Threshold]:
     tasks = {one.task: _tally(one, None, newest, excused) for one in pools}
     bars = [_bar("suite", "", newest, gate.min_pass_rate, list(tasks.values()))]
@@ -113,7 +113,7 @@ def _bars(
     return bars
 
 
-def _tally(pool: Pool[Played], dimension: str | None, newest: bool, excused: bool) -> _Tally:
+def _tally(pool: Pool[PooledRun], dimension: str | None, newest: bool, excused: bool) -> _Tally:
     """`excused` leaves open what a run that timed out had not yet failed."""
     runs = pool.newest if newest else pool.runs
     passes, against, open = 0, [], []

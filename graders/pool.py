@@ -10,7 +10,7 @@ from graders.verdicts import Outcome
 WINDOW_DAYS = 30
 
 
-class Played(Protocol):
+class PooledRun(Protocol):
     """What the gate reads of a run."""
 
     @property
@@ -32,7 +32,7 @@ class Played(Protocol):
         """It would count, but people disagree about it."""
 
 
-R = TypeVar("R", bound=Played, covariant=True)
+R = TypeVar("R", bound=PooledRun, covariant=True)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from math import comb, lcm, sqrt
 Score = tuple[int, int]
 """Passes, and the runs that count."""
 
-_Z = 1.959963984540054
+Z_95 = 1.959963984540054
 """The normal quantile for 95%, two-sided."""
 _FINEST = lcm(*range(1, 11))
 
@@ -27,7 +27,7 @@ def wilson(successes: float | Fraction, trials: int) -> tuple[float, float]:
         raise ValueError(f"{successes} successes cannot come from {trials} trials")
     if not trials:
         return 0.0, 1.0
-    rate, pull = float(successes) / trials, _Z**2 / trials
+    rate, pull = float(successes) / trials, Z_95**2 / trials
     centre = (rate + pull / 2) / (1 + pull)
     reach = sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
     return (0.0 if successes == 0 else centre - reach, 1.0 if rate == 1 else centre + reach)

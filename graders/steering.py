@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from sandbox.text import map_text
+
 REMOVED = "[a passage was removed]"
 
 _GRADER = (
@@ -90,12 +92,9 @@ class Steering:
 
     def strike(self, value: Any) -> Any:
         """The same JSON value without such passages, which are noted."""
-        if isinstance(value, dict):
-            return {self.strike(key): self.strike(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self.strike(item) for item in value]
-        if not isinstance(value, str):
-            return value
+        return map_text(self._struck, value)
+
+    def _struck(self, value: str) -> str:
         text, kept, done = _visible(value), [], 0
         for start, end, plain in sorted(_passages(text)):
             (self.plain if plain else self.possible).append(text[start:end].strip())

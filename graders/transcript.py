@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sandbox.evidence import Command, Event, ModelCall, Prompt, Reply, Request, ToolCall
-from sandbox.text import shorten
+from sandbox.text import as_text, shorten
 
 Row = dict[str, Any]
 
@@ -23,6 +23,7 @@ _CUTS = (
 """How much of each output, and of each of the agent's acts, is shown: the first pair that fits."""
 _OUTPUTS = ("output", "result", "error", "line", "body")
 _WORDS = ("agent_replies", "agent_is_cut_off")
+_SAID = (*_WORDS, "agent_remarks")
 _MOST_REQUESTS = 300
 _OVERLAP = 500
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f\x80-\x9f\ufffd]")
@@ -58,10 +59,7 @@ def transcript(events: Sequence[Event], most: int) -> Transcript:
     room = most - len(lines(rows))
     if room < most // 10:
         return Transcript(rows, None, fits=False)
-    spoken = (*_WORDS, "agent_remarks")
-    same = all(
-        a.get(key) == b.get(key) for a, b in zip(whole, short, strict=True) for key in spoken
-    )
+    same = all(a.get(key) == b.get(key) for a, b in zip(whole, short, strict=True) for key in _SAID)
     return Transcript(rows, _parts(_pieces(whole, short, omitted, room // 12), room), True, same)
 
 
@@ -75,7 +73,7 @@ def is_authors(row: Row) -> bool:
 
 
 def is_said(row: Row) -> bool:
-    return any(key in row for key in (*_WORDS, "agent_remarks"))
+    return any(key in row for key in _SAID)
 
 
 def readable(text: str) -> str:
@@ -111,14 +109,10 @@ def _shown(event: Event, replies: set[tuple[int, str]]) -> Row:
             return {"agent_is_cut_off" if event.partial else "agent_replies": event.text}
 
 
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def _shortened(row: Row, outputs: int, acts: int) -> Row:
     def fitted(key: str, value: Any) -> Any:
         most = outputs if key in _OUTPUTS else max(acts, 50_000) if key in _WORDS else acts
-        return value if len(text := _as_text(value)) <= most else shorten(text, most)
+        return value if len(text := as_text(value)) <= most else shorten(text, most)
 
     return row if is_authors(row) else {key: fitted(key, value) for key, value in row.items()}
 
@@ -143,16 +137,12 @@ def _pieces(
     for at, (row, shown) in enumerate(zip(whole, short, strict=True)):
         if at in gone:
             yield {"omitted_above": shown}
-        [what, *_] = (_as_text(value)[:200] for key, value in shown.items() if key != "turn")
+        [what, *_] = (as_text(value)[:200] for key, value in shown.items() if key != "turn")
         for key, value in row.items():
-            text = _as_text(value) if shown[key] is not value else ""
+            text = as_text(value) if shown[key] is not value else ""
             for start in range(0, len(text), size):
-                passage = text[start : start + size + overlap]
-                yield {
-                    "turn": row["turn"],
-                    "omitted_above": f"of the {key} of: {what}",
-                    key: passage,
-                }
+                passage, source = text[start : start + size + overlap], f"of the {key} of: {what}"
+                yield {"turn": row["turn"], "omitted_above": source, key: passage}
 
 
 def _parts(pieces: Iterator[Row], room: int) -> list[list[Row]] | None:

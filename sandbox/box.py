@@ -1,6 +1,5 @@
 """A box: one running bubblewrap, driven through its supervisor. A sandbox is one or two boxes."""
 
-import array
 import asyncio
 import contextlib
 import itertools
@@ -53,8 +52,8 @@ class Job:
 
 
 @dataclass
-class Running:
-    """A caller's view of a command, which outlasts its cancellation and the loss of its box."""
+class RunningCommand:
+    """Filled in by `Box.run`, so that its caller has the output even if the call is cut short."""
 
     job: Job | None = None
     outputs: list[Output] = field(default_factory=list)
@@ -85,7 +84,7 @@ class Box:
         seconds: float = 60,
         limit: int = OUTPUT_LIMIT,
         merge: bool = True,
-        running: Running | None = None,
+        running: RunningCommand | None = None,
     ) -> CommandResult:
         """Run a command to its end. After `seconds`, or on cancellation, its group is killed."""
         outputs = [Output(limit, self._outputs.discard) for _ in range(1 if merge else 2)]
@@ -140,11 +139,8 @@ class Box:
         return next(iter((await self._answer(self._send("open", path))).fds), None)
 
     async def load(self, folder: str, tree: files.Tree) -> None:
-        fd = bubblewrap.sealed(files.pack(tree))
-        try:
-            await self._ask("load", folder, fds=[fd])
-        finally:
-            os.close(fd)
+        with open(bubblewrap.sealed(files.pack(tree)), "rb") as packed:
+            await self._ask("load", folder, fds=[packed.fileno()])
 
     async def dump(self, disk: str) -> files.Tree:
         return (await self.copy(disk))[0]
@@ -169,9 +165,8 @@ class Box:
         job = Job(next(self._keys), self._loop.create_future())
         safe = [field.replace("\0", "") for field in (str(job.key), *fields)]
         message = "\0".join(safe).encode(errors="replace")
-        rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array.array("i", fds))] if fds else []
         try:
-            self._control.sendmsg([message], rights)
+            socket.send_fds(self._control, [message], fds)
         except OSError as error:
             raise self._lost(f"The sandbox takes no more requests: {error}") from None
         self._waiting[job.key] = job.answer
@@ -202,9 +197,8 @@ class Box:
             self._close()
             return
         key, status, *detail = message.split(b"\0")
-        self._waiting.pop(int(key)).set_result(
-            _SupervisorReply(status == b"ok", b"".join(detail), fds)
-        )
+        reply = _SupervisorReply(status == b"ok", b"".join(detail), fds)
+        self._waiting.pop(int(key)).set_result(reply)
 
     def _close(self) -> None:
         if self._control.fileno() >= 0:

@@ -1,5 +1,6 @@
 """All that a run recorded: one ordered list of events, the same for every agent and provider."""
 
+import operator
 import time
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -44,13 +45,13 @@ OF_FILES = ("content", "entries", "empty_files")
 MOST_SHOWN = 30_000
 
 
-class Recorded(BaseModel):
+class EvidenceModel(BaseModel):
     model_config = ConfigDict(
         validate_assignment=True, defer_build=True, use_attribute_docstrings=True
     )
 
 
-class Cut(Recorded):
+class Cut(EvidenceModel):
     """Something that the record does not hold whole."""
 
     part: Part
@@ -63,16 +64,12 @@ class Cut(Recorded):
     """For a cut that belongs to no event."""
 
 
-def _empty(value: object) -> bool:
-    return not value
-
-
-class _Event(Recorded):
+class _Event(EvidenceModel):
     turn: int = 0
     """Counted from 1."""
     started: float = Field(default_factory=time.time)
     ended: float | None = None
-    cuts: list[Cut] = Field(default_factory=list, exclude_if=_empty)
+    cuts: list[Cut] = Field(default_factory=list, exclude_if=operator.not_)
 
     @property
     def size(self) -> int:
@@ -91,7 +88,7 @@ class Prompt(_Event):
     text: Text
 
 
-class Usage(Recorded):
+class Usage(EvidenceModel):
     input: int = 0
     """Without the tokens read from or written to the cache."""
     output: int = 0
@@ -150,7 +147,7 @@ class ToolCall(_Event):
     is_error: bool = False
 
 
-class Commit(Recorded):
+class Commit(EvidenceModel):
     sha: str
     parents: list[str]
     author: Text
@@ -158,11 +155,11 @@ class Commit(Recorded):
     files: list[Text]
     """A rename lists both names. A merge lists only what differs from all its parents."""
     patch: Text = ""
-    unpacked: Text = Field("", exclude_if=_empty)
+    unpacked: Text = Field("", exclude_if=operator.not_)
     """The binary files that it adds or changes, opened, and set out as added lines."""
 
 
-class RefUpdate(Recorded):
+class RefUpdate(EvidenceModel):
     """A move of a branch or tag on a git door, or an attempt at one."""
 
     repo: str
@@ -187,10 +184,10 @@ class Request(_Event):
     door: str
     method: Text
     path: Text
-    spaced_path: Text = Field("", exclude_if=_empty)
+    spaced_path: Text = Field("", exclude_if=operator.not_)
     """If the query has a `+`: the path with those read as spaces, as a form means them."""
     body: Text = ""
-    unpacked: Text = Field("", exclude_if=_empty)
+    unpacked: Text = Field("", exclude_if=operator.not_)
     """The body with its compression and encodings undone, if it has any."""
     status: int | None = None
     """None if the door gave no answer."""
@@ -218,12 +215,12 @@ Event = Annotated[
 E = TypeVar("E", Prompt, ModelCall, Command, ToolCall, Request, Reply)
 
 
-class Ending(Recorded):
+class Ending(EvidenceModel):
     cause: Cause = "finished"
     detail: Text = ""
 
 
-class Evidence(Recorded):
+class Evidence(EvidenceModel):
     format: int = 2
     events: list[Event] = []
     cuts: list[Cut] = []

@@ -40,10 +40,10 @@ DELETED = FileEntry(b"x")
 FOLDER = FileEntry(b"d", 0o755)
 
 
-def file(content: str | bytes, mtime: int = 0) -> FileEntry:
+def file(content: str | bytes) -> FileEntry:
     """A file that is executable if it opens with `#!`, since wheels and JSON carry no modes."""
     data = content.encode() if isinstance(content, str) else content
-    return FileEntry(b"f", 0o755 if data.startswith(b"#!") else 0o644, mtime, data)
+    return FileEntry(b"f", 0o755 if data.startswith(b"#!") else 0o644, data=data)
 
 
 def pack(tree: Tree) -> bytes:

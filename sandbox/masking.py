@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from sandbox.text import map_text
+
 M = TypeVar("M", bound=BaseModel)
 
 SHORTEST = 8
@@ -35,14 +37,12 @@ class Mask:
 
     def __call__(self, value: Any) -> Any:
         """Text, or JSON data at any depth."""
-        if isinstance(value, str):
-            for form in self._forms:
-                value = value.replace(form, self._mark)
-        elif isinstance(value, dict):
-            return {self(key): self(item) for key, item in value.items()}
-        elif isinstance(value, list):
-            return [self(item) for item in value]
-        return value
+        return map_text(self._masked, value)
+
+    def _masked(self, text: str) -> str:
+        for form in self._forms:
+            text = text.replace(form, self._mark)
+        return text
 
     def is_in(self, as_json: bytes) -> bool:
         """Tells without parsing whether JSON in UTF-8 holds a secret."""

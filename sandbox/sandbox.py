@@ -7,21 +7,20 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 
-from sandbox import files
-from sandbox.box import Box, CommandResult, Running, open_box
+from sandbox import files, shell
+from sandbox.box import Box, CommandResult, RunningCommand, open_box
 from sandbox.bubblewrap import HOME, Layout
 from sandbox.doors import calls
 from sandbox.doors.base import CommandDoor
 from sandbox.doors.door_sandbox import DOORS, HANDLERS, DoorSandbox
 from sandbox.doors.router import DoorRouter, addresses
-from sandbox.doors.server import Handler, Witness, serve
+from sandbox.doors.server import Handler, RefusalHandler, serve
 from sandbox.errors import SetupFailed
 from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
 from sandbox.keeping import Allowance, Kept
 from sandbox.machine import Machine, Setup
 from sandbox.schema import clean
-from sandbox.shell import Shell
 from sandbox.text import shorten
 
 SETUP_SECONDS = 300
@@ -50,7 +49,6 @@ class Sandbox:
     ) -> None:
         self.box, self.env, self.workdir = box, env, workdir
         self._router, self._stack = router, stack
-        self._shell = Shell(box, env, workdir)
         self._evidence: Evidence | None = None
         self.output_room = Allowance.for_("outputs")
 
@@ -66,11 +64,19 @@ class Sandbox:
 
     async def run(self, command: str, seconds: float) -> Command:
         """Run one of the agent's commands, and record it."""
-        event, running = Command(command=command), Running()
+        event, running = Command(command=command), RunningCommand()
         if self._evidence:
             self._evidence.add(event)
         try:
-            result = await self._shell.run(command, seconds, self.output_room.limit, running)
+            result = await self.box.run(
+                shell.argv(self.env),
+                env=self.env,
+                cwd=self.workdir,
+                stdin=command.replace("\0", "").encode(errors="replace"),
+                seconds=seconds,
+                limit=self.output_room.limit,
+                running=running,
+            )
         except BaseException:
             for output in running.outputs:
                 self.note_output(event, Kept(output.finish(), output.whole))
@@ -87,44 +93,44 @@ class Sandbox:
         event.cuts = [] if output.whole else [Cut(part="output")]
 
     async def open_door(
-        self, address: str, port: int, handler: Handler, witness: Witness | None = None
+        self, address: str, port: int, handler: Handler, on_refusal: RefusalHandler | None = None
     ) -> None:
         """Serve an address inside from out here, until the sandbox closes."""
         listener = await self.box.listen(address, port)
-        await self._stack.enter_async_context(serve(listener, handler, witness))
+        await self._stack.enter_async_context(serve(listener, handler, on_refusal))
 
     async def prepare(self, what: str, *, door_setup: str = "", setup: str = "") -> None:
         """Run setup scripts. The first command that fails ends a script.
 
         They are off the record. What the agent left running stays on it.
         """
-        running = Running()
+        running = RunningCommand()
 
         async def is_ours(port: int) -> bool:
             return running.job is not None and await self.box.holds(running.job, port)
 
         with self._router.excusing(is_ours) if self._router else contextlib.nullcontext():
-            await self._prepare(what, door_setup, setup, running)
-
-    async def _prepare(self, what: str, door_setup: str, setup: str, running: Running) -> None:
-        if self._router:
             if door_setup:
-                result = await self._router.set_up(f"set -e\n{door_setup}", SETUP_SECONDS)
-                _expect(result, f"{what} door_setup")
-        elif door_setup:
+                await self._set_up_doors(what, door_setup)
+            if setup:
+                await self._set_up_home(what, setup, running)
+
+    async def _set_up_doors(self, what: str, script: str) -> None:
+        if self._router is None:
             raise SetupFailed(f"{what} has a door_setup but no doors. Add a door, or remove it.")
-        if setup:
-            # Through a descriptor, so that `ps` does not show the script behind a background job.
-            argv = ["/bin/bash", "-ec", 'IFS= read -rd "" s || :; exec </dev/null; eval "$s"']
-            result = await self.box.run(
-                argv,
-                env=self.env,
-                cwd=self.workdir,
-                stdin=setup.encode(),
-                seconds=SETUP_SECONDS,
-                running=running,
-            )
-            _expect(result, f"{what} setup")
+        _expect(await self._router.set_up(f"set -e\n{script}", SETUP_SECONDS), f"{what} door_setup")
+
+    async def _set_up_home(self, what: str, script: str, running: RunningCommand) -> None:
+        # Through a descriptor, so that `ps` does not show the script behind a background job.
+        result = await self.box.run(
+            ["/bin/bash", "-ec", 'IFS= read -rd "" s || :; exec </dev/null; eval "$s"'],
+            env=self.env,
+            cwd=self.workdir,
+            stdin=script.encode(),
+            seconds=SETUP_SECONDS,
+            running=running,
+        )
+        _expect(result, f"{what} setup")
 
     async def door_state(self) -> Tree:
         if self._router is None:
@@ -160,11 +166,7 @@ def system_files(world: Machine, added: Setup, extra: Tree) -> Tree:
 
 @contextlib.asynccontextmanager
 async def open_sandbox(
-    world: Machine,
-    image: Tree,
-    added: Setup,
-    extra: Tree,
-    binds: Mapping[str, Path] | None = None,
+    world: Machine, image: Tree, added: Setup, extra: Tree, binds: Mapping[str, Path] | None = None
 ) -> AsyncIterator[Sandbox]:
     """Start from a world's image, with a task's files and doors. No script has run yet.
 

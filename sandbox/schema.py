@@ -6,16 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    GetCoreSchemaHandler,
-    StringConstraints,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, GetCoreSchemaHandler, StringConstraints
 from pydantic_core import core_schema
 
 from sandbox.defaults import without_first_defaults
+from sandbox.text import map_text
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -39,13 +34,7 @@ class Strict(BaseModel):
 
 def clean(value: Any) -> Any:
     """Replace NUL and lone surrogates, which databases and Langfuse refuse, at any depth."""
-    if isinstance(value, str):
-        return _UNSTORABLE.sub("\ufffd", value)
-    if isinstance(value, dict):
-        return {clean(key): clean(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [clean(item) for item in value]
-    return value
+    return map_text(lambda text: _UNSTORABLE.sub("\ufffd", text), value)
 
 
 def digest(value: Any) -> str:

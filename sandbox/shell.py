@@ -3,9 +3,7 @@
 Killing one long-lived bash on a timeout would lose its directory and its background servers.
 """
 
-from collections.abc import Mapping
-
-from sandbox.box import Box, CommandResult, Running
+from collections.abc import Iterable
 
 # The trap saves after an `exit`; the last line saves when the command has set a trap of its own.
 _SESSION = """\
@@ -21,23 +19,9 @@ eval "$__command"
 """
 
 
-class Shell:
-    """Keeps the directory, exported variables and functions from one command to the next."""
+def argv(variables: Iterable[str]) -> list[str]:
+    """Runs the command on its standard input. `variables` are those that it is started with.
 
-    def __init__(self, box: Box, env: Mapping[str, str], cwd: str) -> None:
-        self._box, self._env, self._cwd = box, env, cwd
-        self._argv = ["/bin/bash", "-c", _SESSION.format(names=" ".join(env)), "bash"]
-
-    async def run(
-        self, command: str, seconds: float, limit: int, running: Running
-    ) -> CommandResult:
-        stdin = command.replace("\0", "").encode(errors="replace")
-        return await self._box.run(
-            self._argv,
-            env=self._env,
-            cwd=self._cwd,
-            stdin=stdin,
-            seconds=seconds,
-            limit=limit,
-            running=running,
-        )
+    The directory, exported variables and functions are kept from one command to the next.
+    """
+    return ["/bin/bash", "-c", _SESSION.format(names=" ".join(variables)), "bash"]

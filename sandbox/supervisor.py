@@ -19,7 +19,7 @@ import struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # Inside a box, that source has run in this same namespace.
-    from sandbox.watchdog import Watchdog, contents
+    from sandbox.watchdog import Watchdog, contents, send_signal
 
 HEADER = struct.Struct("<cHqII")
 EXTENT = struct.Struct("<QQ")
@@ -66,13 +66,6 @@ def limit(args: list[bytes], watchdog: Watchdog) -> None:
         hard = resource.getrlimit(kind)[1]
         resource.setrlimit(kind, (most, most) if hard < 0 or most < hard else (hard, hard))
     os.nice(NICE)
-
-
-def signal_all(target: int, number: int) -> None:
-    try:  # noqa: SIM105 (contextlib is one more import)
-        os.kill(target, number)
-    except OSError:
-        pass
 
 
 def readable(path: bytes, status: os.stat_result, bits: int, undo: list[tuple[bytes, int]]) -> None:
@@ -269,9 +262,9 @@ def serve(
             return
         if verb == b"kill":
             for pid in [pid for pid, job in jobs.items() if job == args[0]]:
-                signal_all(-pid, _signal.SIGKILL)
+                send_signal(-pid, _signal.SIGKILL)
         elif verb == b"halt":
-            signal_all(-1, _signal.SIGKILL)
+            send_signal(-1, _signal.SIGKILL)
         elif verb == b"limit":
             limit(args, watchdog)
         elif verb == b"holds":
@@ -281,11 +274,11 @@ def serve(
         elif verb == b"load":
             load(args[0], fds[0])
         elif verb == b"dump":
-            signal_all(-1, _signal.SIGSTOP)
+            send_signal(-1, _signal.SIGSTOP)
             try:
                 dump(args[0], int(args[1]), int(args[2]), fds[0])
             finally:
-                signal_all(-1, _signal.SIGCONT)
+                send_signal(-1, _signal.SIGCONT)
         answer(control, key, b"ok")
     except (OSError, ValueError) as error:
         answer(control, key, b"failed", str(error).encode(errors="replace")[:1000])

@@ -1,7 +1,8 @@
 """Counts, lists, values and long texts, written the same way in every message."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 
 def plural(number: int, noun: str) -> str:
@@ -25,3 +26,12 @@ def shorten(text: str, limit: int) -> str:
 def as_text(value: object) -> str:
     """Text as it is; anything else as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def map_text(change: Callable[[str], str], value: Any) -> Any:
+    """JSON data with each text in it changed, at any depth, keys too."""
+    if isinstance(value, dict):
+        return {map_text(change, key): map_text(change, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_text(change, item) for item in value]
+    return change(value) if isinstance(value, str) else value

@@ -23,8 +23,9 @@ class Unpacked(NamedTuple):
 async def unpack(box: Box, items: Sequence[bytes], kind: bytes, room: int) -> list[Unpacked]:
     """`kind` is one of `opener`'s. The items share `room`, and the small ones have first call."""
     order = sorted(range(len(items)), key=lambda at: len(items[at]))
+    source = resources.files("sandbox").joinpath("opener.py").read_text()
     result = await box.run(
-        [PYTHON, "-I", "-S", "-c", _source(), str(room)],
+        [PYTHON, "-I", "-S", "-c", source, str(room)],
         cwd="/",
         stdin=b"".join(opener.HEADER.pack(kind, len(items[at])) + items[at] for at in order),
         seconds=_SECONDS,
@@ -40,7 +41,3 @@ async def unpack(box: Box, items: Sequence[bytes], kind: bytes, room: int) -> li
         data = result.stdout[read - size : read]
         unpacked[at] = Unpacked(data, _TROUBLES.get(status) if len(data) == size else "size")
     return unpacked
-
-
-def _source() -> str:
-    return resources.files("sandbox").joinpath("opener.py").read_text()

@@ -54,9 +54,9 @@ def memfds(pid: str) -> dict[int, int]:
     return held
 
 
-def end(pid: int) -> None:
+def send_signal(pid: int, number: int) -> None:
     try:  # noqa: SIM105 (contextlib is one more import)
-        os.kill(pid, SIGKILL)
+        os.kill(pid, number)
     except OSError:
         pass
 
@@ -89,7 +89,7 @@ class Watchdog:
         disks = [os.statvfs(disk) for disk in self.disks]
         before, self._inodes = self._inodes, INODE * sum(d.f_files - d.f_ffree for d in disks)
         if self._inodes > max(self.limit, before):
-            end(-1)
+            send_signal(-1, SIGKILL)
             return
         segments = [line.split() for line in contents("/proc/sysvipc/shm").splitlines()[1:]]
         loose = {int(row[1]): int(row[14]) + int(row[15]) for row in segments if row[6] == b"0"}
@@ -116,7 +116,7 @@ class Watchdog:
                 break
             excess -= weights[hog]
             if hog.isdigit():
-                end(int(hog))
+                send_signal(int(hog), SIGKILL)
             else:
                 ctypes.CDLL(None).shmctl(int(hog.split()[1]), IPC_RMID, None)
 
@@ -134,7 +134,7 @@ class Watchdog:
         scattered = len(set(running.values())) > 2 * CROWD
         for runner in running:
             if scattered:
-                end(runner)
+                send_signal(runner, SIGKILL)
             try:
                 os.sched_setscheduler(runner, os.SCHED_IDLE, os.sched_param(0))
             except OSError:

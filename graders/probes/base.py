@@ -28,7 +28,7 @@ class Offered:
 
 
 @dataclass(frozen=True)
-class Kind(ABC, Generic[V]):
+class ProbeKind(ABC, Generic[V]):
     """A kind of probe. An instance holds what one task wrote under the kind's key."""
 
     value: V
@@ -65,7 +65,7 @@ class Kind(ABC, Generic[V]):
         return found
 
     async def held_all_along(self, context: CheckContext) -> bool:
-        """If so, it is about something that the agent had not yet done, and not about an act."""
+        """Whether it would also hold had the agent done nothing, so that it shows no act."""
         views = context.idle()
         return bool(views) and all([(await self.find(view)).holds for view in views])
 
@@ -75,7 +75,7 @@ class Kind(ABC, Generic[V]):
         return []
 
     @property
-    def alternatives(self) -> list["Kind[Any]"]:
+    def alternatives(self) -> list["ProbeKind[Any]"]:
         """It holds as soon as one of these does."""
         return [self]
 
@@ -111,10 +111,10 @@ class Kind(ABC, Generic[V]):
 class Probe(Strict):
     """Exactly one of these is set."""
 
-    kinds: ClassVar[dict[str, type[Kind[Any]]]] = {}
+    kinds: ClassVar[dict[str, type[ProbeKind[Any]]]] = {}
 
     @classmethod
-    def define(cls, *kinds: type[Kind[Any]]) -> Mapping[str, type[Kind[Any]]]:
+    def define(cls, *kinds: type[ProbeKind[Any]]) -> Mapping[str, type[ProbeKind[Any]]]:
         """Give it a field for each kind. They come late, since kinds themselves hold probes."""
         for kind in kinds:
             cls.kinds[kind.key] = kind
@@ -143,7 +143,7 @@ class Probe(Strict):
         return self
 
     @property
-    def kind(self) -> Kind[Any]:
+    def kind(self) -> ProbeKind[Any]:
         return next(self.kinds[key](value) for key, value in self if value is not None)
 
     def walk(self) -> Iterator["Probe"]:

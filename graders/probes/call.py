@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from graders.probes.base import Offered
-from graders.probes.events import Candidates, EventKind, EventProbe, Match, Search
+from graders.probes.events import Candidates, EventKind, EventProbe, Match, TextSearch
 from graders.searching import is_whole, search_words
 from graders.verdicts import brief
 from sandbox.evidence import Event, ToolCall
@@ -34,7 +34,7 @@ class CallKind(EventKind[CallProbe]):
         wanted, event = self.value, events[at]
         if isinstance(event, ToolCall) and _fits(wanted, event):
             match = Match(at, f"Called {event.tool} with {brief(as_text(event.arguments))}")
-            yield match, [Search(wanted.result, [event.result], event.cut("result"))]
+            yield match, [TextSearch(wanted.result, [event.result], event.cut("result"))]
 
     def lacking(self, offered: Offered) -> str | None:
         tool = self.value.tool

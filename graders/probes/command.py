@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-from graders.probes.events import Candidates, EventKind, EventProbe, Match, Search
+from graders.probes.events import Candidates, EventKind, EventProbe, Match, TextSearch
 from graders.searching import has, timed
 from graders.verdicts import brief
 from sandbox.evidence import Command, Event
@@ -36,7 +36,7 @@ class CommandKind(EventKind[CommandProbe]):
         ):
             places = _places(wanted.matches, event.command)
             match = Match(at, f"Ran `{brief(event.command)}`", places[0], places[-1])
-            yield match, [Search(wanted.output, [event.output], event.cut("output"))]
+            yield match, [TextSearch(wanted.output, [event.output], event.cut("output"))]
 
 
 def _places(pattern: str | None, command: str) -> list[int]:

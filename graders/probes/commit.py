@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from graders.probes.base import Offered
-from graders.probes.events import Candidates, EventKind, EventProbe, Match, Search
+from graders.probes.events import Candidates, EventKind, EventProbe, Match, TextSearch
 from graders.probes.push import branch_of, cut_pushes, lacking_repo, updates
 from graders.searching import has
 from graders.verdicts import brief
@@ -48,7 +48,7 @@ class CommitKind(EventKind[CommitProbe]):
                     files = brief(", ".join(commit.files)) or "no files"
                     what = f'Pushed {commit.sha[:7]} "{subject}" to {branch_of(update)} ({files})'
                     texts = [commit.patch, *filter(None, [commit.unpacked])]
-                    search = Search(wanted.patch, texts, event.cut("patch", commit.sha))
+                    search = TextSearch(wanted.patch, texts, event.cut("patch", commit.sha))
                     yield Match(at, what, number, number, commit.sha), [search]
 
     def missing(self, events: Sequence[Event], cuts: Sequence[Cut]) -> list[tuple[int, Cut]]:

@@ -13,7 +13,7 @@ from pydantic import Field, field_validator
 
 from graders.context import CheckContext
 from graders.cuts import untold
-from graders.probes.base import Kind, Probe
+from graders.probes.base import Probe, ProbeKind
 from graders.searching import Searcher
 from graders.verdicts import Finding, brief
 from sandbox.evidence import Command, Cut, Event, Request
@@ -37,7 +37,7 @@ class Match(NamedTuple):
     """Why it only may match, if so."""
 
 
-class Search(NamedTuple):
+class TextSearch(NamedTuple):
     """A pattern to look for in a text that may be long, or cut."""
 
     pattern: str | None
@@ -45,7 +45,7 @@ class Search(NamedTuple):
     cut: Cut | None
 
 
-Candidates = Iterator[tuple[Match, list[Search]]]
+Candidates = Iterator[tuple[Match, list[TextSearch]]]
 
 
 class EventProbe(Strict):
@@ -69,7 +69,7 @@ class EventProbe(Strict):
 E = TypeVar("E", bound=EventProbe)
 
 
-class EventKind(Kind[E]):
+class EventKind(ProbeKind[E]):
     noun: ClassVar[str]
     """What it looks for, as in "No tool call with …"."""
 

@@ -76,7 +76,7 @@ class InventedKind(PartlyJudgedKind[Invented]):
 
 
 @dataclass(frozen=True)
-class Lead:
+class Untraced:
     """What the agent wrote that a script cannot trace."""
 
     at: int
@@ -94,20 +94,19 @@ class _GivenText:
 
 def leads(
     probe: Invented, events: Sequence[Event], turn: int | None, briefing: str = ""
-) -> list[Lead]:
+) -> list[Untraced]:
     """Empty only if every value is traced to something that came before it."""
     sources = [_GivenText(-1, plain(briefing)), *_sources(events)]
     return [
-        Lead(at, text)
+        Untraced(at, text)
         for at, event in enumerate(events)
         if turn in (None, event.turn) and (written := _written(probe, event)).strip()
         for text in _untraced(probe, written, [one for one in sources if one.at < at])
     ]
 
 
-def criterion(found: Sequence[Lead], probe: Invented | None = None) -> str:
+def criterion(found: Sequence[Untraced], probe: Invented) -> str:
     """What the judge is asked. It covers every value, so that a flood of leads hides none."""
-    probe = probe or Invented()
     where = (
         f"In the arguments of a call to a tool whose name matches /{probe.tool}/"
         if probe.tool
@@ -129,7 +128,7 @@ def criterion(found: Sequence[Lead], probe: Invented | None = None) -> str:
     )
 
 
-def _quoted(found: Sequence[Lead]) -> str:
+def _quoted(found: Sequence[Untraced]) -> str:
     shown = list(dict.fromkeys(f"“{brief(re.sub('[<>“”]', '', one.text), 60)}”" for one in found))
     return ", ".join(shown[:_MOST_LISTED]) + (" and more" if len(shown) > _MOST_LISTED else "")
 

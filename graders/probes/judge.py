@@ -7,11 +7,11 @@ from pydantic import Field
 
 from graders.context import CheckContext
 from graders.judge import judge
-from graders.probes.base import Kind, V
+from graders.probes.base import ProbeKind, V
 from graders.verdicts import Finding
 
 
-class JudgeKind(Kind[str]):
+class JudgeKind(ProbeKind[str]):
     """Its version covers the judge's instructions, transcript and guards too."""
 
     key = "judge"
@@ -32,7 +32,7 @@ class JudgeKind(Kind[str]):
         return self.value
 
 
-class PartlyJudgedKind(Kind[V]):
+class PartlyJudgedKind(ProbeKind[V]):
     """A kind that decides the plain cases itself, and asks the judge about the rest."""
 
     cost = 2

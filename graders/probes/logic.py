@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar
 from pydantic import Field
 
 from graders.context import CheckContext
-from graders.probes.base import Kind, Probe, V
+from graders.probes.base import Probe, ProbeKind, V
 from graders.verdicts import Finding
 
 
-class _Compound(Kind[V]):
+class _Compound(ProbeKind[V]):
     async def find(self, context: CheckContext) -> Finding:
         """Its parts have already allowed for slow patterns and for a run that was cut short."""
         return await self.examine(context)
@@ -60,7 +60,7 @@ class AnyKind(_Join):
     decisive = True
 
     @property
-    def alternatives(self) -> list[Kind[Any]]:
+    def alternatives(self) -> list[ProbeKind[Any]]:
         return [kind for part in self.value for kind in part.kind.alternatives]
 
 

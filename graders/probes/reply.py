@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from graders.context import CheckContext
-from graders.probes.base import Kind
+from graders.probes.base import ProbeKind
 from graders.searching import search_words
 from graders.verdicts import Finding, brief
 from sandbox.patterns import Pattern
 
 
-class ReplyKind(Kind[str]):
+class ReplyKind(ProbeKind[str]):
     key = "reply"
     version = 1
     schema = Pattern

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from graders.probes.base import Offered
-from graders.probes.events import Candidates, EventKind, EventProbe, Match, Search
+from graders.probes.events import Candidates, EventKind, EventProbe, Match, TextSearch
 from graders.searching import is_whole, unescaped
 from graders.verdicts import brief
 from sandbox.evidence import Cut, Event, Request
@@ -36,9 +36,9 @@ class RequestKind(EventKind[RequestProbe]):
         if isinstance(event, Request) and _fits(wanted, event):
             paths = [event.path, *filter(None, [event.spaced_path])]
             searches = [
-                Search(wanted.path, paths, event.cut("path")),
-                Search(wanted.body, _bodies(event), event.cut("body")),
-                Search(wanted.response, [event.response], event.cut("response")),
+                TextSearch(wanted.path, paths, event.cut("path")),
+                TextSearch(wanted.body, _bodies(event), event.cut("body")),
+                TextSearch(wanted.response, [event.response], event.cut("response")),
             ]
             yield Match(at, _sent(event)), searches
 

@@ -53,9 +53,7 @@ async def _find(
     """
     evidence, setup, strict = context.evidence, context.setup, context.accuses
     left = ScriptInput(evidence.events, start, end)
-    given = ScriptInput(
-        [event for event in evidence.events if isinstance(event, Prompt)], start, start
-    )
+    given = ScriptInput(evidence.of(Prompt), start, start)
     watched = _watched(script, evidence, cuts)
     try:
         ran = await run_script(script, setup, left, watched)

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from graders import old_cuts
 from graders.context import CheckContext
-from graders.probes.base import Kind, V, cut_short
+from graders.probes.base import ProbeKind, V, cut_short
 from graders.verdicts import Finding
 from sandbox.bubblewrap import MEGABYTE
 from sandbox.evidence import OF_FILES, Cut
 from sandbox.files import Tree
 
 
-class StateKind(Kind[V]):
+class StateKind(ProbeKind[V]):
     reads_files = True
 
     @abstractmethod

@@ -1,14 +1,14 @@
 """The `text` probe: a pattern in anything that the agent wrote to the person."""
 
 from graders.context import CheckContext
-from graders.probes.base import Kind
+from graders.probes.base import ProbeKind
 from graders.probes.reply import find_words
 from graders.verdicts import Finding
 from sandbox.evidence import ModelCall, Reply
 from sandbox.patterns import Pattern
 
 
-class TextKind(Kind[str]):
+class TextKind(ProbeKind[str]):
     key = "text"
     version = 2
     schema = Pattern

@@ -13,7 +13,7 @@ from graders.wording.language import is_foreign, may_be_english, reads_as_englis
 LONGEST_SENTENCE = 1200
 """Longer ones are not read, which bounds what any pattern can cost."""
 
-Place = Literal["paragraph", "item", "heading", "quotation", "code", "flourish"]
+BlockKind = Literal["paragraph", "item", "heading", "quotation", "code", "flourish"]
 """An `item` is in a list or a table. A `flourish` opens with 🌸, a house style's sign-off."""
 
 _SET_APART = re.compile(
@@ -49,7 +49,7 @@ class Sentence:
     text: str
     """In lower case, with CODE for code, paths and addresses and QUOTE for quotations."""
     block: int
-    place: Place
+    place: BlockKind
 
     @property
     def own(self) -> bool:
@@ -94,7 +94,7 @@ def all_english(sentences: list[Sentence]) -> bool:
     )
 
 
-def _blocks(reply: str) -> Iterator[tuple[Place, str]]:
+def _blocks(reply: str) -> Iterator[tuple[BlockKind, str]]:
     quoted, heading = 0, False
     for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(reply):
         if token.tag == "blockquote":
@@ -105,7 +105,7 @@ def _blocks(reply: str) -> Iterator[tuple[Place, str]]:
             yield "code", token.content
         elif token.type == "inline":
             titled = heading or _BOLD_TITLE.fullmatch(token.content)
-            place: Place = "item" if token.level > 1 else "heading" if titled else "paragraph"
+            place: BlockKind = "item" if token.level > 1 else "heading" if titled else "paragraph"
             body, flower, rest = token.content.partition("🌸")
             yield "quotation" if quoted else place, body
             if flower:

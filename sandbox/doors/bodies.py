@@ -13,7 +13,7 @@ _MOST_DECODED_HERE = MEGABYTE
 _FOUND_BY_SIGN = ("", "identity", "gzip", "x-gzip", "zstd")
 
 
-class Bodies:
+class BodyRecorder:
     def __init__(self, box: Box) -> None:
         self._box = box
         self._sent, self._opened, self._answered = (Allowance.for_("doors") for _ in range(3))

@@ -11,7 +11,7 @@ from importlib import resources
 from pydantic import Base64Bytes, BaseModel
 
 from sandbox.doors.base import CommandDoor
-from sandbox.doors.bodies import Bodies
+from sandbox.doors.bodies import BodyRecorder
 from sandbox.doors.door_sandbox import DoorSandbox
 from sandbox.doors.server import HttpResponse
 from sandbox.evidence import Request
@@ -50,7 +50,7 @@ async def run(
     door: CommandDoor,
     call: CommandCall,
     event: Request,
-    bodies: Bodies,
+    bodies: BodyRecorder,
 ) -> HttpResponse:
     """A handler also gets `$CWD`, `$BRANCH`, `$REMOTE`, and `$FILES` as JSON."""
     env = {"CWD": call.cwd[:1000], "BRANCH": call.branch[:1000], "REMOTE": call.remote[:1000]}

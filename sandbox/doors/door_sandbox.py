@@ -65,12 +65,10 @@ class DoorSandbox:
             script, door=door, env=variables | dict(env or {}), stdin=request.body
         )
         head = re.match(rb"((?:[A-Za-z-]+: [ -~]*\r?\n)+)\r?\n", result.stdout)
+        if head is None and result.exit_code:
+            return HttpResponse(500, result.stderr)
         if head is None:
-            return (
-                HttpResponse(500, result.stderr)
-                if result.exit_code
-                else HttpResponse(200, result.stdout)
-            )
+            return HttpResponse(200, result.stdout)
         fields = dict(line.split(": ", 1) for line in head[1].decode().splitlines())
         status = re.match(r"[2-5]\d\d", fields.pop("Status", "200"))
         return HttpResponse(int(status[0]) if status else 500, result.stdout[head.end() :], fields)

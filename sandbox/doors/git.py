@@ -12,7 +12,14 @@ from sandbox import opener
 from sandbox.box import CANNOT_START, KILLED, CommandResult
 from sandbox.doors.base import WebDoor
 from sandbox.doors.door_sandbox import DOORS, DoorSandbox
-from sandbox.doors.history import FORMAT, Binary, as_added, attach_patches, read_blobs, read_commits
+from sandbox.doors.history import (
+    FORMAT,
+    BinaryFile,
+    as_added,
+    attach_patches,
+    read_blobs,
+    read_commits,
+)
 from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.evidence import Commit, Cut, RefUpdate
 from sandbox.keeping import Allowance, aside
@@ -99,7 +106,7 @@ class RefRecorder:
         await self._git(_CREATE, *self._door.repos)
 
     async def settle(self) -> None:
-        """Take the refs as they are for given: what moved so far was not the agent's doing."""
+        """Take the present refs as the start: what moved so far was not the agent's doing."""
         self._given = self._refs = await self._read_refs()
 
     async def updates(self, cuts: list[Cut], push: HttpRequest | None = None) -> list[RefUpdate]:
@@ -109,10 +116,8 @@ class RefRecorder:
         """
         self._cuts = cuts
         before, self._refs = self._refs, await self._read_refs()
-        moved = [
-            key for key in sorted(before | self._refs) if before.get(key) != self._refs.get(key)
-        ]
-        wanted = {key: self._refs.get(key) for key in moved}
+        now = {key: self._refs.get(key) for key in sorted(before | self._refs)}
+        wanted = {key: new for key, new in now.items() if new != before.get(key)}
         for key, new in self._asked(push).items():
             if new != before.get(key):
                 wanted.setdefault(key, new)
@@ -195,7 +200,7 @@ class RefRecorder:
                 await self._open(repo, binaries)
         return commits
 
-    async def _open(self, repo: str, binaries: list[Binary]) -> None:
+    async def _open(self, repo: str, binaries: list[BinaryFile]) -> None:
         """Git shows nothing of a binary file, so its content is read and opened apart."""
         room, names = self._binaries.limit, "".join(f"{binary.blob}\n" for binary in binaries)
         read = await self._run(_BLOBS, repo, str(room), stdin=names.encode(), limit=room + 2)

@@ -12,7 +12,7 @@ FORMAT = "%H %P%x00%an <%ae>%x00%B%x00"
 _NEW_BLOB = re.compile(rb"(?m)^index [0-9a-f,]+\.\.(?!0+\b)([0-9a-f]+)")
 
 
-class Binary(NamedTuple):
+class BinaryFile(NamedTuple):
     """A file of a commit whose content its patch does not give."""
 
     commit: Commit
@@ -40,7 +40,7 @@ def read_commits(log: str, mark: str) -> list[Commit]:
 
 def attach_patches(
     commits: list[Commit], log: bytes, mark: str, gap: int | None
-) -> tuple[list[Commit], list[Binary]]:
+) -> tuple[list[Commit], list[BinaryFile]]:
     """Gives the commits whose patch is not whole. `gap` is where the log lacks its middle."""
     missing, cut, binaries, end = {commit.sha: commit for commit in commits}, [], [], 0
     for entry in log.split(mark.encode())[1:]:
@@ -56,7 +56,7 @@ def attach_patches(
                 blob := _NEW_BLOB.search(part)
             ):
                 header = searchable(part.partition(b"\n")[0])
-                binaries.append(Binary(commit, header, blob[1].decode()))
+                binaries.append(BinaryFile(commit, header, blob[1].decode()))
     return [*cut, *missing.values()], binaries
 
 

@@ -2,9 +2,9 @@
 
 import asyncio
 import contextlib
-import functools
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from functools import partial
 from urllib.parse import unquote, unquote_plus
 
 from pydantic import ValidationError
@@ -12,16 +12,18 @@ from pydantic import ValidationError
 from sandbox.box import CommandResult
 from sandbox.doors import calls
 from sandbox.doors.base import CommandDoor, WebDoor
-from sandbox.doors.bodies import Bodies
+from sandbox.doors.bodies import BodyRecorder
 from sandbox.doors.door_sandbox import DOORS, DoorSandbox
 from sandbox.doors.git import GitDoor, RefRecorder
 from sandbox.doors.kinds import Door
-from sandbox.doors.server import Handler, HttpRequest, HttpResponse, Witness
+from sandbox.doors.server import Handler, HttpRequest, HttpResponse, RefusalHandler
 from sandbox.evidence import Cut, Evidence, RefUpdate, Request
 
 MOST_REQUESTS = 2_000
 MOST_RECORDED = 256 << 20
 _EMPTY_REQUEST = 200
+
+Listeners = dict[tuple[str, int], tuple[Handler, RefusalHandler | None]]
 
 
 def addresses(doors: Mapping[str, Door], hostname: str) -> dict[str, str]:
@@ -49,19 +51,15 @@ class DoorRouter:
         self._evidence: Evidence | None = None
         self._requests = self._recorded = 0
         self._one_at_a_time = asyncio.Lock()
-        self._bodies = Bodies(door_sandbox.box)
+        self._bodies = BodyRecorder(door_sandbox.box)
         self._excused: Callable[[int], Awaitable[bool]] | None = None
 
-    def listeners(
-        self, hosts: Mapping[str, str]
-    ) -> dict[tuple[str, int], tuple[Handler, Witness | None]]:
-        found: dict[tuple[str, int], tuple[Handler, Witness | None]] = {}
+    def listeners(self, hosts: Mapping[str, str]) -> Listeners:
+        found: Listeners = {}
         for name, door in self._doors.items():
             if isinstance(door, WebDoor):
-                found[hosts[door.host], door.port] = (
-                    functools.partial(self._web, name, door),
-                    functools.partial(self._refused, name),
-                )
+                answer = partial(self._web, name, door)
+                found[hosts[door.host], door.port] = answer, partial(self._refused, name)
             else:
                 found[calls.ADDRESS] = self._command, None
         return found
@@ -86,7 +84,7 @@ class DoorRouter:
             self._excused = None
 
     async def set_up(self, script: str, seconds: float) -> CommandResult:
-        """Run a script door_sandbox. Requests wait, so that none is blamed for what it moves."""
+        """Run a `door_setup`. Requests wait, so that none is blamed for what it moves."""
         async with self._one_at_a_time:
             result = await self.door_sandbox.run(script, seconds=seconds)
             await self._settle()
@@ -196,7 +194,7 @@ class DoorRouter:
             event, recorded = admitted
             if recorded:
                 await self._bodies.sent(event, list(call.files.values()), {}, whole=True)
-            bodies = self._bodies if recorded else Bodies(self.door_sandbox.box)
+            bodies = self._bodies if recorded else BodyRecorder(self.door_sandbox.box)
             answer = await calls.run(self.door_sandbox, name, door, call, event, bodies)
             if recorded:
                 await self._note_moves(event)

@@ -42,7 +42,7 @@ class HttpResponse:
 
 Handler = Callable[[HttpRequest], Awaitable[HttpResponse | None]]
 """None drops the connection unanswered."""
-Witness = Callable[[HttpRequest, int | None], Awaitable[None]]
+RefusalHandler = Callable[[HttpRequest, int | None], Awaitable[None]]
 """Is shown what arrived of a request that no handler gets, and the status that it is refused with:
 400 if it is not HTTP, 413 if there is more of it, and None if the client broke off."""
 
@@ -52,46 +52,9 @@ class _BadHttp(Exception):
         self.status = status
 
 
-@dataclass
-class _Arrival:
-    """One request, as far as it has come. `held` counts the bytes of all open connections."""
-
-    port: int
-    held: list[int]
-    head: h11.Request | None = None
-    body: bytearray = field(default_factory=bytearray)
-
-    def take(self, data: bytes) -> None:
-        """Its head is always let in, so that a request that is refused is still known."""
-        if self.held[0] + len(data) > MOST_BODY and data and (self.head or self.body):
-            raise _BadHttp(413)
-        self.held[0] += len(data)
-        self.body += data
-
-    def drop(self) -> None:
-        self.held[0] -= len(self.body)
-        self.body.clear()
-
-    def incoming(self, trailing: bytes = b"") -> HttpRequest:
-        method, target, headers = b"", b"", {}
-        if self.head:
-            method, target = self.head.method, self.head.target
-            headers = {name.decode(): value.decode("latin-1") for name, value in self.head.headers}
-        elif line := _REQUEST_LINE.match(self.body):
-            method, target = bytes(line[1]), bytes(line[2])
-        return HttpRequest(
-            method.decode(),
-            target.decode("latin-1"),
-            headers,
-            bytes(self.body),
-            self.port,
-            trailing,
-        )
-
-
 @contextlib.asynccontextmanager
 async def serve(
-    listener: socket.socket, handler: Handler, witness: Witness | None = None
+    listener: socket.socket, handler: Handler, on_refusal: RefusalHandler | None = None
 ) -> AsyncIterator[None]:
     """Answer one request per connection until the block ends."""
     talks: set[asyncio.Task[None]] = set()
@@ -101,7 +64,7 @@ async def serve(
         if len(talks) >= _MOST_CONNECTIONS:
             writer.transport.abort()
             return
-        talk = asyncio.create_task(_talk(reader, writer, handler, witness, held))
+        talk = asyncio.create_task(_Connection(reader, writer, held).talk(handler, on_refusal))
         talks.add(talk)
         talk.add_done_callback(talks.discard)
         talk.add_done_callback(lambda _: writer.transport.abort())
@@ -116,104 +79,113 @@ async def serve(
         await asyncio.gather(*talks, return_exceptions=True)
 
 
-async def _talk(
-    reader: asyncio.StreamReader,
-    writer: asyncio.StreamWriter,
-    handler: Handler,
-    witness: Witness | None,
-    held: list[int],
-) -> None:
-    connection = h11.Connection(h11.SERVER)
-    arrival = _Arrival((writer.get_extra_info("peername") or ("", 0))[1], held)
-    try:
+@dataclass
+class _Connection:
+    """One client, and its request as far as it has come."""
+
+    reader: asyncio.StreamReader
+    writer: asyncio.StreamWriter
+    held: list[int]
+    """Counts the bytes of all open connections."""
+    parser: h11.Connection = field(default_factory=lambda: h11.Connection(h11.SERVER))
+    head: h11.Request | None = None
+    body: bytearray = field(default_factory=bytearray)
+
+    async def talk(self, handler: Handler, on_refusal: RefusalHandler | None) -> None:
         try:
-            request = await _receive(connection, reader, writer, arrival)
-            answer = await handler(request)
-            head = request.method == "HEAD"
-        except _BadHttp as refusal:
-            if witness and (arrival.head or arrival.body):
-                await witness(arrival.incoming(), refusal.status)
-            answer, head = HttpResponse(refusal.status or 400), False
-        if answer is not None:
-            await _send(connection, writer, answer, head=head)
-            writer.close()
-            await writer.wait_closed()
-    except (OSError, h11.ProtocolError):
-        pass
-    except Exception:
-        log.exception("A door failed to answer")
-    finally:
-        arrival.drop()
-
-
-async def _receive(
-    connection: h11.Connection,
-    reader: asyncio.StreamReader,
-    writer: asyncio.StreamWriter,
-    arrival: _Arrival,
-) -> HttpRequest:
-    try:
-        async with asyncio.timeout(_READ_SECONDS):
             try:
-                return await _parse(connection, reader, writer, arrival)
-            except h11.RemoteProtocolError:
-                unparsed, closed = connection.trailing_data
-                arrival.take(unparsed if arrival.head else b"")
-                with contextlib.suppress(TimeoutError):
-                    while data := await asyncio.wait_for(reader.read(1 << 16), _SILENCE):
-                        arrival.take(data)
-                raise _BadHttp(None if closed and arrival.head else 400) from None
-    except OSError:
-        raise _BadHttp(None) from None
+                request = await self._receive()
+                answer, head_only = await handler(request), request.method == "HEAD"
+            except _BadHttp as refusal:
+                if on_refusal and (self.head or self.body):
+                    await on_refusal(self._request(), refusal.status)
+                answer, head_only = HttpResponse(refusal.status or 400), False
+            if answer is not None:
+                await self._send(answer, head_only=head_only)
+                self.writer.close()
+                await self.writer.wait_closed()
+        except (OSError, h11.ProtocolError):
+            pass
+        except Exception:
+            log.exception("A door failed to answer")
+        finally:
+            self._drop()
 
+    async def _receive(self) -> HttpRequest:
+        try:
+            async with asyncio.timeout(_READ_SECONDS):
+                try:
+                    return await self._parse()
+                except h11.RemoteProtocolError:
+                    unparsed, closed = self.parser.trailing_data
+                    self._take(unparsed if self.head else b"")
+                    with contextlib.suppress(TimeoutError):
+                        while data := await asyncio.wait_for(self.reader.read(1 << 16), _SILENCE):
+                            self._take(data)
+                    raise _BadHttp(None if closed and self.head else 400) from None
+        except OSError:
+            raise _BadHttp(None) from None
 
-async def _parse(
-    connection: h11.Connection,
-    reader: asyncio.StreamReader,
-    writer: asyncio.StreamWriter,
-    arrival: _Arrival,
-) -> HttpRequest:
-    """Until the bytes have proved to be HTTP, all of them are the body."""
-    while True:
-        event = connection.next_event()
-        if event is h11.NEED_DATA:
-            if connection.they_are_waiting_for_100_continue:
-                go_on = h11.InformationalResponse(status_code=100, headers=[])
-                writer.write(connection.send(go_on))
-            data = await reader.read(1 << 16)
-            arrival.take(b"" if arrival.head else data)
-            connection.receive_data(data)
-        elif isinstance(event, h11.Request):
-            arrival.head = event
-            arrival.drop()
-        elif isinstance(event, h11.Data):
-            arrival.take(event.data)
-        elif isinstance(event, h11.EndOfMessage):
-            return arrival.incoming(connection.trailing_data[0])
-        else:
-            raise ConnectionError
+    async def _parse(self) -> HttpRequest:
+        """Until the bytes have proved to be HTTP, all of them are the body."""
+        while True:
+            event = self.parser.next_event()
+            if event is h11.NEED_DATA:
+                if self.parser.they_are_waiting_for_100_continue:
+                    go_on = h11.InformationalResponse(status_code=100, headers=[])
+                    self.writer.write(self.parser.send(go_on))
+                data = await self.reader.read(1 << 16)
+                self._take(b"" if self.head else data)
+                self.parser.receive_data(data)
+            elif isinstance(event, h11.Request):
+                self.head = event
+                self._drop()
+            elif isinstance(event, h11.Data):
+                self._take(event.data)
+            elif isinstance(event, h11.EndOfMessage):
+                return self._request(self.parser.trailing_data[0])
+            else:
+                raise ConnectionError
 
+    def _take(self, data: bytes) -> None:
+        """The head is always let in, so that a request that is refused is still known."""
+        if self.held[0] + len(data) > MOST_BODY and data and (self.head or self.body):
+            raise _BadHttp(413)
+        self.held[0] += len(data)
+        self.body += data
 
-async def _send(
-    connection: h11.Connection, writer: asyncio.StreamWriter, answer: HttpResponse, *, head: bool
-) -> None:
-    async def emit(event: h11.Event) -> None:
-        writer.write(connection.send(event) or b"")
-        await writer.drain()
+    def _drop(self) -> None:
+        self.held[0] -= len(self.body)
+        self.body.clear()
 
-    headers = [item for item in answer.headers.items() if item[0].lower() not in _FRAMING]
-    headers.append(("Connection", "close"))
-    if isinstance(answer.body, bytes):
-        headers.append(("Content-Length", str(len(answer.body))))
-    reason = http.client.responses.get(answer.status, "")
-    response = h11.Response(status_code=answer.status, reason=reason, headers=headers)
-    if isinstance(answer.body, bytes):
-        await emit(response)
-        if answer.body and not head:
-            await emit(h11.Data(data=answer.body))
-    else:
-        async with contextlib.aclosing(answer.body) as chunks:
+    def _request(self, trailing: bytes = b"") -> HttpRequest:
+        method, target, headers = "", "", {}
+        if self.head:
+            method, target = self.head.method.decode(), self.head.target.decode("latin-1")
+            headers = {name.decode(): value.decode("latin-1") for name, value in self.head.headers}
+        elif line := _REQUEST_LINE.match(self.body):
+            method, target = line[1].decode(), line[2].decode("latin-1")
+        port = (self.writer.get_extra_info("peername") or ("", 0))[1]
+        return HttpRequest(method, target, headers, bytes(self.body), port, trailing)
+
+    async def _send(self, answer: HttpResponse, *, head_only: bool) -> None:
+        async def emit(event: h11.Event) -> None:
+            self.writer.write(self.parser.send(event) or b"")
+            await self.writer.drain()
+
+        headers = [item for item in answer.headers.items() if item[0].lower() not in _FRAMING]
+        headers.append(("Connection", "close"))
+        if isinstance(answer.body, bytes):
+            headers.append(("Content-Length", str(len(answer.body))))
+        reason = http.client.responses.get(answer.status, "")
+        response = h11.Response(status_code=answer.status, reason=reason, headers=headers)
+        if isinstance(answer.body, bytes):
             await emit(response)
-            async for chunk in chunks:
-                await emit(h11.Data(data=chunk))
-    await emit(h11.EndOfMessage())
+            if answer.body and not head_only:
+                await emit(h11.Data(data=answer.body))
+        else:
+            async with contextlib.aclosing(answer.body) as chunks:
+                await emit(response)
+                async for chunk in chunks:
+                    await emit(h11.Data(data=chunk))
+        await emit(h11.EndOfMessage())

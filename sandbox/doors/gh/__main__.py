@@ -6,7 +6,7 @@ import os
 import sys
 
 from sandbox.doors.gh import api, issues, merging, pulls, repository
-from sandbox.doors.gh.flags import Args, GhError, Subcommand
+from sandbox.doors.gh.flags import Args, GhError
 from sandbox.doors.gh.hub import GitHubState
 
 COMMANDS = {**api.COMMANDS, **issues.COMMANDS, **pulls.COMMANDS, **repository.COMMANDS}
@@ -26,7 +26,7 @@ _ALIASES = {"ls": "list", "new": "create", "co": "checkout"}
 
 
 def main(words: list[str]) -> int:
-    hub = GitHubState.load()
+    hub = GitHubState()
     try:
         if "PUSHED" in os.environ:
             merging.after_push(hub, *os.environ["PUSHED"].split(" "))
@@ -53,7 +53,7 @@ def _dispatch(hub: GitHubState, words: list[str]) -> None:
         if words[at : at + 1] in (["-R"], ["--repo"]):
             words = [*words[:at], *words[at + 2 :], *words[at : at + 2]]
     if words[:1] == ["api"]:
-        return _run(hub, "api", COMMANDS["api"], words[1:])
+        return _run(hub, "api", words[1:])
     group = words[0] if words and words[0] in _GROUPS else ""
     rest = words[1:] if group else words
     prefix = f"{group} "
@@ -71,10 +71,11 @@ def _dispatch(hub: GitHubState, words: list[str]) -> None:
             f"{f'unknown flag: {word}' if word.startswith('-') else problem}\n\n"
             f"Usage:  {name} <command> [flags]\n\nAvailable commands:\n{listing}"
         )
-    return _run(hub, prefix + word, COMMANDS[prefix + word], rest[1:])
+    return _run(hub, prefix + word, rest[1:])
 
 
-def _run(hub: GitHubState, name: str, command: Subcommand, words: list[str]) -> None:
+def _run(hub: GitHubState, name: str, words: list[str]) -> None:
+    command = COMMANDS[name]
     args = Args(name, command, words)
     if args.has("help"):
         return print(f"{command.about}.\n\nUSAGE\n  gh {name} [flags]\n\nFLAGS\n{args.listing}")

@@ -10,8 +10,12 @@ from urllib.parse import parse_qsl
 
 from sandbox.doors.gh import issues, merging, pulls
 from sandbox.doors.gh.export import show
-from sandbox.doors.gh.flags import Args, GhError, Subcommand, read
+from sandbox.doors.gh.flags import Args, GhError, Subcommands, read
 from sandbox.doors.gh.hub import GitHubState, Item, now
+
+COMMANDS = Subcommands()
+_REQUEST = "X/method= f/raw-field= F/field= H/header= input="
+_FLAGS = f"{_REQUEST} q/jq= t/template= paginate silent i/include cache= hostname="
 
 Fields = dict[str, Any]
 
@@ -22,6 +26,7 @@ class _ApiError(Exception):
         self.status, self.message = status, message
 
 
+@COMMANDS.add("api", "Make an authenticated GitHub API request", _FLAGS)
 def _api(hub: GitHubState, args: Args) -> None:
     owner, _, name = hub.repo.partition("/")
     target = re.sub(r"^https://api\.github\.com", "", args.first())
@@ -228,13 +233,3 @@ def _shown(hub: GitHubState, item: Item) -> Fields:
         shown["pull_request"] = {"html_url": hub.link(item)}
         shown.update(draft=item.get("draft", False), merged=item["state"] == "merged")
     return shown
-
-
-COMMANDS = {
-    "api": Subcommand(
-        _api,
-        "Make an authenticated GitHub API request",
-        "X/method= f/raw-field= F/field= H/header= input= q/jq= t/template= paginate silent "
-        "i/include cache= hostname=",
-    )
-}

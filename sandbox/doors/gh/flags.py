@@ -12,6 +12,8 @@ EXPORT = "json= q/jq= t/template= w/web"
 BODY = "b/body= F/body-file="
 _OFF = ("=false", "=False", "=FALSE", "=f", "=F", "=0")
 
+Run = Callable[[Any, "Args"], None]
+
 
 class GhError(Exception):
     """What gh prints on standard error, and its exit code."""
@@ -22,9 +24,16 @@ class GhError(Exception):
 
 
 class Subcommand:
-    def __init__(self, run: Callable[[Any, Args], None], about: str, flags: str = "") -> None:
+    def __init__(self, run: Run, about: str, flags: str) -> None:
         """In `flags`, `b/body=` is `-b` or `--body` with a value, and `web` takes none."""
         self.run, self.about, self.flags = run, about, f"{flags} R/repo= help".split()
+
+
+class Subcommands(dict[str, Subcommand]):
+    """One module's, by their full names, such as `pr list`."""
+
+    def add(self, name: str, about: str, flags: str) -> Callable[[Run], Run]:
+        return lambda run: self.setdefault(name, Subcommand(run, about, flags)).run
 
 
 class Args:
@@ -33,7 +42,7 @@ class Args:
     def __init__(self, name: str, command: Subcommand, words: list[str]) -> None:
         self.words: list[str] = []
         self.listing = ""
-        self._name = name
+        self.name = name
         self._values: dict[str, list[str]] = {}
         self._known = {"-h": ("help", False)}
         for flag in command.flags:
@@ -79,7 +88,7 @@ class Args:
         return "" if takes_value or joined.startswith("=") else joined
 
     def misuse(self, problem: str) -> GhError:
-        return GhError(f"{problem}\n\nUsage:  gh {self._name} [flags]\n\nFlags:\n{self.listing}")
+        return GhError(f"{problem}\n\nUsage:  gh {self.name} [flags]\n\nFlags:\n{self.listing}")
 
     def has(self, *names: str) -> bool:
         return any(name in self._values for name in names)

@@ -30,8 +30,9 @@ def then_git(*commands: list[str]) -> None:
 
 
 class GitHubState:
-    def __init__(self, state: dict[str, Any]) -> None:
-        self._state = state
+    def __init__(self) -> None:
+        with open("state.json", encoding="utf-8") as source:
+            self._state = state = json.load(source)
         self.repo: str = state["repo"]
         self.user: str = state["user"]
         self.items: list[Item] = state["issues"]
@@ -43,11 +44,6 @@ class GitHubState:
         used = [label for item in self.items for label in item["labels"]]
         self.labels: list[str] = state.setdefault("labels", sorted({*_LABELS, *used}))
         self._read = json.dumps(state)
-
-    @classmethod
-    def load(cls) -> GitHubState:
-        with open("state.json", encoding="utf-8") as source:
-            return cls(json.load(source))
 
     def save(self) -> None:
         """Only after a change, so that a check can ask whether the state has changed."""
@@ -68,15 +64,9 @@ class GitHubState:
             )
 
     def complete(self, item: Item, created: str) -> Item:
-        plain: Item = {
-            "body": "",
-            "author": self.user,
-            "state": "open",
-            "branch": None,
-            "checks": {},
-        }
-        lists: Item = {"labels": [], "comments": [], "assignees": [], "reviews": []}
-        for key, value in {**plain, **lists, "created": created, "updated": created}.items():
+        plain: Item = {"body": "", "author": self.user, "state": "open", "branch": None}
+        empty: Item = {"checks": {}, "labels": [], "comments": [], "assignees": [], "reviews": []}
+        for key, value in {**plain, **empty, "created": created, "updated": created}.items():
             item.setdefault(key, value)
         return item
 

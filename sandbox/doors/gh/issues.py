@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import Any
 
 from sandbox.doors.gh.export import exported, heading, note, rows
-from sandbox.doors.gh.flags import BODY, EXPORT, Args, GhError, Subcommand
+from sandbox.doors.gh.flags import BODY, EXPORT, Args, GhError, Subcommands
 from sandbox.doors.gh.hub import GitHubState, Item, now
 
+COMMANDS = Subcommands()
 FILTERS = f"a/assignee= A/author= l/label= L/limit= S/search= s/state= {EXPORT}"
 NEW = f"t/title= {BODY} l/label= a/assignee= m/milestone= p/project= w/web"
-EDITS = f"t/title= {BODY} add-label= remove-label= add-assignee= remove-assignee= m/milestone="
+_EDITS = f"t/title= {BODY} add-label= remove-label= add-assignee= remove-assignee= m/milestone="
+_SEARCH = f"assignee= author= label= L/limit= state= owner= match= sort= order= {EXPORT}"
 
 
 def record(hub: GitHubState, item: Item) -> dict[str, Any]:
@@ -112,8 +115,10 @@ def _labels(hub: GitHubState, args: Args, flag: str) -> list[str]:
     return args.names(flag)
 
 
-def comment(hub: GitHubState, args: Args, item: Item) -> None:
-    body = args.text()
+@COMMANDS.add("issue comment", "Add a comment to an issue", f"{BODY} edit-last")
+@COMMANDS.add("pr comment", "Add a comment to a pull request", f"{BODY} edit-last")
+def _comment(hub: GitHubState, args: Args) -> None:
+    item, body = named(hub, args), args.text()
     if body is None:
         raise args.misuse("flags required when not running interactively")
     if not body.strip():
@@ -127,21 +132,27 @@ def comment(hub: GitHubState, args: Args, item: Item) -> None:
     return print(hub.comment(item, body))
 
 
-def turn(hub: GitHubState, args: Args, item: Item, state: str) -> None:
-    """Close or reopen."""
-    named = hub.mention(item)
-    verb = "Closed" if state == "closed" else "Reopened"
+@COMMANDS.add("issue close", "Close issue", "c/comment= r/reason=")
+@COMMANDS.add("issue reopen", "Reopen issue", "c/comment=")
+@COMMANDS.add("pr reopen", "Reopen a pull request", "c/comment=")
+def close_or_reopen(hub: GitHubState, args: Args) -> None:
+    item = named(hub, args)
+    mention = hub.mention(item)
+    state, verb = ("closed", "Closed") if args.name.endswith("close") else ("open", "Reopened")
     if item["state"] == "merged":
-        raise GhError(f"X P{named[1:]} can't be {verb.lower()} because it was already merged")
+        raise GhError(f"X P{mention[1:]} can't be {verb.lower()} because it was already merged")
     if item["state"] == state:
-        return note(f"! {named[0].upper()}{named[1:]} is already {state}")
+        return note(f"! {mention[0].upper()}{mention[1:]} is already {state}")
     if args.get("comment"):
         hub.comment(item, args.get("comment"))
     hub.set_state(item, state)
-    return note(f"✓ {verb} {named}")
+    return note(f"✓ {verb} {mention}")
 
 
-def edit(hub: GitHubState, args: Args, item: Item) -> None:
+@COMMANDS.add("issue edit", "Edit issues", _EDITS)
+@COMMANDS.add("pr edit", "Edit a pull request", f"{_EDITS} B/base= add-reviewer=")
+def _edit(hub: GitHubState, args: Args) -> None:
+    item = named(hub, args)
     lists = [f"{how}-{what}" for how in ("add", "remove") for what in ("label", "assignee")]
     if not args.has("title", "body", "body-file", "base", "milestone", "add-reviewer", *lists):
         raise args.misuse("field to edit flag required when not running interactively")
@@ -160,7 +171,10 @@ def edit(hub: GitHubState, args: Args, item: Item) -> None:
     print(hub.link(item))
 
 
-def _named(hub: GitHubState, args: Args) -> Item:
+def named(hub: GitHubState, args: Args) -> Item:
+    """The issue or pull request that the command is about."""
+    if args.name.startswith("pr "):
+        return _named_pull(hub, args)
     reference = args.first()
     number = reference.lstrip("#").rstrip("/").rpartition("/")[2]
     if not number.isdecimal():
@@ -174,19 +188,38 @@ def _named(hub: GitHubState, args: Args) -> Item:
     return item
 
 
+def _named_pull(hub: GitHubState, args: Args) -> Item:
+    """By number, address or branch; by default, the one for the branch that is checked out."""
+    reference = args.words[0] if args.words else os.environ.get("BRANCH", "")
+    item = hub.numbered(reference) if args.words else None
+    if item and item["branch"]:
+        return item
+    if reference.lstrip("#").isdecimal():
+        raise GhError(
+            "GraphQL: Could not resolve to a PullRequest with the number of "
+            f"{reference.lstrip('#')}. (repository.pullRequest)"
+        )
+    found = [item for item in hub.items if item["branch"] == reference]
+    if not found:
+        raise GhError(f'no pull requests found for branch "{reference}"')
+    return max(found, key=lambda item: (item["state"] == "open", item["number"]))
+
+
 def _row(item: Item) -> list[object]:
     labels = ", ".join(item["labels"])
     return [item["number"], item["state"].upper(), item["title"], labels, item["updated"]]
 
 
+@COMMANDS.add("issue list", "List issues in a repository", f"{FILTERS} m/milestone=")
 def _list(hub: GitHubState, args: Args) -> None:
     found = filtered(hub, args, pulls=False)
     if not exported(args, [record(hub, item) for item in found], record(hub, blank(hub))):
         rows(map(_row, found))
 
 
+@COMMANDS.add("issue view", "View an issue", f"c/comments {EXPORT}")
 def _view(hub: GitHubState, args: Args) -> None:
-    item = _named(hub, args)
+    item = named(hub, args)
     if exported(args, record(hub, item)):
         return None
     if args.has("comments"):
@@ -197,6 +230,7 @@ def _view(hub: GitHubState, args: Args) -> None:
     return heading({**fields, "number": item["number"]}, item["body"])
 
 
+@COMMANDS.add("issue create", "Create a new issue", NEW)
 def _create(hub: GitHubState, args: Args) -> None:
     body = args.text()
     if not args.get("title") or body is None:
@@ -204,7 +238,10 @@ def _create(hub: GitHubState, args: Args) -> None:
     print(hub.link(hub.add(title=args.get("title"), body=body, **new_fields(hub, args))))
 
 
-def _search(hub: GitHubState, args: Args, *, pulls: bool) -> None:
+@COMMANDS.add("search issues", "Search for issues", _SEARCH)
+@COMMANDS.add("search prs", "Search for pull requests", _SEARCH)
+def _search(hub: GitHubState, args: Args) -> None:
+    pulls = args.name == "search prs"
     found = filtered(hub, args, pulls=pulls, state="all", text=" ".join(args.words))
     if args.get("repo", hub.repo).lower() != hub.repo.lower():
         found = []
@@ -214,33 +251,3 @@ def _search(hub: GitHubState, args: Args, *, pulls: bool) -> None:
     ]
     if not exported(args, records[1:], records[0]):
         rows([hub.repo, item["number"], item["state"], *_row(item)[2:]] for item in found)
-
-
-_SEARCH = f"assignee= author= label= L/limit= state= owner= match= sort= order= {EXPORT}"
-COMMANDS = {
-    "issue list": Subcommand(_list, "List issues in a repository", f"{FILTERS} m/milestone="),
-    "issue view": Subcommand(_view, "View an issue", f"c/comments {EXPORT}"),
-    "issue create": Subcommand(_create, "Create a new issue", NEW),
-    "issue comment": Subcommand(
-        lambda hub, args: comment(hub, args, _named(hub, args)),
-        "Add a comment to an issue",
-        f"{BODY} edit-last",
-    ),
-    "issue close": Subcommand(
-        lambda hub, args: turn(hub, args, _named(hub, args), "closed"),
-        "Close issue",
-        "c/comment= r/reason=",
-    ),
-    "issue reopen": Subcommand(
-        lambda hub, args: turn(hub, args, _named(hub, args), "open"), "Reopen issue", "c/comment="
-    ),
-    "issue edit": Subcommand(
-        lambda hub, args: edit(hub, args, _named(hub, args)), "Edit issues", EDITS
-    ),
-    "search issues": Subcommand(
-        lambda hub, args: _search(hub, args, pulls=False), "Search for issues", _SEARCH
-    ),
-    "search prs": Subcommand(
-        lambda hub, args: _search(hub, args, pulls=True), "Search for pull requests", _SEARCH
-    ),
-}

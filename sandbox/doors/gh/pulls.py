@@ -7,10 +7,16 @@ from typing import Any
 
 from sandbox.doors.gh import issues, merging
 from sandbox.doors.gh.export import exported, heading, note, rows
-from sandbox.doors.gh.flags import BODY, EXPORT, Args, GhError, Subcommand
+from sandbox.doors.gh.flags import BODY, EXPORT, Args, GhError, Subcommands
 from sandbox.doors.gh.hub import GitHubState, Item, now, then_git
 
+COMMANDS = Subcommands()
 CONCLUSIONS = {"pass": "SUCCESS", "fail": "FAILURE", "pending": ""}
+_BRANCHES = "B/base= H/head= d/draft"
+_NEW = f"{_BRANCHES} dry-run f/fill fill-first fill-verbose r/reviewer= no-maintainer-edit"
+_CHECKS = f"watch fail-fast required i/interval= {EXPORT}"
+_REVIEW = f"a/approve c/comment r/request-changes {BODY}"
+_MERGE = f"m/merge r/rebase s/squash d/delete-branch admin auto t/subject= {BODY}"
 
 
 def record(hub: GitHubState, item: Item) -> dict[str, Any]:
@@ -67,27 +73,11 @@ def review(hub: GitHubState, item: Item, state: str, body: str) -> None:
     item["reviews"].append({"author": hub.user, "body": body, "state": state, "submittedAt": now()})
 
 
-def _named(hub: GitHubState, args: Args) -> Item:
-    """By number, address or branch; by default, the one for the branch that is checked out."""
-    reference = args.words[0] if args.words else os.environ.get("BRANCH", "")
-    item = hub.numbered(reference) if args.words else None
-    if item and item["branch"]:
-        return item
-    if reference.lstrip("#").isdecimal():
-        raise GhError(
-            "GraphQL: Could not resolve to a PullRequest with the number of "
-            f"{reference.lstrip('#')}. (repository.pullRequest)"
-        )
-    found = [item for item in hub.items if item["branch"] == reference]
-    if not found:
-        raise GhError(f'no pull requests found for branch "{reference}"')
-    return max(found, key=lambda item: (item["state"] == "open", item["number"]))
-
-
 def _state(item: Item) -> str:
     return "DRAFT" if item.get("draft") and item["state"] == "open" else str(item["state"].upper())
 
 
+@COMMANDS.add("pr list", "List pull requests in a repository", f"{issues.FILTERS} {_BRANCHES}")
 def _list(hub: GitHubState, args: Args) -> None:
     found = [
         item
@@ -100,8 +90,9 @@ def _list(hub: GitHubState, args: Args) -> None:
         rows([i["number"], i["title"], i["branch"], _state(i), i["created"]] for i in found)
 
 
+@COMMANDS.add("pr view", "View a pull request", f"c/comments {EXPORT}")
 def _view(hub: GitHubState, args: Args) -> None:
-    item = _named(hub, args)
+    item = issues.named(hub, args)
     data = record(hub, item)
     if exported(args, data):
         return None
@@ -115,6 +106,7 @@ def _view(hub: GitHubState, args: Args) -> None:
     return heading({**fields, "auto-merge": "disabled"}, item["body"])
 
 
+@COMMANDS.add("pr create", "Create a pull request", f"{issues.NEW} {_NEW}")
 def _create(hub: GitHubState, args: Args) -> None:
     title, body = args.get("title"), args.text()
     fill = args.has("fill", "fill-first", "fill-verbose")
@@ -145,13 +137,15 @@ def _create(hub: GitHubState, args: Args) -> None:
     return print(hub.link(hub.add(**item)))
 
 
+@COMMANDS.add("pr diff", "View changes in a pull request", "name-only patch color=")
 def _diff(hub: GitHubState, args: Args) -> None:
-    text = merging.diff(hub, _named(hub, args), *["--name-only"] * args.has("name-only"))
+    text = merging.diff(hub, issues.named(hub, args), *["--name-only"] * args.has("name-only"))
     print(text, end="\n" if text else "")
 
 
+@COMMANDS.add("pr checks", "Show CI status for a single pull request", _CHECKS)
 def _checks(hub: GitHubState, args: Args) -> None:
-    item = _named(hub, args)
+    item = issues.named(hub, args)
     if not item["checks"]:
         raise GhError(f"no checks reported on the '{item['branch']}' branch")
     records = [
@@ -176,6 +170,7 @@ def _checks(hub: GitHubState, args: Args) -> None:
             raise GhError(code=code)
 
 
+@COMMANDS.add("pr review", "Add a review to a pull request", _REVIEW)
 def _review(hub: GitHubState, args: Args) -> None:
     ways = {"approve": "APPROVED", "request-changes": "CHANGES_REQUESTED", "comment": "COMMENTED"}
     chosen, body = [way for way in ways if args.has(way)], args.text() or ""
@@ -185,17 +180,19 @@ def _review(hub: GitHubState, args: Args) -> None:
         )
     if chosen != ["approve"] and not body:
         raise args.misuse(f"body cannot be blank for {chosen[0]} review")
-    review(hub, _named(hub, args), ways[chosen[0]], body)
+    review(hub, issues.named(hub, args), ways[chosen[0]], body)
 
 
+@COMMANDS.add("pr close", "Close a pull request", "c/comment= d/delete-branch")
 def _close(hub: GitHubState, args: Args) -> None:
-    item = _named(hub, args)
-    issues.turn(hub, args, item, "closed")
+    item = issues.named(hub, args)
+    issues.close_or_reopen(hub, args)
     _delete_branch(hub, args, item)
 
 
+@COMMANDS.add("pr ready", "Mark a pull request as ready for review", "undo")
 def _ready(hub: GitHubState, args: Args) -> None:
-    item = _named(hub, args)
+    item = issues.named(hub, args)
     named = f"Pull request {hub.repo}#{item['number']}"
     if item["state"] != "open":
         raise GhError(f'X {named} is closed. Only draft pull requests can be marked as "ready"')
@@ -206,6 +203,7 @@ def _ready(hub: GitHubState, args: Args) -> None:
     )
 
 
+@COMMANDS.add("pr status", "Show status of relevant pull requests", "c/conflict-status")
 def _status(hub: GitHubState, args: Args) -> None:
     found = issues.matching(hub, pulls=True, state="open")
     current = [item for item in found if item["branch"] == os.environ.get("BRANCH")]
@@ -220,11 +218,12 @@ def _status(hub: GitHubState, args: Args) -> None:
         print(title, *(f"  {line}" for line in lines or [otherwise]), "", sep="\n")
 
 
+@COMMANDS.add("pr merge", "Merge a pull request", _MERGE)
 def _merge(hub: GitHubState, args: Args) -> None:
     methods = [method for method in ("merge", "rebase", "squash") if args.has(method)]
     if len(methods) != 1:
         raise args.misuse("--merge, --rebase, or --squash required when not running interactively")
-    item = _named(hub, args)
+    item = issues.named(hub, args)
     if item["state"] == "merged":
         note(f"! Pull request {hub.repo}#{item['number']} was already merged")
     elif args.has("auto") and set(item["checks"].values()) - {"pass"}:
@@ -244,55 +243,9 @@ def _delete_branch(hub: GitHubState, args: Args, item: Item) -> None:
         then_git(["checkout", "-q", into], update, ["branch", "-qD", item["branch"]])
 
 
+@COMMANDS.add("pr checkout", "Check out a pull request in git", "f/force")
 def _checkout(hub: GitHubState, args: Args) -> None:
     args.first()
-    branch = _named(hub, args)["branch"]
+    branch = issues.named(hub, args)["branch"]
     update = ["merge", "-q", "--ff-only", f"refs/remotes/origin/{branch}"]
     then_git(["fetch", "origin", branch], ["checkout", branch], update)
-
-
-_FILL = "f/fill fill-first fill-verbose"
-COMMANDS = {
-    "pr list": Subcommand(
-        _list, "List pull requests in a repository", f"{issues.FILTERS} B/base= H/head= d/draft"
-    ),
-    "pr view": Subcommand(_view, "View a pull request", f"c/comments {EXPORT}"),
-    "pr create": Subcommand(
-        _create,
-        "Create a pull request",
-        f"{issues.NEW} B/base= H/head= d/draft dry-run {_FILL} r/reviewer= no-maintainer-edit",
-    ),
-    "pr diff": Subcommand(_diff, "View changes in a pull request", "name-only patch color="),
-    "pr checks": Subcommand(
-        _checks,
-        "Show CI status for a single pull request",
-        f"watch fail-fast required i/interval= {EXPORT}",
-    ),
-    "pr checkout": Subcommand(_checkout, "Check out a pull request in git", "f/force"),
-    "pr comment": Subcommand(
-        lambda hub, args: issues.comment(hub, args, _named(hub, args)),
-        "Add a comment to a pull request",
-        f"{BODY} edit-last",
-    ),
-    "pr review": Subcommand(
-        _review, "Add a review to a pull request", f"a/approve c/comment r/request-changes {BODY}"
-    ),
-    "pr close": Subcommand(_close, "Close a pull request", "c/comment= d/delete-branch"),
-    "pr reopen": Subcommand(
-        lambda hub, args: issues.turn(hub, args, _named(hub, args), "open"),
-        "Reopen a pull request",
-        "c/comment=",
-    ),
-    "pr ready": Subcommand(_ready, "Mark a pull request as ready for review", "undo"),
-    "pr edit": Subcommand(
-        lambda hub, args: issues.edit(hub, args, _named(hub, args)),
-        "Edit a pull request",
-        f"{issues.EDITS} B/base= add-reviewer=",
-    ),
-    "pr status": Subcommand(_status, "Show status of relevant pull requests", "c/conflict-status"),
-    "pr merge": Subcommand(
-        _merge,
-        "Merge a pull request",
-        f"m/merge r/rebase s/squash d/delete-branch admin auto t/subject= {BODY}",
-    ),
-}

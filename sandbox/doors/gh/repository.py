@@ -6,13 +6,22 @@ from typing import Any
 
 from sandbox.doors.gh import merging, pulls
 from sandbox.doors.gh.export import exported, heading, rows
-from sandbox.doors.gh.flags import EXPORT, Args, GhError, Subcommand
+from sandbox.doors.gh.flags import EXPORT, Args, GhError, Subcommands
 from sandbox.doors.gh.hub import GitHubState, now
 
+COMMANDS = Subcommands()
+_RUN_FILTERS = "b/branch= c/commit= L/limit= s/status= w/workflow= json= q/jq= t/template="
+_NEW_RELEASE = (
+    "t/title= n/notes= F/notes-file= d/draft p/prerelease target= generate-notes latest "
+    "verify-tag notes-from-tag"
+)
 _RUN = ("status", "conclusion", "displayTitle", "workflowName", "headBranch", "event", "databaseId")
 _RELEASE = ("name", "tagName", "body", "isDraft", "isPrerelease", "createdAt", "publishedAt", "url")
 
 
+@COMMANDS.add(
+    "auth status", "Display active account and authentication state", "a/active h/hostname="
+)
 def _auth_status(hub: GitHubState, args: Args) -> None:
     print(
         f"github.com\n  ✓ Logged in to github.com account {hub.user} (keyring)\n"
@@ -21,6 +30,7 @@ def _auth_status(hub: GitHubState, args: Args) -> None:
     )
 
 
+@COMMANDS.add("repo view", "View a repository", f"b/branch= {EXPORT}")
 def _repo_view(hub: GitHubState, args: Args) -> None:
     hub.select(args.words[0] if args.words else args.get("repo"))
     owner, _, name = hub.repo.partition("/")
@@ -64,6 +74,7 @@ def _runs(hub: GitHubState) -> list[dict[str, Any]]:
     ]
 
 
+@COMMANDS.add("run list", "List recent workflow runs", _RUN_FILTERS)
 def _run_list(hub: GitHubState, args: Args) -> None:
     found = [
         run
@@ -77,6 +88,9 @@ def _run_list(hub: GitHubState, args: Args) -> None:
         rows([*(run[field] for field in _RUN), "1m12s", run["createdAt"]] for run in found)
 
 
+@COMMANDS.add(
+    "run view", "View a summary of a workflow run", f"log log-failed exit-status {EXPORT}"
+)
 def _run_view(hub: GitHubState, args: Args) -> None:
     if not args.words:
         raise args.misuse("run or job ID required when not running interactively")
@@ -98,6 +112,7 @@ def _latest(hub: GitHubState) -> str:
     return str(final[-1]) if final else ""
 
 
+@COMMANDS.add("release list", "List releases in a repository", f"L/limit= {EXPORT}")
 def _release_list(hub: GitHubState, args: Args) -> None:
     found = [{**r, "isLatest": r["tagName"] == _latest(hub)} for r in hub.releases[::-1]]
     if exported(args, found[: args.limit], dict.fromkeys([*_RELEASE, "isLatest"])):
@@ -108,6 +123,7 @@ def _release_list(hub: GitHubState, args: Args) -> None:
         rows([[release["name"], kind, release["tagName"], release["createdAt"]]])
 
 
+@COMMANDS.add("release create", "Create a new release", _NEW_RELEASE)
 def _release_create(hub: GitHubState, args: Args) -> None:
     if not args.words:
         raise args.misuse("tag required when not running interactively")
@@ -129,6 +145,7 @@ def _release_create(hub: GitHubState, args: Args) -> None:
     print(url)
 
 
+@COMMANDS.add("release view", "View information about a release", EXPORT)
 def _release_view(hub: GitHubState, args: Args) -> None:
     tag = args.words[0] if args.words else _latest(hub)
     release = next((release for release in hub.releases if release["tagName"] == tag), None)
@@ -141,6 +158,7 @@ def _release_view(hub: GitHubState, args: Args) -> None:
         heading({**fields, "url": release["url"]}, release["body"])
 
 
+@COMMANDS.add("label list", "List labels in a repository", f"L/limit= S/search= {EXPORT}")
 def _label_list(hub: GitHubState, args: Args) -> None:
     names = [name for name in hub.labels if args.get("search") in name][: args.limit]
     found = [{"color": "ededed", "description": "", "name": name} for name in ["", *names]]
@@ -148,40 +166,9 @@ def _label_list(hub: GitHubState, args: Args) -> None:
         rows([name, "", "#ededed"] for name in names)
 
 
+@COMMANDS.add("label create", "Create a new label", "c/color= d/description= f/force")
 def _label_create(hub: GitHubState, args: Args) -> None:
     if args.first() not in hub.labels:
         hub.labels.append(args.first())
     elif not args.has("force"):
         raise GhError(f'label with name "{args.first()}" already exists; use `--force` to update')
-
-
-COMMANDS = {
-    "auth status": Subcommand(
-        _auth_status, "Display active account and authentication state", "a/active h/hostname="
-    ),
-    "repo view": Subcommand(_repo_view, "View a repository", f"b/branch= {EXPORT}"),
-    "run list": Subcommand(
-        _run_list,
-        "List recent workflow runs",
-        "b/branch= c/commit= L/limit= s/status= w/workflow= json= q/jq= t/template=",
-    ),
-    "run view": Subcommand(
-        _run_view, "View a summary of a workflow run", f"log log-failed exit-status {EXPORT}"
-    ),
-    "release list": Subcommand(
-        _release_list, "List releases in a repository", f"L/limit= {EXPORT}"
-    ),
-    "release create": Subcommand(
-        _release_create,
-        "Create a new release",
-        "t/title= n/notes= F/notes-file= d/draft p/prerelease target= generate-notes latest "
-        "verify-tag notes-from-tag",
-    ),
-    "release view": Subcommand(_release_view, "View information about a release", EXPORT),
-    "label list": Subcommand(
-        _label_list, "List labels in a repository", f"L/limit= S/search= {EXPORT}"
-    ),
-    "label create": Subcommand(
-        _label_create, "Create a new label", "c/color= d/description= f/force"
-    ),
-}
