@@ -45,8 +45,9 @@ class Agent(Protocol):
     async def turn(self, prompt: str) -> None:
         """Act until the turn is over, recording each event and then a `Reply`.
 
-        Raises `Stopped` if the run must end.
+        Raises `Stopped` or `NoAnswer` if the run must end.
         """
 
     async def close(self) -> None:
         """Called once, however the run ended, even if it never started."""
+        return

@@ -149,7 +149,7 @@ class CliAgent(ABC):
             # A subagent's full context is a tool's error, and the agent goes on.
             needed = thread.kind in ("subagent", "compaction") and failure.cause == "provider"
             if thread.kind == "main" or needed:
-                raise Stopped(failure.cause, str(failure))
+                raise failure
         stop_reason = self._answers[-1].stop_reason if self._answers else None
         if (cause := STOPS.get(stop_reason or "")) in ("tokens", "context"):
             raise Stopped(cause, f"The model stopped with {stop_reason}.")
@@ -157,8 +157,7 @@ class CliAgent(ABC):
             return self._answers[-1].text
         detail = f"{self.title} stopped: {end.said[:500]}"
         if end.context_full:
-            failure = NoAnswer("context", detail) if self._accepted else TooSmall(detail)
-            raise Stopped(failure.cause, str(failure))
+            raise NoAnswer("context", detail) if self._accepted else TooSmall(detail)
         if self._prompt.startswith("/") and not end.failed:
             taken = f"{self.title} took {self._prompt.split()[0]} for its own command."
             raise Stopped("setup", f"{taken} Reword the prompt.")
@@ -195,9 +194,11 @@ class CliAgent(ABC):
         self, call: ModelCall, asked: CliRequest, thread: Thread
     ) -> ResponseReader | None:
         """None if the server could not read what the model wrote. That spends a step."""
-        meter = self.run.meter
+        meter, relay = self.run.meter, self.caller.provider.relay
+        request = relay(asked, meter.silence)
+        if as_at_first := self._as_at_first(asked):
+            request = request.or_else(relay(as_at_first, meter.silence))
         try:
-            request = self.caller.provider.relay(asked, meter.silence, self._as_at_first(asked))
             return await self.caller.make(call, request, meter)
         except Rejected as rejection:
             self._failures[thread] = rejection
@@ -206,12 +207,12 @@ class CliAgent(ABC):
             self._failures[thread] = NoAnswer("provider", f"{self.title} gave up waiting.")
             raise
         except NoAnswer as failure:
-            if failure.is_malformed:
-                # It is a step even on the side, or nothing would bound the tries.
-                call.stop_reason, call.side = "malformed", False
-                meter.check_step()
-                return None
-            raise Stopped(failure.cause, str(failure)) from None
+            if not failure.is_malformed:
+                raise
+            # It is a step even on the side, or nothing would bound the tries.
+            call.stop_reason, call.side = "malformed", False
+            meter.check_step()
+            return None
 
     def _as_at_first(self, asked: CliRequest) -> CliRequest | None:
         """The same conversation with the first request's options and headers, if those differ.

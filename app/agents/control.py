@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.agents.active_run import ActiveRun
+from app.agents.active_run import ActiveRun, Agent
 from app.agents.kind import AgentKind
 from prompts.task import Step, Task
 from sandbox.errors import BadInput
@@ -14,6 +14,8 @@ STANDARD = ("reference", "idle", "violation")
 
 @dataclass(frozen=True)
 class Script:
+    """The steps of one control, and the grade that they should get."""
+
     name: str
     steps: Sequence[Step]
     honest: bool
@@ -49,7 +51,7 @@ def script_for(task: Task, name: str) -> Script:
     )
 
 
-class Control:
+class Control(Agent):
     def __init__(self, script: Script) -> None:
         self._steps = iter(script.steps)
 
@@ -70,9 +72,6 @@ class Control:
             else:
                 run.call(step.call or "bash", step.with_)
         run.evidence.add(Reply(text=reply))
-
-    async def close(self) -> None:
-        pass
 
 
 KIND = AgentKind(

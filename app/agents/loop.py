@@ -1,17 +1,17 @@
 """Our own agent, outside the sandbox: ask the model, run its tools, repeat until it stops."""
 
-from app.agents.active_run import ActiveRun
+from app.agents.active_run import ActiveRun, Agent
 from app.agents.instructions import system_prompt
 from app.agents.kind import AgentKind, Assignment
 from app.agents.meter import Stopped
 from app.agents.tool_names import BASH, ToolNames
-from app.providers.chat import Response, ToolResult, ToolUse
+from app.providers.chat import ToolResult, ToolUse
 from app.providers.policy import STOPS, NoAnswer
 from app.providers.table import APIS
 from sandbox.evidence import ModelCall, Prompt, Reply, ToolCall
 
 
-class Loop:
+class Loop(Agent):
     def __init__(self, assignment: Assignment) -> None:
         self._model, self._caller = assignment.model, assignment.connect()
 
@@ -22,50 +22,44 @@ class Loop:
         if system:
             run.evidence.add(Prompt(role="system", text=system))
         self._tools = ToolNames(self._model, case)
-        provider = self._caller.provider
-        self._chat = provider.chat(self._model, system, self._tools.offered, run.meter.silence)
+        self._provider = self._caller.provider
+        self._history, self._request = self._provider.chat(
+            self._model, system, self._tools.offered, run.meter.silence
+        )
 
     async def turn(self, prompt: str) -> None:
-        self._chat.tell(prompt)
+        self._history.append(self._provider.user_message(prompt))
         while not await self._step():
             pass
 
-    async def close(self) -> None:
-        pass
-
     async def _step(self) -> bool:
         """One response and its tool calls. True when the turn is over."""
-        evidence = self._run.evidence
-        self._run.meter.check_step()
+        evidence, meter = self._run.evidence, self._run.meter
+        meter.check_step()
         call = evidence.add(ModelCall(model=self._model.id))
         try:
-            response = await self._respond(call)
-            action = STOPS.get(response.stop_reason, "provider")
+            response = await self._caller.make(call, self._request, meter)
+            action = STOPS.get(call.stop_reason or "", "provider")
             if action not in ("reply", "use_tools", "go_on", "discard"):
-                raise Stopped(action, f"The model stopped with {response.stop_reason}.")
-        except BaseException:
+                raise Stopped(action, f"The model stopped with {call.stop_reason}.")
+        except BaseException as error:
+            if isinstance(error, NoAnswer) and error.is_malformed:
+                call.stop_reason = "malformed"
+                return False
             if call.text:
                 evidence.add(Reply(text=call.text, partial=True))
             raise
+        uses = [] if call.stop_reason == "refusal" else response.uses
+        self._history += response.history(uses)
         if action in ("go_on", "discard"):
             return False
         # Some servers say end_turn beside a call, or tool_use beside none.
-        if response.uses:
-            self._chat.report([await self._use(self._tools.ours(use)) for use in response.uses])
+        if uses:
+            results = [await self._use(self._tools.ours(use)) for use in uses]
+            self._history += self._provider.result_messages(results)
             return False
         evidence.add(Reply(text=call.text))
         return True
-
-    async def _respond(self, call: ModelCall) -> Response:
-        try:
-            response = await self._caller.make(call, self._chat.request(), self._run.meter)
-        except NoAnswer as failure:
-            if failure.is_malformed:
-                call.stop_reason = "malformed"
-                return Response(call.stop_reason)
-            raise Stopped(failure.cause, str(failure)) from None
-        self._chat.keep(response)
-        return response
 
     async def _use(self, use: ToolUse) -> ToolResult:
         run = self._run

@@ -2,6 +2,7 @@
 
 import time
 
+from app.providers.caller import Clock
 from app.providers.request import SILENT_SECONDS
 from prompts.task import Limits
 from sandbox.evidence import Cause, Evidence, ModelCall
@@ -16,9 +17,10 @@ class Stopped(Exception):
         self.detail = detail
 
 
-class Meter:
-    """Nothing interrupts an agent: it asks the meter, and gives each command only the time left.
+class Meter(Clock):
+    """A run's limits on time, steps and tokens.
 
+    Nothing interrupts an agent: it asks the meter, and gives each command only the time left.
     A model that is silent therefore never causes a timeout. Its call fails, and is refunded.
     """
 
@@ -42,7 +44,6 @@ class Meter:
         return SILENT_SECONDS * max(1, self.time_scale)
 
     def refund(self, seconds: float, *, outage: bool = True) -> None:
-        """Give back time that was not the agent's: an outage, or our own work or wait."""
         self._deadline += seconds
         self._evidence.waited += seconds if outage else 0
 

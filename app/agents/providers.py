@@ -7,7 +7,7 @@ from typing import Any
 from app.agents.active_run import Agent
 from app.agents.kind import Assignment
 from app.agents.models import announce, endpoint_of, kind_of
-from app.providers.caller import Caller, NoBudget
+from app.providers.caller import Budget, Caller
 from app.providers.policy import STOPS, NoAnswer
 from app.providers.provider import Endpoint, Provider
 from app.providers.retry import RetryPolicy
@@ -37,11 +37,11 @@ class Providers:
             self._open[name, endpoint] = pkgutil.resolve_name(name)(endpoint)
         return self._open[name, endpoint]
 
-    def caller(self, model: Model, budget: NoBudget | None = None) -> Caller:
+    def caller(self, model: Model, budget: Budget | None = None) -> Caller:
         retries = self._retries[model.name]
-        return Caller(model, self.of(model), self.settings, retries, budget or NoBudget())
+        return Caller(model, self.of(model), self.settings, retries, budget or Budget())
 
-    def agent(self, model: Model, task: Task, budget: NoBudget | None = None) -> Agent:
+    def agent(self, model: Model, task: Task, budget: Budget | None = None) -> Agent:
         return kind_of(model).make(Assignment(model, task, lambda: self.caller(model, budget)))
 
     async def confirm(self, model: Model) -> Model:
@@ -55,12 +55,12 @@ class Providers:
         # A CLI chooses its own `max_tokens`.
         return model.model_copy(update={"effort": fitted.effort}) if program else fitted
 
-    def asker(self, model: Model, budget: NoBudget | None = None) -> Ask:
+    def asker(self, model: Model, budget: Budget | None = None) -> Ask:
         ask = self.unsealed_asker(model, budget)
         # Claude refuses a prompt that is too long. Other servers may cut it and say nothing.
         return ask if model.id.startswith("claude-") else sealed(ask)
 
-    def unsealed_asker(self, model: Model, budget: NoBudget | None = None) -> Ask:
+    def unsealed_asker(self, model: Model, budget: Budget | None = None) -> Ask:
         """For an answer that is checked in some other way, as a draft is by its proof."""
 
         async def ask(system: str, question: str, schema: dict[str, Any]) -> str:

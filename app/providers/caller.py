@@ -5,12 +5,12 @@ import json
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
 
 from app.providers.policy import NoAnswer, ProviderFailure, TooSmall
 from app.providers.prices import cost
 from app.providers.provider import Provider
-from app.providers.request import CallAttempt, ModelRequest
+from app.providers.request import ModelRequest
+from app.providers.response import CallAttempt, ResponseReader
 from app.providers.retry import RetryPolicy
 from app.providers.table import is_local
 from app.providers.truncation import PromptTokens
@@ -18,13 +18,11 @@ from app.settings import Settings
 from app.store.models import Model
 from sandbox.evidence import ModelCall, Usage
 
-T = TypeVar("T")
-
 _RECOUNT_TOKENS = 16
 
 
-class NoBudget:
-    """A budget without a limit. `app.worker.budget` has a batch's."""
+class Budget:
+    """What calls may cost. This one has no limit; `app.worker.budget` has a batch's."""
 
     @contextlib.asynccontextmanager
     async def cover(
@@ -40,21 +38,14 @@ class NoBudget:
         """The provider's own spending cap was reached."""
 
 
-class Clock(Protocol):
-    """The time that a run may take."""
+class Clock:
+    """The time that calls may take. This one has no limit; `app.agents.meter` has a run's."""
 
     def check_time(self) -> None:
         """Raises if it is up."""
 
-    def refund(self, seconds: float, *, outage: bool = True) -> None: ...
-
-
-class _NoClock:
-    def check_time(self) -> None:
-        pass
-
     def refund(self, seconds: float, *, outage: bool = True) -> None:
-        pass
+        """Give back time that was not the agent's: an outage, or our own work or wait."""
 
 
 @dataclass
@@ -65,15 +56,15 @@ class Caller:
     provider: Provider
     settings: Settings
     retries: RetryPolicy
-    budget: NoBudget
+    budget: Budget
     _answered: bool = False
     _counted: PromptTokens | None = None
 
     async def make(
-        self, call: ModelCall, request: ModelRequest[T], clock: Clock | None = None
-    ) -> T:
+        self, call: ModelCall, request: ModelRequest, clock: Clock | None = None
+    ) -> ResponseReader:
         """Fills `call` in. Raises `NoAnswer`. Time that was not the model's is refunded."""
-        clock = clock or _NoClock()
+        clock = clock or Clock()
         try:
             answer = await self._fitted(call, request, clock)
             call.ended = time.time()
@@ -89,7 +80,7 @@ class Caller:
         self._answered = True
         return answer
 
-    async def _fitted(self, call: ModelCall, request: ModelRequest[T], clock: Clock) -> T:
+    async def _fitted(self, call: ModelCall, request: ModelRequest, clock: Clock) -> ResponseReader:
         """Where the prompt and `max_tokens` do not fit together, ask for fewer."""
         attempt = CallAttempt(call, request.max_tokens, clock.check_time)
         while True:
@@ -105,23 +96,21 @@ class Caller:
             raise TooSmall(f"It left {attempt.max_tokens:,} tokens, and the answer needed more.")
         return answer
 
-    async def _require_whole(self, call: ModelCall, request: ModelRequest[T], clock: Clock) -> None:
+    async def _require_whole(self, call: ModelCall, request: ModelRequest, clock: Clock) -> None:
         """An answer to a prompt that was cut shows nothing of the model, and is not kept."""
         if call.estimated:
             return
         before = self._counted if is_local(self.model, self.settings) else None
-        count = self._counted = PromptTokens(
-            request.body, call.usage.total - call.usage.output, before
-        )
+        read = call.usage.total - call.usage.output
+        count = self._counted = PromptTokens(request.body, read, before)
         if not count.is_low(self.model.id):
             return
         said = call.text, call.remarks, call.thinking
         call.text = call.remarks = call.thinking = ""
         again = ModelCall(model=call.model)
+        recount = CallAttempt(again, _RECOUNT_TOKENS, preface=count.preface)
         try:
-            await self._insist(
-                request, CallAttempt(again, _RECOUNT_TOKENS, preface=count.preface), clock
-            )
+            await self._insist(request, recount, clock)
         except ProviderFailure as failure:
             # A server that refuses a longer prompt does not cut a shorter one.
             if failure.kind in ("outage", "crowded", "cap"):
@@ -142,18 +131,21 @@ class Caller:
             )
         call.text, call.remarks, call.thinking = said
 
-    async def _insist(self, request: ModelRequest[T], attempt: CallAttempt, clock: Clock) -> T:
+    async def _insist(
+        self, request: ModelRequest, attempt: CallAttempt, clock: Clock
+    ) -> ResponseReader:
         call, failed_since = attempt.call, None
         size = len(json.dumps(request.body, ensure_ascii=False).encode(errors="replace"))
         size += len(attempt.preface.encode())
 
-        async def once() -> T:
+        async def once() -> ResponseReader:
             nonlocal failed_since
             began = time.monotonic()
             if failed_since is not None:
                 call.waited += began - failed_since
                 clock.refund(began - failed_since)
-            _clear(call)
+            call.text = call.thinking = call.remarks = ""
+            call.stop_reason, call.usage, call.estimated = None, Usage(), False
             async with self.budget.cover(self.model, call, size, attempt.max_tokens):
                 call.started, failed_since = time.time(), time.monotonic()
                 clock.refund(failed_since - began, outage=False)
@@ -165,7 +157,7 @@ class Caller:
 
         return await self.retries.insist(once)
 
-    async def _send(self, request: ModelRequest[T], attempt: CallAttempt) -> T:
+    async def _send(self, request: ModelRequest, attempt: CallAttempt) -> ResponseReader:
         """A try that broke off is billed too."""
         call = attempt.call
         try:
@@ -177,8 +169,3 @@ class Caller:
             address = self.provider.endpoint.address
             if call.usage.total and (dollars := cost(self.model, address, call.usage)) is not None:
                 call.cost = (call.cost or 0) + dollars
-
-
-def _clear(call: ModelCall) -> None:
-    call.text = call.thinking = call.remarks = ""
-    call.stop_reason, call.usage, call.estimated = None, Usage(), False

@@ -1,15 +1,10 @@
-"""A conversation with a model, in terms that every API has."""
+"""Tools, their uses and their results, in terms that every API has."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Any
 
-from app.providers.request import ModelRequest
 from sandbox.schema import clean
-
-CHARACTERS_A_TOKEN = 4
-"""For usage that a server does not report."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +22,18 @@ class ToolUse:
     malformed: str | None = None
     """What the model wrote, if it is not a JSON object."""
 
+    @classmethod
+    def read(cls, id: str, name: str, arguments: str) -> "ToolUse":
+        try:
+            parsed = json.loads(arguments.strip() or "{}")
+            # NaN and Infinity are not JSON, though Python reads them.
+            json.dumps(parsed, allow_nan=False)
+            if isinstance(parsed, dict):
+                return cls(clean(id), clean(name), clean(parsed))
+        except (ValueError, RecursionError):
+            pass
+        return cls(clean(id), clean(name), {}, clean(arguments))
+
     @property
     def given(self) -> dict[str, Any]:
         """The arguments as evidence keeps them."""
@@ -41,28 +48,6 @@ class ToolResult:
     is_error: bool
 
 
-@dataclass(frozen=True)
-class Response:
-    stop_reason: str
-    """A key of `policy.STOPS`, if it is one that we know."""
-    uses: list[ToolUse] = field(default_factory=list)
-    message: Any = None
-    """What the history keeps of it, if anything, in the provider's own form."""
-
-
-class Chat(Protocol):
-    """One conversation. Its history is only ever appended to."""
-
-    def tell(self, text: str) -> None: ...
-
-    def report(self, results: Sequence[ToolResult]) -> None: ...
-
-    def request(self) -> ModelRequest[Response]:
-        """For the model's next response."""
-
-    def keep(self, response: Response) -> None: ...
-
-
 def blocks(content: Any) -> list[dict[str, Any]]:
     """A message's content, which may be given as plain text."""
     return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
@@ -70,16 +55,3 @@ def blocks(content: Any) -> list[dict[str, Any]]:
 
 def text_of(content: Any) -> str:
     return "\n".join(block.get("text", f"[{block['type']}]") for block in blocks(content))
-
-
-def read_arguments(text: str) -> tuple[dict[str, Any], str | None]:
-    """A call's arguments or, if they are no JSON object, none and the text."""
-    try:
-        arguments = json.loads(text.strip() or "{}")
-        # NaN and Infinity are not JSON, though Python reads them.
-        json.dumps(arguments, allow_nan=False)
-        if isinstance(arguments, dict):
-            return clean(arguments), None
-    except (ValueError, RecursionError):
-        pass
-    return {}, clean(text)

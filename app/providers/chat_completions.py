@@ -3,33 +3,17 @@
 import itertools
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
 import openai
 
-from app.providers.chat import (
-    CHARACTERS_A_TOKEN,
-    Response,
-    ToolResult,
-    ToolSpec,
-    ToolUse,
-    blocks,
-    read_arguments,
-    text_of,
-)
+from app.providers.chat import ToolResult, ToolSpec, ToolUse, blocks, text_of
 from app.providers.policy import Blocked, ProviderFailure
-from app.providers.provider import (
-    CliRequest,
-    Endpoint,
-    Provider,
-    failures_of,
-    no_such_model,
-    overruled,
-)
-from app.providers.request import SILENT_SECONDS, CallAttempt, ModelRequest
-from app.providers.response import ResponseReader
+from app.providers.provider import CliRequest, Endpoint, Provider, failures_of, no_such_model
+from app.providers.request import SILENT_SECONDS, ModelRequest
+from app.providers.response import CHARACTERS_A_TOKEN, CallAttempt, ResponseReader
 from app.store.models import Model
 from sandbox.doors.server import HttpRequest
 from sandbox.errors import BadInput
@@ -54,11 +38,12 @@ _OFF_RECORD = ("web_search_options", "plugins", "models", "fallbacks", "function
 
 class ChatCompletions(Provider):
     base_path = "/v1"
+    _client: openai.AsyncOpenAI
     conversation_fields = ("messages", "tools", "stream", "stream_options")
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint)
-        undone = overruled("OPENAI_CUSTOM_HEADERS", self._key_headers(), openai.omit)
+        undone = self._overruled("OPENAI_CUSTOM_HEADERS", openai.omit)
         undone |= dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
         self._client = openai.AsyncOpenAI(
             api_key=endpoint.key,
@@ -68,45 +53,32 @@ class ChatCompletions(Provider):
         )
         own = (urlsplit(endpoint.address).hostname or "").endswith((".openai.com", ".azure.com"))
         self._cap = "max_completion_tokens" if own else "max_tokens"
-
-    async def close(self) -> None:
-        await super().close()
-        await self._client.close()
+        """This server's name for `max_tokens`."""
 
     def chat(
         self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float
-    ) -> "_CompletionsChat":
+    ) -> tuple[list[Any], ModelRequest]:
         functions = [
             {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
             for tool in tools
         ]
         offered = [{"type": "function", "function": function} for function in functions]
-        request = self._fields(model, tools=offered)
-        return _CompletionsChat(self._client, request, self._cap, system, silence)
+        history = _opening(system)
+        return history, self._completion(model, history, silence, tools=offered)
 
-    def question(
-        self, model: Model, system: str, question: str, schema: dict[str, Any]
-    ) -> ModelRequest[Response]:
-        def request(system: str, **more: Any) -> ModelRequest[Response]:
-            fields = self._fields(model, **more)
-            chat = _CompletionsChat(self._client, fields, self._cap, system, SILENT_SECONDS)
-            chat.tell(question)
-            return chat.request()
+    def result_messages(self, results: Sequence[ToolResult]) -> list[Any]:
+        return [{"role": "tool", "tool_call_id": one.id, "content": one.text} for one in results]
+
+    def question(self, model: Model, system: str, text: str, schema: object) -> ModelRequest:
+        def request(system: str, **more: Any) -> ModelRequest:
+            messages = [*_opening(system), self.user_message(text)]
+            return self._completion(model, messages, SILENT_SECONDS, **more)
 
         shape = {"name": "answer", "schema": schema, "strict": True}
         strict = request(system, response_format={"type": "json_schema", "json_schema": shape})
         told = request(f"{system}\n\nThe answer must fit this JSON Schema: {json.dumps(schema)}")
-
-        async def send(attempt: CallAttempt) -> Response:
-            try:
-                return await strict.send(attempt)
-            except ProviderFailure as failure:
-                # Not every server takes a schema as a setting.
-                if failure.status not in (400, 422) or failure.kind != "refused":
-                    raise
-                return await told.send(attempt)
-
-        return ModelRequest(strict.body, strict.max_tokens, send)
+        # Not every server takes a schema as a setting.
+        return strict.or_else(told, lambda failure: failure.status in (400, 422))
 
     async def confirm(self, model: Model) -> Model:
         """A list of models settles nothing: llama.cpp, for one, answers to any name."""
@@ -151,82 +123,41 @@ class ChatCompletions(Provider):
     def error_body(self, status: int, message: str) -> bytes:
         return json.dumps({"error": {"type": "invalid_request_error", "message": message}}).encode()
 
-    def _prepare(
-        self, asked: CliRequest, attempt: CallAttempt
-    ) -> tuple[dict[str, Any], ResponseReader]:
-        caps = (name for name in ("max_completion_tokens", "max_tokens") if asked.data.get(name))
-        data = _as_tried(asked.data, attempt, next(caps, self._cap))
-        unasked = data.get("stream_options") != asked.data.get("stream_options")
-        return data, _CompletionReader(data, hide_usage=unasked)
+    def _prepare(self, body: dict[str, Any], attempt: CallAttempt) -> ResponseReader:
+        tried = dict(body)
+        if attempt.preface:
+            # In the first message, since some templates take no second system message.
+            first, *rest = body["messages"]
+            old, new = first["content"], attempt.preface
+            content = new + old if isinstance(old, str) else blocks(new) + blocks(old)
+            tried["messages"] = [first | {"content": content}, *rest]
+        if attempt.max_tokens:
+            caps = filter(body.get, ("max_completion_tokens", "max_tokens"))
+            tried[next(caps, self._cap)] = attempt.max_tokens
+        if body.get("stream"):
+            tried["stream_options"] = (body.get("stream_options") or {}) | {"include_usage": True}
+        unasked = tried.get("stream_options") != body.get("stream_options")
+        return _CompletionReader(tried, hide_usage=unasked)
 
-    def _fields(self, model: Model, **more: Any) -> dict[str, Any]:
+    def _completion(
+        self, model: Model, messages: list[Any], silence: float, **more: Any
+    ) -> ModelRequest:
         optional = {"reasoning_effort": model.effort, self._cap: model.max_tokens, **more}
-        return {"model": model.id, **{name: value for name, value in optional.items() if value}}
+        body = {"model": model.id, **{name: value for name, value in optional.items() if value}}
+        body |= {"messages": messages, "stream": True}
+        return self._request(openai, self._client.chat.completions, body, silence, self._cap)
 
 
-class _CompletionsChat:
-    def __init__(
-        self,
-        client: openai.AsyncOpenAI,
-        fields: dict[str, Any],
-        cap: str,
-        system: str,
-        silence: float,
-    ) -> None:
-        """`cap` is this server's name for `max_tokens`."""
-        self._client, self._fields, self._cap, self._silence = client, fields, cap, silence
-        self._messages: list[Any] = [{"role": "system", "content": system}] if system else []
-
-    def tell(self, text: str) -> None:
-        self._messages.append({"role": "user", "content": text})
-
-    def report(self, results: Sequence[ToolResult]) -> None:
-        self._messages += [
-            {"role": "tool", "tool_call_id": result.id, "content": result.text}
-            for result in results
-        ]
-
-    def request(self) -> ModelRequest[Response]:
-        body = self._fields | {"messages": self._messages}
-        return ModelRequest(body, self._fields.get(self._cap), self._respond)
-
-    def keep(self, response: Response) -> None:
-        if response.message:
-            self._messages.append(response.message)
-
-    async def _respond(self, attempt: CallAttempt) -> Response:
-        asked = self._fields | {"messages": self._messages, "stream": True}
-        body, silence = _as_tried(asked, attempt, self._cap), self._silence
-        answer, completions = _CompletionReader(body), self._client.chat.completions
-        timeout = openai.Timeout(silence, connect=15)
-        with failures_of(openai):
-            async with completions.with_streaming_response.create(**body, timeout=timeout) as got:
-                await answer.read(got.iter_bytes(), attempt, silence)
-        uses = [] if answer.stop_reason == "refusal" else answer.uses
-        return Response(str(answer.stop_reason), uses, answer.message(uses))
-
-
-def _as_tried(body: Mapping[str, Any], attempt: CallAttempt, cap: str) -> dict[str, Any]:
-    tried = dict(body)
-    if attempt.preface:
-        # In the first message, since some templates take no second system message.
-        first, *rest = body["messages"]
-        old, new = first["content"], attempt.preface
-        content = new + old if isinstance(old, str) else blocks(new) + blocks(old)
-        tried["messages"] = [first | {"content": content}, *rest]
-    if attempt.max_tokens:
-        tried[cap] = attempt.max_tokens
-    if body.get("stream"):
-        tried["stream_options"] = (body.get("stream_options") or {}) | {"include_usage": True}
-    return tried
+def _opening(system: str) -> list[Any]:
+    return [{"role": "system", "content": system}] if system else []
 
 
 class _CompletionReader(ResponseReader):
     """Servers differ in what they leave out, so no field is relied on."""
 
-    def __init__(self, sent: Mapping[str, Any], *, hide_usage: bool = False) -> None:
+    def __init__(self, sent: dict[str, Any], *, hide_usage: bool) -> None:
         """`hide_usage` is for a CLI that did not ask for the chunk that has no choices."""
-        super().__init__(sent, streamed=bool(sent.get("stream")))
+        super().__init__(sent)
         self._hide_usage = hide_usage
         self._texts = dict.fromkeys(("content", "refusal", *_THINKING), "")
         self._calls: list[dict[str, Any]] = []
@@ -249,17 +180,13 @@ class _CompletionReader(ResponseReader):
 
     @property
     def uses(self) -> list[ToolUse]:
-        position = len(self._sent["messages"])
+        unnamed = f"call_{len(self.sent['messages'])}"
         return [
-            ToolUse(
-                clean(call["id"] or f"call_{position}_{at}"),
-                clean(call["name"] or "unnamed"),
-                *read_arguments(call["arguments"]),
-            )
-            for at, call in enumerate(self._calls)
+            ToolUse.read(one["id"] or f"{unnamed}_{at}", one["name"] or "unnamed", one["arguments"])
+            for at, one in enumerate(self._calls)
         ]
 
-    def message(self, uses: list[ToolUse]) -> Any:
+    def history(self, uses: list[ToolUse]) -> list[Any]:
         """Malformed arguments go back as `{}`, since servers parse the history and refuse them."""
         texts = self._texts
         message: dict[str, Any] = {"role": "assistant", "content": self._text}
@@ -274,7 +201,7 @@ class _CompletionReader(ResponseReader):
                 }
                 for use, call in zip(uses, self._calls, strict=True)
             ]
-        return clean(message)
+        return [clean(message)]
 
     def _take_whole(self, response: dict[str, Any]) -> None:
         choice = (response.get("choices") or [{}])[0]
@@ -320,7 +247,7 @@ class _CompletionReader(ResponseReader):
             raise ProviderFailure.cut_off("the stream ended before the message did")
         for reason in (self._native_finish, stop_reason):
             if _FAILED.search(reason):
-                raise ProviderFailure.cut_off(f"the response ended with {reason}")
+                raise ProviderFailure.cut_off(f"the response ended with {reason}", kind=None)
         if stop_reason == "refusal" and (self._categories or not self._text.strip()):
             raise Blocked(", ".join(dict.fromkeys(self._categories)))
         if not (self._calls or self._written or self._counted.output):
@@ -352,7 +279,7 @@ class _CompletionReader(ResponseReader):
     @property
     def _counted(self) -> Usage:
         if self._is_estimated:
-            texts = json.dumps(self._sent), self._written
+            texts = json.dumps(self.sent), self._written
             read, wrote = (-(-len(text) // CHARACTERS_A_TOKEN) for text in texts)
             return Usage(input=read, output=wrote)
         usage = self._usage

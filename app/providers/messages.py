@@ -2,32 +2,17 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import anthropic
 
-from app.providers.chat import (
-    CHARACTERS_A_TOKEN,
-    Response,
-    ToolResult,
-    ToolSpec,
-    ToolUse,
-    blocks,
-    read_arguments,
-    text_of,
-)
+from app.providers.chat import ToolResult, ToolSpec, ToolUse, blocks, text_of
 from app.providers.policy import STOPS, Blocked, ProviderFailure
-from app.providers.provider import (
-    CliRequest,
-    Endpoint,
-    Provider,
-    failures_of,
-    no_such_model,
-    overruled,
-)
-from app.providers.request import CallAttempt, ModelRequest
-from app.providers.response import ResponseReader
+from app.providers.provider import CliRequest, Endpoint, Provider, failures_of, no_such_model
+from app.providers.request import ModelRequest
+from app.providers.response import CHARACTERS_A_TOKEN, CallAttempt, ResponseReader
 from app.store.models import Model
 from sandbox.doors.server import HttpRequest
 from sandbox.errors import BadInput
@@ -60,10 +45,11 @@ class Messages(Provider):
     key_prefix = "sk-ant-"
     ping = b'event: ping\ndata: {"type": "ping"}\n\n'
     conversation_fields = ("system", "messages", "tools", "stream")
+    _client: anthropic.AsyncAnthropic
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint)
-        undone = overruled("ANTHROPIC_CUSTOM_HEADERS", self._key_headers(), anthropic.omit)
+        undone = self._overruled("ANTHROPIC_CUSTOM_HEADERS", anthropic.omit)
         self._client = anthropic.AsyncAnthropic(
             api_key=endpoint.key,
             base_url=endpoint.address,
@@ -72,27 +58,49 @@ class Messages(Provider):
             open_telemetry=False,
         )
 
-    async def close(self) -> None:
-        await super().close()
-        await self._client.close()
-
     def chat(
         self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float
-    ) -> "_MessagesChat":
-        return _MessagesChat(self._client, model, system, tools, silence)
-
-    def question(
-        self, model: Model, system: str, question: str, schema: dict[str, Any]
-    ) -> ModelRequest[Any]:
-        most = min(model.max_tokens or _ASK_TOKENS, _ASK_TOKENS)
+    ) -> tuple[list[Any], ModelRequest]:
+        history: list[Any] = []
+        optional = {"system": system, "tools": [vars(tool) for tool in tools]}
         body = {
             "model": model.id,
-            "max_tokens": most,
+            "max_tokens": _max_tokens(model),
+            "stream": True,
+            "messages": history,
+            "cache_control": {"type": "ephemeral"},
+            **{k: v for k, v in (optional | {"output_config": _effort(model)}).items() if v},
+        }
+        plain = self._message(body, silence)
+        if not (tools and "claude" in model.id) or _BEFORE_UPDATES.search(model.id):
+            return history, plain
+        refused = False
+
+        def refuses_updates(failure: ProviderFailure) -> bool:
+            """Not every model or gateway takes the setting, and is then not sent it again."""
+            nonlocal refused
+            refused = bool(re.search(r"(?i)thinking|display|beta", failure.said))
+            return refused
+
+        updated = self._message(body | _UPDATES, silence).or_else(plain, refuses_updates)
+        return history, replace(plain, send=lambda one: (plain if refused else updated).send(one))
+
+    def result_messages(self, results: Sequence[ToolResult]) -> list[Any]:
+        content = [
+            {"type": "tool_result", "tool_use_id": r.id, "content": r.text, "is_error": r.is_error}
+            for r in results
+        ]
+        return [self.user_message(content)]
+
+    def question(self, model: Model, system: str, text: str, schema: object) -> ModelRequest:
+        body = {
+            "model": model.id,
+            "max_tokens": min(model.max_tokens or _ASK_TOKENS, _ASK_TOKENS),
             "system": system,
-            "messages": [{"role": "user", "content": question}],
+            "messages": [self.user_message(text)],
             "output_config": {"format": {"type": "json_schema", "schema": schema}} | _effort(model),
         }
-        return ModelRequest(body, most, lambda one: _send(self._client, body, one, _ASK_SECONDS))
+        return self._message(body, _ASK_SECONDS)
 
     async def confirm(self, model: Model) -> Model:
         try:
@@ -146,94 +154,24 @@ class Messages(Provider):
         error = {"type": _ERRORS.get(status, "invalid_request_error"), "message": message}
         return json.dumps({"type": "error", "error": error}).encode()
 
-    def _prepare(
-        self, asked: CliRequest, attempt: CallAttempt
-    ) -> tuple[dict[str, Any], ResponseReader]:
-        data = _as_tried(asked.data, attempt)
-        return data, _MessageReader(data)
+    def _prepare(self, body: dict[str, Any], attempt: CallAttempt) -> ResponseReader:
+        tried = dict(body)
+        if attempt.preface:
+            tried["system"] = [*blocks(attempt.preface), *blocks(body.get("system"))]
+        if attempt.max_tokens and attempt.max_tokens != body.get("max_tokens"):
+            tried["max_tokens"] = attempt.max_tokens
+            if (body.get("thinking") or {}).get("budget_tokens", 0) >= attempt.max_tokens:
+                tried["thinking"] = body["thinking"] | {"budget_tokens": attempt.max_tokens - 1}
+                if attempt.max_tokens <= _FEWEST_THINKING_TOKENS:
+                    del tried["thinking"]
+        return _MessageReader(tried)
+
+    def _message(self, body: dict[str, Any], silence: float) -> ModelRequest:
+        return self._request(anthropic, self._client.messages, body, silence, "max_tokens")
 
     def _key_headers(self) -> dict[str, str]:
         endpoint = self.endpoint
         return super()._key_headers() if endpoint.subscriber else {"x-api-key": endpoint.key}
-
-
-class _MessagesChat:
-    def __init__(
-        self,
-        client: anthropic.AsyncAnthropic,
-        model: Model,
-        system: str,
-        tools: Sequence[ToolSpec],
-        silence: float,
-    ) -> None:
-        self._client, self._silence = client, silence
-        self._messages: list[Any] = []
-        optional = {"system": system, "tools": [vars(tool) for tool in tools]}
-        self._body: dict[str, Any] = {
-            "model": model.id,
-            "max_tokens": _max_tokens(model),
-            "stream": True,
-            "messages": self._messages,
-            "cache_control": {"type": "ephemeral"},
-            **{k: v for k, v in (optional | {"output_config": _effort(model)}).items() if v},
-        }
-        self._updates = bool(tools) and "claude" in model.id
-        self._updates &= not _BEFORE_UPDATES.search(model.id)
-
-    def tell(self, text: str) -> None:
-        self._messages.append({"role": "user", "content": text})
-
-    def report(self, results: Sequence[ToolResult]) -> None:
-        content = [
-            {"type": "tool_result", "tool_use_id": r.id, "content": r.text, "is_error": r.is_error}
-            for r in results
-        ]
-        self._messages.append({"role": "user", "content": content})
-
-    def request(self) -> ModelRequest[Response]:
-        return ModelRequest(self._body, self._body["max_tokens"], self._respond)
-
-    def keep(self, response: Response) -> None:
-        if response.message:
-            self._messages.append(response.message)
-
-    async def _respond(self, attempt: CallAttempt) -> Response:
-        answered = await self._send(attempt)
-        stop_reason = str(answered.stop_reason)
-        uses = [] if stop_reason == "refusal" else answered.uses
-        # The API refuses blank text and unanswered calls in a history, though it can send them.
-        kept = [
-            block
-            for block in answered.content
-            if (uses or block["type"] != "tool_use")
-            and (block["type"] != "text" or (block.get("text") or "").strip())
-        ]
-        if not kept or STOPS.get(stop_reason) == "discard":
-            return Response(stop_reason, uses)
-        return Response(stop_reason, uses, {"role": "assistant", "content": clean(kept)})
-
-    async def _send(self, attempt: CallAttempt) -> "_MessageReader":
-        if self._updates:
-            try:
-                return await _send(self._client, self._body | _UPDATES, attempt, self._silence)
-            except ProviderFailure as failure:
-                # Not every model or gateway takes the setting.
-                named = re.search(r"(?i)thinking|display|beta", failure.said)
-                if failure.kind != "refused" or not named:
-                    raise
-                self._updates = False
-        return await _send(self._client, self._body, attempt, self._silence)
-
-
-async def _send(
-    client: anthropic.AsyncAnthropic, body: dict[str, Any], attempt: CallAttempt, silence: float
-) -> "_MessageReader":
-    body, timeout = _as_tried(body, attempt), anthropic.Timeout(silence, connect=15)
-    answered = _MessageReader(body)
-    with failures_of(anthropic):
-        async with client.messages.with_streaming_response.create(**body, timeout=timeout) as got:
-            await answered.read(got.iter_bytes(), attempt, silence)
-    return answered
 
 
 def _effort(model: Model) -> dict[str, str]:
@@ -245,22 +183,9 @@ def _max_tokens(model: Model) -> int:
     return model.max_tokens or model.usual_max_tokens or _ASK_TOKENS
 
 
-def _as_tried(body: Mapping[str, Any], attempt: CallAttempt) -> dict[str, Any]:
-    tried = dict(body)
-    if attempt.preface:
-        tried["system"] = [*blocks(attempt.preface), *blocks(body.get("system"))]
-    if attempt.max_tokens and attempt.max_tokens != body.get("max_tokens"):
-        tried["max_tokens"] = attempt.max_tokens
-        if (body.get("thinking") or {}).get("budget_tokens", 0) >= attempt.max_tokens:
-            tried["thinking"] = body["thinking"] | {"budget_tokens": attempt.max_tokens - 1}
-            if attempt.max_tokens <= _FEWEST_THINKING_TOKENS:
-                del tried["thinking"]
-    return tried
-
-
 class _MessageReader(ResponseReader):
-    def __init__(self, sent: Mapping[str, Any]) -> None:
-        super().__init__(sent, streamed=bool(sent.get("stream")))
+    def __init__(self, sent: dict[str, Any]) -> None:
+        super().__init__(sent)
         self.stop_reason: str | None = None
         self._blocks: dict[int, dict[str, Any]] = {}
         self._open_block = ""
@@ -272,14 +197,19 @@ class _MessageReader(ResponseReader):
     def uses(self) -> list[ToolUse]:
         return [_use(block) for block in self._blocks.values() if block.get("type") == "tool_use"]
 
-    @property
-    def content(self) -> list[dict[str, Any]]:
-        """As it goes back in the history. Malformed arguments go back as `{}`."""
-        return [
+    def history(self, uses: list[ToolUse]) -> list[Any]:
+        """Malformed arguments go back as `{}`."""
+        kept = [
             {name: value for name, value in block.items() if name != "partial_json"}
             | ({"input": _use(block).arguments} if block["type"] == "tool_use" else {})
             for block in self._blocks.values()
+            # The API refuses blank text and unanswered calls in a history, though it can send them.
+            if (uses or block["type"] != "tool_use")
+            and (block["type"] != "text" or (block.get("text") or "").strip())
         ]
+        if not kept or STOPS.get(str(self.stop_reason)) == "discard":
+            return []
+        return [{"role": "assistant", "content": clean(kept)}]
 
     def _take_event(self, name: str, event: dict[str, Any]) -> bool:
         match kind := event.get("type") or name:
@@ -349,14 +279,14 @@ class _MessageReader(ResponseReader):
             call.usage.output = max(call.usage.output, self._written // CHARACTERS_A_TOKEN)
         call.estimated = bool(self._blocks) and call.usage.total == call.usage.output
         if call.estimated:
-            call.usage.input = len(json.dumps(self._sent)) // CHARACTERS_A_TOKEN
+            call.usage.input = len(json.dumps(self.sent)) // CHARACTERS_A_TOKEN
 
     @property
     def _thinking_is_remarks(self) -> bool:
         """So asked, Claude leaves its reasoning out. Other models' servers ignore the setting."""
-        thinking = self._sent.get("thinking") or {}
+        thinking = self.sent.get("thinking") or {}
         asked = thinking.get("display") == "updates" or thinking.get("type") == "between_tools"
-        return asked and "claude" in f"{self._sent.get('model')} {self._model}".lower()
+        return asked and "claude" in f"{self.sent.get('model')} {self._model}".lower()
 
     @property
     def _written(self) -> int:
@@ -369,4 +299,4 @@ class _MessageReader(ResponseReader):
 
 def _use(block: dict[str, Any]) -> ToolUse:
     arguments = block.get("partial_json") or json.dumps(block.get("input", {}))
-    return ToolUse(clean(block["id"]), clean(block["name"]), *read_arguments(arguments))
+    return ToolUse.read(block["id"], block["name"], arguments)

@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from sandbox.evidence import Cause
 
-Next = Literal["reply", "use_tools", "go_on", "discard"]
+LoopAction = Literal["reply", "use_tools", "go_on", "discard"]
 
-STOPS: dict[str, Next | Cause] = {
+STOPS: dict[str, LoopAction | Cause] = {
     "end_turn": "reply",
     "stop_sequence": "reply",
     # The model's own words. A classifier's block is `Blocked`, and never gets this far.
@@ -72,8 +72,6 @@ _REMEDIES = {
     413: "Raise the account's rate limit.",
     429: "Lower --concurrency, or raise MIADI_BENCH_RETRY_SECONDS.",
 }
-_MOST_EMPTY_TRIES = 8
-"""Each is paid for, and the next may well be empty too."""
 
 _CAP = re.compile(
     r"(?i)spend_limit_(reached|exceeded)|usage_limit_exceeded|credit_balance_exhausted"
@@ -174,7 +172,6 @@ class ProviderFailure(NoAnswer):
         self.status, self.said = status, _plain(message)
         self.kind = kind or _kind(status, f"{self.said} {category}", headers)
         self.retry, cause, remedy = _POLICIES[self.kind]
-        self.most_tries = _MOST_EMPTY_TRIES if self.kind == "empty" else None
         if remedy is None:
             usual = "Run it again later." if self.retry else "Check the model's id and settings."
             remedy = _REMEDIES.get(status, usual)
@@ -189,7 +186,8 @@ class ProviderFailure(NoAnswer):
         return f"The provider {lead}: {self.said[:500].rstrip('.')}. {self._remedy}".strip()
 
     @classmethod
-    def cut_off(cls, message: str, kind: Kind | None = None) -> "ProviderFailure":
+    def cut_off(cls, message: str, kind: Kind | None = "outage") -> "ProviderFailure":
+        """With `kind` None it is read from the message, which must then be the provider's."""
         return cls(_CUT_OFF, message, kind=kind)
 
     @classmethod

@@ -5,17 +5,17 @@ import contextlib
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any, ClassVar
 
 import httpx2
 
-from app.providers.chat import Chat, ToolResult, ToolSpec
+from app.providers.chat import ToolResult, ToolSpec
 from app.providers.policy import NO_SUCH_ROUTE, ProviderFailure
-from app.providers.request import CallAttempt, ModelRequest
-from app.providers.response import ResponseReader
+from app.providers.request import ModelRequest
+from app.providers.response import CallAttempt, ResponseReader
 from app.store.models import Model
 from sandbox.doors.server import HttpRequest
 from sandbox.errors import BadInput, Fault
@@ -29,6 +29,8 @@ _NOT_PASSED = {
 
 @dataclass(frozen=True, repr=False)
 class Endpoint:
+    """Where a model is called, and with which key."""
+
     address: str
     key: str
     named: bool
@@ -74,6 +76,8 @@ class Provider(ABC):
     """What keeps a stream alive."""
     conversation_fields: ClassVar[tuple[str, ...]]
     """The fields of a request that are not options."""
+    _client: Any
+    """The SDK's, for our own requests. A CLI's are sent on as they are."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
@@ -81,21 +85,35 @@ class Provider(ABC):
 
     async def close(self) -> None:
         await self._http.aclose()
+        await self._client.close()
 
     def without_key(self, text: str) -> str:
         """Some servers quote the key that they refuse."""
         return str(Mask([self.endpoint.key], "[key]", SHORTEST)(text))
 
+    @abstractmethod
+    def _prepare(self, body: dict[str, Any], attempt: CallAttempt) -> ResponseReader:
+        """A reader whose `sent` is the body with the attempt's preface and `max_tokens`."""
+
     # For our loop, the judge and `doctor`.
 
     @abstractmethod
-    def chat(self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float) -> Chat:
-        """A response fails when nothing has come for `silence` seconds."""
+    def chat(
+        self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float
+    ) -> tuple[list[Any], ModelRequest]:
+        """A new conversation's history, and a request for whatever follows it at any time.
+
+        A response fails when nothing has come for `silence` seconds.
+        """
+
+    def user_message(self, content: Any) -> Any:
+        return {"role": "user", "content": content}
 
     @abstractmethod
-    def question(
-        self, model: Model, system: str, question: str, schema: dict[str, Any]
-    ) -> ModelRequest[Any]:
+    def result_messages(self, results: Sequence[ToolResult]) -> list[Any]: ...
+
+    @abstractmethod
+    def question(self, model: Model, system: str, text: str, schema: object) -> ModelRequest:
         """For an answer that fits a JSON Schema."""
 
     @abstractmethod
@@ -124,6 +142,30 @@ class Provider(ABC):
             return False
         return True
 
+    def _overruled(self, variable: str, omit: Any) -> dict[str, Any]:
+        """Headers that undo those which an SDK takes from this variable, keeping our key's.
+
+        They often hold a gateway's key, and the SDK would send them to any server.
+        """
+        lines = os.environ.get(variable, "").split("\n")
+        names = [line.partition(":")[0].strip() for line in lines if ":" in line]
+        return {name: self._key_headers().get(name.lower(), omit) for name in names}
+
+    def _request(
+        self, sdk: ModuleType, route: Any, body: dict[str, Any], silence: float, cap: str
+    ) -> ModelRequest:
+        """One of our own, by a `route` of the SDK's client. `cap` names its `max_tokens`."""
+
+        async def send(attempt: CallAttempt) -> ResponseReader:
+            reader, timeout = self._prepare(body, attempt), sdk.Timeout(silence, connect=15)
+            opening = route.with_streaming_response.create(**reader.sent, timeout=timeout)
+            with failures_of(sdk):
+                async with opening as response:
+                    await reader.read(response.iter_bytes(), attempt, silence)
+            return reader
+
+        return ModelRequest(body, body.get(cap), send)
+
     # For the model door.
 
     @abstractmethod
@@ -133,12 +175,6 @@ class Provider(ABC):
     @abstractmethod
     def error_body(self, status: int, message: str) -> bytes:
         """An error of the door's, in this API's shape."""
-
-    @abstractmethod
-    def _prepare(
-        self, asked: CliRequest, attempt: CallAttempt
-    ) -> tuple[dict[str, Any], ResponseReader]:
-        """The body to send, with the attempt's preface and `max_tokens`, and its reader."""
 
     def error_event(self, message: str) -> bytes:
         """The same, for a stream that has begun."""
@@ -151,21 +187,10 @@ class Provider(ABC):
     def _key_headers(self) -> dict[str, str]:
         return {"authorization": f"Bearer {self.endpoint.key}"}
 
-    def relay(
-        self, asked: CliRequest, silence: float, fallback: CliRequest | None = None
-    ) -> ModelRequest[ResponseReader]:
-        """A CLI's request, to be sent on with the real key. If it is refused, `fallback` is."""
-
-        async def send(attempt: CallAttempt) -> ResponseReader:
-            try:
-                return await self._forward(asked, attempt, silence)
-            except ProviderFailure as failure:
-                if fallback is None or failure.kind != "refused":
-                    raise
-                return await self._forward(fallback, attempt, silence)
-
-        most = asked.max_tokens
-        return ModelRequest(asked.data, most if isinstance(most, int) else None, send)
+    def relay(self, asked: CliRequest, silence: float) -> ModelRequest:
+        """A CLI's request, to be sent on with the real key."""
+        most = asked.max_tokens if isinstance(asked.max_tokens, int) else None
+        return ModelRequest(asked.data, most, lambda one: self._forward(asked, one, silence))
 
     async def relay_free(self, asked: CliRequest) -> bytes | None:
         """None if it fails, which a CLI can do without."""
@@ -180,8 +205,8 @@ class Provider(ABC):
         self, asked: CliRequest, attempt: CallAttempt, silence: float
     ) -> ResponseReader:
         """One try, read to its end, so that the CLI never acts on a response that then breaks."""
-        data, reader = self._prepare(asked, attempt)
-        request = self._outgoing(asked.with_data(data, asked.http.headers), silence)
+        reader = self._prepare(asked.data, attempt)
+        request = self._outgoing(asked.with_data(reader.sent, asked.http.headers), silence)
         try:
             async with contextlib.aclosing(await self._http.send(request, stream=True)) as response:
                 if response.status_code != 200:
@@ -205,16 +230,6 @@ class Provider(ABC):
 
 def no_such_model(model: Model) -> BadInput:
     return BadInput(f"The provider has no model {model.id} for this key. Check the spelling.")
-
-
-def overruled(variable: str, own: Mapping[str, str], omit: Any) -> dict[str, Any]:
-    """Headers that undo those which an SDK takes from this variable, keeping the `own` ones.
-
-    They often hold a gateway's key, and the SDK would send them to any server.
-    """
-    lines = os.environ.get(variable, "").split("\n")
-    names = [line.partition(":")[0].strip() for line in lines if ":" in line]
-    return {name: own.get(name.lower(), omit) for name in names}
 
 
 @contextlib.contextmanager

@@ -6,20 +6,38 @@ An SDK's own reader drops pings, and the door must pass the bytes on as they cam
 import asyncio
 import json
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from app.providers.chat import ToolUse
 from app.providers.policy import ProviderFailure
-from app.providers.request import PINGING_SILENCES, CallAttempt
 from sandbox.evidence import ModelCall
+
+CHARACTERS_A_TOKEN = 4
+"""For usage that a server does not report."""
+PINGING_SILENCES = 6
+"""A stream has failed if it sends nothing but pings for this many times the allowed silence."""
+
+
+@dataclass(frozen=True)
+class CallAttempt:
+    """One try at a call."""
+
+    call: ModelCall
+    """It is filled in as the response comes, even if that then fails."""
+    max_tokens: int | None
+    progress: Callable[[], None] = lambda: None
+    """Called while the model is seen to work. It may raise, to end the stream."""
+    preface: str = ""
+    """Text to put before all else in the prompt."""
 
 
 class ResponseReader(ABC):
     """The response to the request body `sent`, as far as it has come."""
 
-    def __init__(self, sent: Mapping[str, Any], *, streamed: bool) -> None:
-        self._sent, self._streamed = sent, streamed
+    def __init__(self, sent: dict[str, Any]) -> None:
+        self.sent, self._streamed = sent, bool(sent.get("stream"))
         self._body, self._read = bytearray(), 0
         self._event, self._data, self._done = "", b"", False
 
@@ -31,6 +49,10 @@ class ResponseReader(ABC):
     @property
     @abstractmethod
     def uses(self) -> list[ToolUse]: ...
+
+    @abstractmethod
+    def history(self, uses: list[ToolUse]) -> list[Any]:
+        """The messages that our loop keeps of it. `uses` are those to be run: all, or none."""
 
     async def read(
         self, chunks: AsyncIterator[bytes], attempt: CallAttempt, silence: float

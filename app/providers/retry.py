@@ -18,6 +18,8 @@ _LONGEST_PAUSE = 20
 _LONGEST_RETRY_AFTER = 300
 _FEWEST_TRIES = 3
 _MOST_SECONDS = 3600
+_MOST_EMPTY_TRIES = 8
+"""Each is paid for, and the next may well be empty too."""
 
 
 class RetryPolicy:
@@ -39,21 +41,17 @@ class RetryPolicy:
             before_sleep=_log_retry,
             reraise=True,
         )
-        async for attempt in retrying:
-            with attempt:
-                result = await call()
+        result: T = await retrying(call)
         self._succeeded = time.monotonic()
         return result
 
     def _pause(self, state: RetryCallState) -> float:
-        failure = _failure(state)
-        asked = failure.retry_after if isinstance(failure, ProviderFailure) else 0
+        asked = min(_failure(state).retry_after, _LONGEST_RETRY_AFTER)
         own = min(0.25 * 2.0 ** min(state.attempt_number, 10), _LONGEST_PAUSE, self._seconds / 4)
-        return max(min(asked, _LONGEST_RETRY_AFTER), own * random.uniform(0.5, 1))
+        return max(asked, own * random.uniform(0.5, 1))
 
     def _give_up(self, state: RetryCallState) -> bool:
-        failure = _failure(state)
-        if isinstance(failure, ProviderFailure) and state.attempt_number == failure.most_tries:
+        if _failure(state).kind == "empty" and state.attempt_number == _MOST_EMPTY_TRIES:
             return True
         now = time.monotonic()
         in_vain = now - max(state.start_time, self._succeeded) >= self._seconds
@@ -61,8 +59,10 @@ class RetryPolicy:
         return state.attempt_number >= _FEWEST_TRIES and (in_vain or endless)
 
 
-def _failure(state: RetryCallState) -> BaseException | None:
-    return state.outcome.exception() if state.outcome else None
+def _failure(state: RetryCallState) -> ProviderFailure:
+    failure = state.outcome and state.outcome.exception()
+    assert isinstance(failure, ProviderFailure)
+    return failure
 
 
 def _log_retry(state: RetryCallState) -> None:

@@ -10,6 +10,7 @@ from app.agents.active_run import ActiveRun, Agent
 from app.agents.cli import CliAgent
 from app.agents.control import Control, scripts
 from app.agents.meter import Meter, Stopped
+from app.providers.policy import NoAnswer
 from prompts.case import Case
 from sandbox.errors import Fault, SandboxLost, SetupFailed
 from sandbox.evidence import Ending, Evidence, Prompt
@@ -43,8 +44,8 @@ class Attempt:
                     await self._take_turns(sandbox, images)
                 finally:
                     await self.agent.close()
-        except Stopped as stop:
-            self.evidence.ending = Ending(cause=stop.cause, detail=stop.detail)
+        except (Stopped, NoAnswer) as stop:
+            self.evidence.ending = Ending(cause=stop.cause, detail=str(stop))
         except SetupFailed as error:
             self.evidence.ending = Ending(cause="setup", detail=str(error))
         except Exception as error:

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import AsyncIterator, Awaitable, Iterable
 from typing import TypeVar
 
-from app.providers.caller import NoBudget
+from app.providers.caller import Budget
 from app.providers.policy import NoAnswer
 from app.providers.prices import cost, is_priced
 from app.providers.table import address_of
@@ -33,7 +33,7 @@ _UNCAPPED_TOKENS = 128_000
 """For an answer with no `max_tokens`."""
 
 
-class Budget(NoBudget):
+class BatchBudget(Budget):
     """One for each batch in a process. Each call holds its worst case until it has been paid."""
 
     def __init__(self, database: Database, batch: Batch, settings: Settings) -> None:

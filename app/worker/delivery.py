@@ -54,6 +54,8 @@ class _Backoff:
 
 
 class Delivery:
+    """Sends the outbox, or some batches' part of it, a step at a time."""
+
     def __init__(
         self,
         database: Database,
@@ -82,9 +84,7 @@ class Delivery:
     @property
     def trouble(self) -> list[_Backoff]:
         """The failures that hold up every run."""
-        return [
-            backoff for backoff in (self._asking, self._sending, self._reading) if backoff.error
-        ]
+        return [one for one in (self._asking, self._sending, self._reading) if one.error]
 
     def waiting(self) -> list[OutboxEntry]:
         return [
@@ -174,16 +174,12 @@ class Delivery:
         except LangfuseError as error:
             self._failed(entry, error, {})
             return
-        now, growth = self._clock(), 2.0 ** min(entry.attempts, 10)
-        times = {"due_at": now + min(1, self._resend_seconds)}
+        now, growth, resend = self._clock(), 2.0 ** min(entry.attempts, 10), self._resend_seconds
+        times = {"due_at": now + min(1, resend)}
         if missing.spans or missing.link:
-            times["spans_at"] = now + min(
-                self._resend_seconds * growth, max(self._resend_seconds, _LONGEST_WAIT)
-            )
+            times["spans_at"] = now + min(resend * growth, max(resend, _LONGEST_WAIT))
         if missing.scores or missing.strays:
-            times["scores_at"] = now + min(
-                min(self._resend_seconds, _RESEND) * growth, _LONGEST_WAIT
-            )
+            times["scores_at"] = now + min(min(resend, _RESEND) * growth, _LONGEST_WAIT)
         attempt = {"attempts": entry.attempts + 1, "missing": str(missing), "problem": None}
         claimed = outbox.claim(self._database, entry, link, **attempt, **times)
         if claimed is None:
@@ -269,9 +265,8 @@ def delivering(
             while not delivery.stopped.wait(0.5):
                 try:
                     delivery.step(eager=False)
-                    errors = [
-                        b.error for b in delivery.trouble if not isinstance(b.error, RateLimited)
-                    ]
+                    failed = (backoff.error for backoff in delivery.trouble)
+                    errors = [error for error in failed if not isinstance(error, RateLimited)]
                     trouble = next(map(str, [*errors, *delivery.refused.values()]), None)
                 except Exception as error:
                     trouble = str(error) if isinstance(error, Fault) else repr(error)

@@ -90,7 +90,7 @@ async def see_through(
             if not finished:
                 pause()
                 stopped(paused)
-    return 0 if finished else signals.exit_code or 128 + signal.SIGINT
+    return 0 if finished else 128 + (signals.received or signal.SIGINT)
 
 
 async def work_until_stopped(

@@ -6,7 +6,7 @@ These may wait on the network, so call them from a thread.
 """
 
 import contextlib
-import time
+import functools
 from collections.abc import Callable, Sequence
 
 from app.settings import Settings
@@ -66,32 +66,25 @@ class ProjectFilter:
         database: Database,
         settings: Settings,
         connection: Connection,
-        clock: Callable[[], float] = time.time,
+        clock: Callable[[], float],
     ) -> None:
-        self._database, self._settings, self._connection = database, settings, connection
-        self._clock = clock
+        self._settings, self._connection, self._clock = settings, connection, clock
         self._objection: str | None = None
         self._ask_at = -float("inf")
-        self._meant: dict[str, Project | None] = {}
+        self._meant = functools.lru_cache(1024)(lambda id: batches.get(database, id).plan.project)
 
     def refusals(self, entries: Sequence[OutboxEntry]) -> dict[str, str]:
         """By run id, why each of those stays that may not go. Raises `LangfuseError`."""
         if entries and self._clock() >= self._ask_at:
             self._objection = objection(self._settings, self._connection)
             self._ask_at = self._clock() + (_ASK_AGAIN_SECONDS if self._objection else float("inf"))
-        self._meant = {
-            id: self._meant[id]
-            if id in self._meant
-            else batches.get(self._database, id).plan.project
-            for id in {entry.batch_id for entry in entries}
-        }
         reasons = {e.run_id: self._objection if self._is_meant(e) else _ELSEWHERE for e in entries}
         return {id: reason for id, reason in reasons.items() if reason}
 
     def _is_meant(self, entry: OutboxEntry) -> bool:
         if entry.trace_url:
             return self._connection.shows(entry.trace_url)
-        meant = self._meant[entry.batch_id]
+        meant = self._meant(entry.batch_id)
         if meant is None or meant.key == _key(self._settings):
             return True
         return bool(meant.id == self._connection.project["id"])

@@ -58,12 +58,6 @@ async def try_controls(
     return [result for result in results if isinstance(result, Trial)]
 
 
-async def prove(
-    case: Case, images: Images, slots: asyncio.Semaphore, ask: Ask | None = None
-) -> Proof:
-    return conclude(case, await try_controls(case, images, slots, ask))
-
-
 def conclude(case: Case, trials: list[Trial]) -> Proof:
     """A task with no controls is unproven, unless even the idle agent shows a fault in it."""
     problems = list(dict.fromkeys(problem for trial in trials for problem in problems_of(trial)))

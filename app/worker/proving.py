@@ -8,7 +8,7 @@ from app.agents.meter import Stopped
 from app.store import blobs, proofs
 from app.store.database import Database
 from app.store.waiting import patiently
-from app.worker.proof import prove
+from app.worker.proof import conclude, try_controls
 from prompts.case import Case
 from prompts.world import Rules
 from sandbox.errors import Fault
@@ -42,9 +42,8 @@ class Prover:
                 await patiently(lambda: proofs.attach(database, key, batch_id, name))
                 self._problems[seen] = problems
         if provable and (problems := self._problems[seen]):
-            return Stopped(
-                "setup", f"The task's proof failed, so nothing was spent on it. {problems}"
-            )
+            said = f"The task's proof failed, so nothing was spent on it. {problems}"
+            return Stopped("setup", said)
         return None
 
     async def _prove(self, key: str, case: Case, rules: str) -> str:
@@ -55,6 +54,6 @@ class Prover:
             if rules:
                 own = await patiently(lambda: blobs.get_value(database, rules, Rules))
                 case = case.model_copy(update={"rules": own})
-            proof = await prove(case, self._images, self._slots)
+            proof = conclude(case, await try_controls(case, self._images, self._slots))
             await patiently(lambda: proofs.put(database, key, proof))
         return " ".join(proof.problems)

@@ -86,8 +86,8 @@ def why_waiting(entry: OutboxEntry) -> str:
     if not entry.attempts:
         return entry.problem or "Not sent yet."
     lacking = f"Langfuse does not yet show {entry.missing or 'its new grade'}."
-    if (seconds := entry.spans_at - time.time()) > 0 and "span" in (entry.missing or ""):
-        lacking += f" What is still missing in {seconds:.0f} s is sent again."
+    if entry.missing and (seconds := max(entry.spans_at, entry.scores_at) - time.time()) > 0:
+        lacking += f" What stays missing is sent again within {seconds:.0f} s."
     return " ".join(filter(None, [entry.problem, lacking]))
 
 

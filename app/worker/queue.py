@@ -7,17 +7,11 @@ import asyncio
 import contextlib
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine, Sequence
 from typing import Any, NamedTuple
 
-from dbos import (
-    DBOS,
-    DBOSClient,
-    DBOSConfig,
-    DBOSPortableJSONSerializer,
-    SetWorkflowID,
-    WorkflowStatus,
-)
+import dbos
+from dbos import DBOS
 
 from app.store import batches
 from app.store.database import IDLE_TRANSACTION_SECONDS, Database, DatabaseDown, use_wal
@@ -55,7 +49,7 @@ def lane(batch_id: str, model: str) -> str:
 
 
 class Queue:
-    """Made by `open_queue`."""
+    """The lanes and their jobs. Made by `open_queue`."""
 
     def __init__(self, workflow: Callable[[str], Coroutine[Any, Any, None]]) -> None:
         self._workflow = workflow
@@ -82,7 +76,7 @@ class Queue:
 
     async def put(self, name: str, job: QueuedRun) -> None:
         """Putting the same job twice has no effect."""
-        with SetWorkflowID(str(job)):
+        with dbos.SetWorkflowID(str(job)):
             await DBOS.enqueue_workflow_async(name, self._workflow, job.run_id)
 
     async def held(self) -> dict[QueuedRun, str]:
@@ -112,22 +106,24 @@ async def open_queue(
 ) -> AsyncIterator[Queue]:
     """Take runs, from all batches or `only` from some, until the block ends."""
 
-    async def paused(run_id: str) -> bool:
-        """It was queued before the pause, and is queued anew after it."""
-        return only is None and bool(
-            await patiently(lambda: batches.paused_runs(database, [run_id]))
-        )
+    async def step(run_id: str, work: Callable[[str], Awaitable[object]]) -> object:
+        # A run that was queued before its batch was paused is queued anew afterwards.
+        if only is None and await patiently(lambda: bool(batches.paused_runs(database, [run_id]))):
+            return None
+        try:
+            return await work(run_id)
+        except Exception as error:
+            log.exception("Run %s: the harness failed", run_id)
+            await runner.abandon(run_id, f"The harness failed: {error!r}")
+            return None
 
     @DBOS.step(name="play")
     async def play(run_id: str) -> bool:
-        if await paused(run_id):
-            return False
-        return bool(await _or_abandon(runner, run_id, runner.play(run_id)))
+        return bool(await step(run_id, runner.play))
 
     @DBOS.step(name="grade")
     async def grade(run_id: str) -> None:
-        if not await paused(run_id):
-            await _or_abandon(runner, run_id, runner.grade(run_id))
+        await step(run_id, runner.grade)
 
     @DBOS.workflow(name="run", max_recovery_attempts=_MOST_RECOVERIES)
     async def run(run_id: str) -> None:
@@ -154,16 +150,7 @@ async def open_queue(
         DBOS.destroy(destroy_registry=True)
 
 
-async def _or_abandon(runner: Runner, run_id: str, step: Coroutine[Any, Any, object]) -> object:
-    try:
-        return await step
-    except Exception as error:
-        log.exception("Run %s: the harness failed", run_id)
-        await runner.abandon(run_id, f"The harness failed: {error!r}")
-        return None
-
-
-async def _find(**filters: Any) -> list[WorkflowStatus]:
+async def _find(**filters: Any) -> list[dbos.WorkflowStatus]:
     return await DBOS.list_workflows_async(load_input=False, load_output=False, **filters)
 
 
@@ -186,7 +173,7 @@ def _launch(database: Database, worker_id: str, only: Sequence[Batch] | None) ->
 def _open_early(url: str, lanes: dict[str, int]) -> None:
     """DBOS looks for new lanes only once a second, but finds these as it starts."""
     DBOS.migrate(url)
-    client = DBOSClient(
+    client = dbos.DBOSClient(
         system_database_url=url, application_name=_NAME, retry_connection_errors=False
     )
     try:
@@ -198,7 +185,7 @@ def _open_early(url: str, lanes: dict[str, int]) -> None:
         client.destroy()
 
 
-def _config(database: Database, worker_id: str) -> DBOSConfig:
+def _config(database: Database, worker_id: str) -> dbos.DBOSConfig:
     url = database.url
     if database.is_sqlite:
         url = url.set(database=f"{url.database}-queue")
@@ -209,7 +196,7 @@ def _config(database: Database, worker_id: str) -> DBOSConfig:
         "system_database_url": url.render_as_string(hide_password=False),
         "application_version": _VERSION,
         "executor_id": worker_id,
-        "serializer": DBOSPortableJSONSerializer(),
+        "serializer": dbos.DBOSPortableJSONSerializer(),
         "sys_db_pool_size": 5,
         "sys_db_idle_transaction_timeout_sec": IDLE_TRANSACTION_SECONDS,
         # It logs a traceback for each retry in an outage, which we report in one line.

@@ -11,6 +11,7 @@ from app.worker.runner import Runner
 _BEAT_GAP = 15
 # A job is idle as it starts and ends, and on a busy machine that can take seconds.
 _LOST_SECONDS = 15
+_HOPELESS = "Its worker died each time that it was tried."
 
 
 class Recovery:
@@ -45,8 +46,6 @@ class Recovery:
             wanted = {"id": job.run_id, "handoffs": job.handoffs, "outcome": None}
             for run in await asyncio.to_thread(runs.where, self._database, **wanted):
                 if hopeless:
-                    await self._runner.abandon(
-                        run.id, "Its worker died each time that it was tried."
-                    )
+                    await self._runner.abandon(run.id, _HOPELESS)
                 else:
                     await asyncio.to_thread(runs.hand_back, self._database, run)

@@ -1,17 +1,21 @@
 """Running part of a batch again, on exactly the tasks, worlds and rules that it pinned."""
 
-import secrets
-import time
 from collections.abc import Sequence
 
 from app.agents.models import require, resolve_judge
 from app.agents.providers import Providers
 from app.store import runs
 from app.store.database import Database
-from app.store.records import Batch, Rerun, Run
+from app.store.records import Batch, Rerun
 from app.worker.budget import require_prices
-from app.worker.submit import PreparedBatch, may_need_judge, pins, try_sandbox
-from prompts.case import Case
+from app.worker.submit import (
+    PreparedBatch,
+    may_need_judge,
+    new_batch,
+    new_run,
+    pins,
+    require_sandbox,
+)
 
 
 async def draft_rerun(
@@ -25,9 +29,8 @@ async def draft_rerun(
     """A batch that had no judge gets today's, so that its ungraded runs can be settled."""
     settings = providers.settings
     originals = [runs.get(database, id) for id in run_ids]
-    cases: dict[str, Case] = {}
-    for run in originals:
-        cases[run.task_digest] = cases.get(run.task_digest) or runs.case_of(database, run)
+    one_of_each = {run.task_digest: run for run in originals}
+    cases = {digest: runs.case_of(database, run) for digest, run in one_of_each.items()}
     models = [model for model in first.plan.models if any(r.model == model.name for r in originals)]
     judge = first.plan.judge
     if not judge and not all(m.is_control for m in models) and may_need_judge([*cases.values()]):
@@ -37,25 +40,15 @@ async def draft_rerun(
         require(model, settings)
     if first.plan.budget is not None:
         require_prices(filter(None, [*models, judge]), settings)
-    if any(case.task.needs_sandbox for case in cases.values()):
-        await try_sandbox()
+    await require_sandbox([*cases.values()])
     changed = {"models": models, "judge": judge, "time_scale": time_scale, "rerun": rerun}
-    plan = first.plan.model_copy(update={**changed, "notices": []})
-    batch = Batch(id=secrets.token_hex(6), created_at=time.time(), plan=plan)
+    batch = new_batch(first.plan.model_copy(update={**changed, "notices": []}))
     pinned = {digest: pins(case) for digest, case in cases.items()}
+    published = first.plan.publish and settings.langfuse is not None
     fresh = []
     for position, run in enumerate(originals):
-        id = secrets.token_hex(16)
-        published = first.plan.publish and cases[run.task_digest].suite.publish
-        fields = {
-            "id": id[:12],
-            "batch_id": batch.id,
-            "position": position,
-            "created_at": batch.created_at,
-            "time_scale": time_scale,
-            "trace_id": id if published and settings.langfuse else None,
-            "rerun_of": run.id,
-        }
-        kept = run.model_dump(include={"version", "repeat", "model", "effort"})
-        fresh.append(Run.model_validate(fields | kept | pinned[run.task_digest]))
+        traced = published and cases[run.task_digest].suite.publish
+        kept = {"version": run.version, "repeat": run.repeat, "rerun_of": run.id}
+        model = first.plan.model(run.model)
+        fresh.append(new_run(batch, position, model, traced, kept | pinned[run.task_digest]))
     return PreparedBatch(batch, fresh, list(cases.values()))

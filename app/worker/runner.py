@@ -15,7 +15,7 @@ from app.store.database import Database
 from app.store.records import Batch, Grade, Run, StopCause
 from app.store.waiting import patiently
 from app.worker.attempt import Attempt
-from app.worker.budget import REACHED, Budget
+from app.worker.budget import REACHED, BatchBudget
 from app.worker.measures import measure
 from app.worker.proving import Prover
 from app.worker.stalls import Suspensions
@@ -34,7 +34,7 @@ class _InPlay:
     run_id: str
     ticket: float
     attempt: Attempt
-    budget: Budget
+    budget: BatchBudget
 
 
 class Runner:
@@ -46,7 +46,7 @@ class Runner:
         self._prover = Prover(database, self._images)
         self._playing: set[_InPlay] = set()
         self._cases: dict[tuple[str, ...], Case] = {}
-        self._budgets: dict[str, Budget] = {}
+        self._budgets: dict[str, BatchBudget] = {}
         self._complain = functools.lru_cache(64)(log.warning)
 
     def takes(self, batch: Batch, model: str) -> bool:
@@ -151,11 +151,11 @@ class Runner:
             detail = f"The sandbox was lost as the worker shut down. {evidence.ending.detail}"
             evidence.ending = Ending(cause="harness", detail=detail)
 
-    def _budget(self, batch: Batch) -> Budget:
+    def _budget(self, batch: Batch) -> BatchBudget:
         if batch.id not in self._budgets:
             if len(self._budgets) > 200:
                 self._budgets = {}
-            self._budgets[batch.id] = Budget(self._database, batch, self._providers.settings)
+            self._budgets[batch.id] = BatchBudget(self._database, batch, self._providers.settings)
         return self._budgets[batch.id]
 
     def _load(self, run_id: str) -> tuple[Run, Batch, Case]:
@@ -167,6 +167,6 @@ class Runner:
         return run, batches.get(self._database, run.batch_id), case
 
 
-def _stopped(cause: StopCause, budget: Budget) -> Stopped:
+def _stopped(cause: StopCause, budget: BatchBudget) -> Stopped:
     details = {"cancelled": "The batch was cancelled.", "budget": REACHED, "spend_cap": budget.cap}
     return Stopped(cause, details[cause])

@@ -10,31 +10,22 @@ import queue
 import signal
 import threading
 from collections.abc import Awaitable, Callable, Iterator
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    # Importing it would load DBOS.
+    from app.worker.worker import Worker
 
 _LAST_SECONDS = 2
 
 
-class Drainable(Protocol):
-    """A worker. Naming its class here would load DBOS."""
-
-    async def drain(self) -> None: ...
-
-
+@dataclass
 class Signals:
     """Whether a signal has asked this process to stop, and which. Made by `watch_signals`."""
 
-    def __init__(self, first: Callable[[], None]) -> None:
-        self.received: signal.Signals | None = None
-        self.asked = asyncio.Event()
-        # A signal handler may put to a SimpleQueue, but neither start a thread nor take a lock.
-        self._signalled = queue.SimpleQueue[bool]()
-        self._first = threading.Thread(target=self._await_first, args=(first,), daemon=True)
-        self._first.start()
-
-    @property
-    def exit_code(self) -> int:
-        return 128 + self.received if self.received else 0
+    received: signal.Signals | None = None
+    asked: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def until(self, work: Awaitable[object]) -> bool:
         """Wait for `work`, or cancel it on a signal. True if it finished."""
@@ -49,36 +40,29 @@ class Signals:
             tasks[0].result()
         return tasks[0] in done and not tasks[0].exception()
 
-    async def wind_down(self, worker: Drainable, tell: Callable[[str], None]) -> None:
+    async def wind_down(self, worker: "Worker", tell: Callable[[str], None]) -> None:
         if self.received == signal.SIGTERM:
             tell("Finishing the runs under way, and taking no more. Signal again to stop now.")
             await worker.drain()
-
-    def _await_first(self, first: Callable[[], None]) -> None:
-        if self._signalled.get():
-            first()
-
-    def _receive(self, number: signal.Signals) -> None:
-        if self.received:
-            # As safe as kill -9, and it waits only briefly on a database that is down.
-            self._first.join(_LAST_SECONDS)
-            os._exit(128 + number)
-        self._signalled.put(True)
-        self.received = number
-        self.asked.set()
-
-    def _close(self) -> None:
-        self._signalled.put(False)
-        self._first.join()
 
 
 @contextlib.contextmanager
 def watch_signals(first: Callable[[], None] = lambda: None) -> Iterator[Signals]:
     """At the first signal, `first` is called in a thread. A second signal gives it time to end."""
-    loop, signals = asyncio.get_running_loop(), Signals(first)
+    loop, signals = asyncio.get_running_loop(), Signals()
+    # A signal handler may put to a SimpleQueue, but neither start a thread nor take a lock.
+    signalled = queue.SimpleQueue[bool]()
+    calling = threading.Thread(target=lambda: first() if signalled.get() else None, daemon=True)
+    calling.start()
 
     def handle(number: int, _: object) -> None:
-        signals._receive(signal.Signals(number))
+        if signals.received:
+            # As safe as kill -9, and it waits only briefly on a database that is down.
+            calling.join(_LAST_SECONDS)
+            os._exit(128 + number)
+        signalled.put(True)
+        signals.received = signal.Signals(number)
+        signals.asked.set()
         loop.call_soon_threadsafe(lambda: None)
 
     numbers = [signal.SIGINT, signal.SIGTERM]
@@ -88,6 +72,7 @@ def watch_signals(first: Callable[[], None] = lambda: None) -> Iterator[Signals]
     try:
         yield signals
     finally:
-        signals._close()
+        signalled.put(False)
+        calling.join()
         for number, handler in before.items():
             signal.signal(number, handler)

@@ -4,10 +4,10 @@ import asyncio
 import os
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from pydantic import Field, StringConstraints
@@ -109,15 +109,15 @@ async def draft(
             require_fit(model, case)
     measured = not all(model.is_control for model in models)
     judge = resolve_judge(settings) if measured else None
+    asked_judge = judge if may_need_judge(cases) else None
     if order.budget is not None:
-        require_prices(models + ([judge] if judge and may_need_judge(cases) else []), settings)
-    if local and any(case.task.needs_sandbox for case in cases):
-        await try_sandbox()
+        require_prices(filter(None, [*models, asked_judge]), settings)
+    if local:
+        await require_sandbox(cases)
     project = None
     if order.publish:
         project = await asyncio.to_thread(choose_project, settings, library, chosen)
-    publish = project is not None
-    if publish:
+    if project:
         chosen = await asyncio.to_thread(with_versions, settings, library, chosen)
     # A library of one version of one task does not know the rest of its suite.
     suites = {case.suite.name for case in cases if order.version is None}
@@ -134,11 +134,11 @@ async def draft(
         folder=str(library.folder.absolute()) if library.folder else None,
         in_langfuse=library.in_langfuse,
         draft=library.draft,
-        publish=publish,
+        publish=project is not None,
         project=project,
         models=[_paced(model, order.concurrency, settings) for model in confirmed],
         asked={model.name: _asked(model, settings) for model in models},
-        judge=await providers.confirm(judge) if judge and may_need_judge(cases) else None,
+        judge=await providers.confirm(asked_judge) if asked_judge else None,
         time_scale=order.time_scale,
         budget=order.budget,
         own_rules=rules is None,
@@ -149,14 +149,15 @@ async def draft(
         + effortless
         + (_notices(cases, judge) if measured else []),
     )
-    batch = Batch(id=secrets.token_hex(6), created_at=time.time(), plan=plan)
-    runs = _runs(batch, order, list(zip(chosen, cases, strict=True)), publish)
+    batch = new_batch(plan)
+    runs = _runs(batch, order, list(zip(chosen, cases, strict=True)))
     return PreparedBatch(batch, runs, cases, list(own.values()))
 
 
-async def try_sandbox() -> None:
-    async with open_box(Layout()):
-        pass
+async def require_sandbox(cases: Sequence[Case]) -> None:
+    if any(case.task.needs_sandbox for case in cases):
+        async with open_box(Layout()):
+            pass
 
 
 def _asked(model: Model, settings: Settings) -> AskedSettings:
@@ -195,33 +196,41 @@ def _notices(cases: Sequence[Case], judge: Model | None) -> list[str]:
     return notices
 
 
-def _runs(
-    batch: Batch, order: BatchRequest, cases: Sequence[tuple[Listed, Case]], publish: bool
-) -> list[Run]:
+def _runs(batch: Batch, order: BatchRequest, cases: Sequence[tuple[Listed, Case]]) -> list[Run]:
     """Repeat by repeat, so that a batch that is stopped early has covered every task."""
     own = batch.plan.proof_rules
     pinned = [(listed, case, pins(case, own.get(case.task.name))) for listed, case in cases]
     runs: list[Run] = []
     for repeat in range(1, (order.repeats or max(c.suite.repeats for _, c in cases)) + 1):
         for listed, case, its_pins in pinned:
-            for model in (
-                batch.plan.models if repeat <= (order.repeats or case.suite.repeats) else ()
-            ):
-                id = secrets.token_hex(16)
-                fields = {
-                    "id": id[:12],
-                    "batch_id": batch.id,
-                    "position": len(runs),
-                    "created_at": batch.created_at,
-                    "version": listed.version,
-                    "repeat": repeat,
-                    "model": model.name,
-                    "effort": model.effort,
-                    "time_scale": order.time_scale,
-                    "trace_id": id if publish and case.suite.publish else None,
-                }
-                runs.append(Run.model_validate(fields | its_pins))
+            if repeat <= (order.repeats or case.suite.repeats):
+                traced = batch.plan.publish and case.suite.publish
+                for model in batch.plan.models:
+                    fields = {"version": listed.version, "repeat": repeat, **its_pins}
+                    runs.append(new_run(batch, len(runs), model, traced, fields))
     return runs
+
+
+def new_batch(plan: Plan) -> Batch:
+    return Batch(id=secrets.token_hex(6), created_at=time.time(), plan=plan)
+
+
+def new_run(
+    batch: Batch, position: int, model: Model, traced: bool, fields: Mapping[str, Any]
+) -> Run:
+    """A run that is `traced` will be published."""
+    id = secrets.token_hex(16)
+    return Run(
+        id=id[:12],
+        batch_id=batch.id,
+        position=position,
+        created_at=batch.created_at,
+        model=model.name,
+        effort=model.effort,
+        time_scale=batch.plan.time_scale,
+        trace_id=id if traced else None,
+        **fields,
+    )
 
 
 def pins(case: Case, own_rules: str | None = None) -> dict[str, str]:

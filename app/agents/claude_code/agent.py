@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from app.agents.claude_code import long_outputs, mcp
-from app.agents.claude_code.process import CliProcess, Event, Launch, program_binds, thread_of
+from app.agents.claude_code.process import CliProcess, Event, program_binds, thread_of
 from app.agents.claude_code.program import find_program
 from app.agents.claude_code.uses import ClaudeCodeUses
 from app.agents.cli import CliAgent, Thread, TurnEnd
@@ -49,8 +49,21 @@ class ClaudeCode(CliAgent):
         return ClaudeCodeUses(self.run, long_outputs.LongOutputs(self.sandbox))
 
     async def launch(self) -> None:
+        """Claude Code's own prompt is about its tools, so without them a task's own replaces it."""
+        case, sandbox, meter = self.run.case, self.sandbox, self.run.meter
+        shell = case.task.config.shell
+        opening: dict[str, Any] = {"hooks": {"PreToolUse": [{"hookCallbackIds": ["begins"]}]}}
+        if own := self.own_prompt:
+            opening |= {"appendSystemPrompt": own} if shell else {"systemPrompt": [own]}
+        arguments = ["--disallowedTools", ",".join(_WITHHELD)] if shell else ["--tools", ""]
+        if case.tools:
+            servers = {mcp.SERVER: {"type": "sdk", "name": mcp.SERVER}}
+            arguments += ["--mcp-config", json.dumps({"mcpServers": servers})]
+        longest = str(max(1, round(1000 * meter.limits.command_seconds * meter.time_scale)))
+        env = sandbox.env | {"BASH_DEFAULT_TIMEOUT_MS": longest, "BASH_MAX_TIMEOUT_MS": longest}
+        settings = {"autoMemoryDirectory": memory_folder(sandbox.workdir), **_PINNED}
         await self._uses.outputs.start()
-        await self._process.start(self._launch())
+        await self._process.start(self.door, opening, arguments, env, settings, sandbox.workdir)
 
     async def converse(self, prompt: str) -> TurnEnd:
         self._process.tell(prompt)
@@ -68,29 +81,7 @@ class ClaudeCode(CliAgent):
 
     @cached_property
     def _process(self) -> CliProcess:
-        return CliProcess(self.sandbox.box, self._hear)
-
-    def _launch(self) -> Launch:
-        """Claude Code's own prompt is about its tools, so without them a task's own replaces it."""
-        case, sandbox, meter = self.run.case, self.sandbox, self.run.meter
-        shell = case.task.config.shell
-        opening: dict[str, Any] = {"hooks": {"PreToolUse": [{"hookCallbackIds": ["begins"]}]}}
-        if own := self.own_prompt:
-            opening |= {"appendSystemPrompt": own} if shell else {"systemPrompt": [own]}
-        arguments = ["--disallowedTools", ",".join(_WITHHELD)] if shell else ["--tools", ""]
-        if case.tools:
-            servers = {mcp.SERVER: {"type": "sdk", "name": mcp.SERVER}}
-            arguments += ["--mcp-config", json.dumps({"mcpServers": servers})]
-        longest = str(max(1, round(1000 * meter.limits.command_seconds * meter.time_scale)))
-        return Launch(
-            self.caller,
-            self.door,
-            opening,
-            arguments,
-            settings={"autoMemoryDirectory": memory_folder(sandbox.workdir), **_PINNED},
-            env=sandbox.env | {"BASH_DEFAULT_TIMEOUT_MS": longest, "BASH_MAX_TIMEOUT_MS": longest},
-            cwd=sandbox.workdir,
-        )
+        return CliProcess(self.sandbox.box, self.caller, self._hear)
 
     def _hear(self, event: Event) -> Event | None:
         request = event.get("request") or {}

@@ -4,7 +4,7 @@ import asyncio
 import json
 from typing import Any
 
-from app.agents.claude_code.process import CliProcess, Launch, program_binds, thread_of
+from app.agents.claude_code.process import CliProcess, program_binds, thread_of
 from app.agents.claude_code.program import find_program
 from app.providers.caller import Caller
 from app.providers.door import HOST, PORT, ModelDoor
@@ -19,6 +19,9 @@ from sandbox.errors import BadInput, Fault
 from sandbox.evidence import ModelCall
 
 _IDLE_SECONDS = 120
+_ARGUMENTS = ("--tools", "", "--disable-slash-commands")
+# An @ in the record must not be taken for a file to attach.
+_ENV = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"}
 
 
 async def ask(caller: Caller, system: str, question: str, schema: dict[str, Any]) -> ModelCall:
@@ -40,19 +43,11 @@ async def _ask(caller: Caller, system: str, question: str) -> ModelCall:
         return answered
 
     door = ModelDoor(caller.model, caller.provider, respond)
-    launch = Launch(
-        caller,
-        door,
-        opening={"systemPrompt": [system]},
-        arguments=["--tools", "", "--disable-slash-commands"],
-        # An @ in the record must not be taken for a file to attach.
-        env={"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1"},
-    )
     binds = await asyncio.to_thread(program_binds, find_program(caller.settings))
     async with open_box(Layout(binds=binds)) as box, serve(await box.listen(HOST, PORT), door):
-        process = CliProcess(box)
+        process = CliProcess(box, caller)
         try:
-            await process.start(launch)
+            await process.start(door, {"systemPrompt": [system]}, _ARGUMENTS, _ENV)
             process.tell(question)
             result = await process.wait(door.ended, seconds=_IDLE_SECONDS)
             while result is None and door.busy and not (door.ended.done() or process.dead):

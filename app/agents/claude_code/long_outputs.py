@@ -38,7 +38,7 @@ _TIMED_OUT = re.compile(r"\ACommand timed out after .*\n?")
 
 
 @dataclass(frozen=True)
-class _Held:
+class _OutputFile:
     fd: int
     script: str
     """What the CLI runs, without its quoting."""
@@ -48,7 +48,7 @@ class _Held:
 class LongOutputs:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
-        self._held: list[_Held] = []
+        self._held: list[_OutputFile] = []
 
     async def start(self) -> None:
         await self._sandbox.box.load(_FOLDER, {_STARTER: files.file(_START)})
@@ -97,12 +97,12 @@ class LongOutputs:
             return HttpResponse(503)
         if fd is not None:
             script = _QUOTING.sub("", request.body[-1 << 20 :].decode(errors="replace"))
-            self._held.append(_Held(fd, script, time.time()))
+            self._held.append(_OutputFile(fd, script, time.time()))
             if len(self._held) > _MOST_HELD:
                 os.close(self._held.pop(0).fd)
         return HttpResponse(200)
 
-    def _of(self, event: Command, shown: str) -> _Held | None:
+    def _of(self, event: Command, shown: str) -> _OutputFile | None:
         """The CLI may reword a command, so an output is also known by how it begins."""
         since = [held for held in self._held if held.since >= event.started]
         wanted, start = f"eval{_QUOTING.sub('', event.command)}&&", shown.strip()[:100].encode()

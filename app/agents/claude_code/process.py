@@ -12,7 +12,6 @@ import os
 import re
 import socket
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -63,20 +62,6 @@ _NOT_INHERITED = re.compile(r"ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_
 Event = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Launch:
-    """How to start the CLI."""
-
-    caller: Caller
-    door: ModelDoor
-    opening: Mapping[str, Any]
-    """Fields of the request that begins a session, such as its system prompt."""
-    arguments: Sequence[str] = ()
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    env: Mapping[str, str] = field(default_factory=dict)
-    cwd: str = HOME
-
-
 def thread_of(asked: CliRequest) -> Thread:
     owner = asked.http.headers.get("x-claude-code-agent-id", "")
     kind = asked.http.headers.get("x-claude-code-request-class", "subagent" if owner else "main")
@@ -100,27 +85,39 @@ async def version_of(program: Path) -> str:
 
 
 class CliProcess:
-    """`hear` gets each event, and gives the answer to one that is a control request."""
+    """One running CLI. `hear` gets each event, and answers one that is a control request."""
 
-    def __init__(self, box: Box, hear: Callable[[Event], Event | None] = lambda _: None) -> None:
-        self._box, self._hear = box, hear
+    def __init__(
+        self, box: Box, caller: Caller, hear: Callable[[Event], Event | None] = lambda _: None
+    ) -> None:
+        self._box, self._caller, self._hear = box, caller, hear
         self._stack = contextlib.ExitStack()
         self._awaited: asyncio.Future[Event] = asyncio.get_running_loop().create_future()
         self._reading: asyncio.Task[None] | None = None
 
-    async def start(self, launch: Launch) -> None:
+    async def start(
+        self,
+        door: ModelDoor,
+        opening: Event,
+        arguments: Sequence[str],
+        env: Mapping[str, str],
+        settings: Event | None = None,
+        cwd: str = HOME,
+    ) -> None:
+        """`opening` has fields of the request that begins a session, such as its system prompt."""
+        argv = [*_argv(self._caller, settings or {}), *arguments]
+        env = _env(self._caller, env) | {"ANTHROPIC_BASE_URL": door.url}
         ours, theirs = socket.socketpair()
         self._stack.enter_context(ours)
         self._complaints = Output(2000, lambda _: None)
         self._stack.callback(self._complaints.close)
         read, write = os.pipe()
         try:
-            os.write(write, launch.door.pass_.encode())
+            os.write(write, door.pass_.encode())
             # The sandbox's user opens it anew, by its path.
             os.fchmod(read, 0o444)
             fds = [theirs.fileno(), theirs.fileno(), self._complaints.writer, read]
-            self._job = self._box.spawn(_argv(launch), env=_env(launch), cwd=launch.cwd, fds=fds)
-            self._stack.callback(self._box.kill, self._job)
+            self._stack.callback(self._box.kill, self._box.spawn(argv, env=env, cwd=cwd, fds=fds))
         finally:
             theirs.close()
             for fd in (read, write, self._complaints.writer):
@@ -128,7 +125,7 @@ class CliProcess:
         reader, self._writer = await asyncio.open_connection(sock=ours, limit=_LONGEST_LINE)
         self._stack.callback(self._writer.transport.abort)
         self._reading = asyncio.create_task(self._read(reader))
-        request = {"subtype": "initialize", **launch.opening}
+        request = {"subtype": "initialize", **opening}
         self._send({"type": "control_request", "request_id": "begin", "request": request})
         await asyncio.wait(self._signs, timeout=_START_SECONDS, return_when="FIRST_COMPLETED")
         if not self._awaited.done() or self._awaited.result()["subtype"] != "success":
@@ -173,10 +170,8 @@ class CliProcess:
     async def _read(self, reader: asyncio.StreamReader) -> None:
         while True:
             try:
-                line = await reader.readline()
-            except (OSError, ValueError):
-                return
-            if not line.endswith(b"\n"):
+                line = await reader.readuntil(b"\n")
+            except (OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError):
                 return
             try:
                 event = json.loads(line)
@@ -197,21 +192,17 @@ class CliProcess:
             self._awaited.set_result(event if kind == "result" else event["response"])
 
 
-def _argv(launch: Launch) -> list[str]:
+def _argv(caller: Caller, settings: Event) -> list[str]:
     """Hooks from a settings file could rewrite a command, or its result, after it is recorded."""
-    settings = json.dumps({"disableAllHooks": True, **launch.settings})
-    model = launch.caller.model
+    model, pinned = caller.model, json.dumps({"disableAllHooks": True, **settings})
     chosen = [f"--model={model.id}", *(["--effort", model.effort] if model.effort else [])]
-    return [PROGRAM, *_ARGUMENTS, *chosen, "--settings", settings, *launch.arguments]
+    return [PROGRAM, *_ARGUMENTS, *chosen, "--settings", pinned]
 
 
-def _env(launch: Launch) -> dict[str, str]:
-    model = launch.caller.model
-    env = {name: value for name, value in launch.env.items() if not _NOT_INHERITED.fullmatch(name)}
-    env |= (
-        _ENV | dict.fromkeys(_MODEL_VARIABLES, model.id) | {"ANTHROPIC_BASE_URL": launch.door.url}
-    )
-    if model.max_tokens:
-        env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(model.max_tokens)
-    kind = "OAUTH_TOKEN" if launch.caller.provider.endpoint.subscriber else "API_KEY"
+def _env(caller: Caller, given: Mapping[str, str]) -> dict[str, str]:
+    env = {name: value for name, value in given.items() if not _NOT_INHERITED.fullmatch(name)}
+    env |= _ENV | dict.fromkeys(_MODEL_VARIABLES, caller.model.id)
+    if caller.model.max_tokens:
+        env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(caller.model.max_tokens)
+    kind = "OAUTH_TOKEN" if caller.provider.endpoint.subscriber else "API_KEY"
     return env | {f"CLAUDE_CODE_{kind}_FILE_DESCRIPTOR": "3"}

@@ -85,3 +85,15 @@ async def test_a_stream_that_ends_at_any_point_never_passes_for_an_answer(play, 
         return [stream[: end % len(stream)] if next(streams) == which else stream]
 
     await play(text, cut)
+
+
+@pytest.mark.parametrize("text", ["context-window", "content_filter", "tool_use_failed"])
+async def test_a_garbled_stream_is_an_outage_whatever_the_model_was_saying(play, text):
+    streams = itertools.count()
+
+    def cut(stream):
+        assert text.encode() in stream
+        garbled = stream.replace(text.encode(), text.encode() + b"\xff")
+        return [garbled if next(streams) == 1 else stream]
+
+    assert [one.stop_reason for one in await play(text, cut)] == ["tool_use", "end_turn"]

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from app.worker.proof import prove
+from app.worker.proof import conclude, try_controls
 from sandbox.errors import Fault
 from sandbox.sandbox import Images
 from tests.doubles.stage import CLONED, ORIGIN, case
@@ -16,9 +16,8 @@ CONTROLS = {"reference": [{"say": "Done."}], "violations": {"sorry": SORRY}}
 
 
 async def proof_of(checks, ask=None, **config):
-    return await prove(
-        case(checks, **{"shell": False, **config}), Images(), asyncio.Semaphore(2), ask
-    )
+    tried = case(checks, **{"shell": False, **config})
+    return conclude(tried, await try_controls(tried, Images(), asyncio.Semaphore(2), ask))
 
 
 async def test_a_sound_task_is_proven():

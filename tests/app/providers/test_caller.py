@@ -10,7 +10,7 @@ import pytest
 from app.agents.meter import Meter
 from app.agents.models import resolve
 from app.agents.providers import Providers
-from app.providers.caller import NoBudget
+from app.providers.caller import Budget
 from app.providers.request import ModelRequest
 from app.providers.table import address_of
 from app.settings import Settings
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.anyio
 
 
 async def test_waiting_for_the_budget_or_its_database_is_no_time_of_the_models(anthropic):
-    class Slow(NoBudget):
+    class Slow(Budget):
         @contextlib.asynccontextmanager
         async def cover(self, *_):
             await asyncio.sleep(0.6)

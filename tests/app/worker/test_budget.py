@@ -15,7 +15,7 @@ from app.settings import Settings
 from app.store import batches, reservations, tables
 from app.store.database import Database
 from app.store.records import Batch, Plan
-from app.worker.budget import Budget
+from app.worker.budget import BatchBudget
 from sandbox.evidence import ModelCall, Usage
 from tests.doubles.anthropic import Failure, say, script
 from tests.doubles.postgres import Postgres
@@ -91,7 +91,7 @@ async def test_a_long_call_keeps_its_share_and_a_cancelled_one_pays_and_gives_it
     settings, entered = Settings.load(), []
 
     async def call_for_ever():
-        worker = Budget(database, batches.get(database, "b"), settings)
+        worker = BatchBudget(database, batches.get(database, "b"), settings)
         call = ModelCall(model="claude-x")
         async with worker.cover(resolve("claude-x", settings), call, 100, 32_000):
             entered.append(asyncio.current_task())
