@@ -42,6 +42,8 @@ class LangfuseKeys:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class _Source:
+    """The variables of the environment, or of `.env`."""
+
     name: str
     variables: Mapping[str, str]
 

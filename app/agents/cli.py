@@ -39,7 +39,7 @@ class TurnEnd(NamedTuple):
 
 
 class CliAgent(ABC):
-    """A subclass writes `recorder` and `converse`, and overrides what else differs for its CLI."""
+    """A CLI as an agent. A subclass writes `recorder` and `converse`, and may override more."""
 
     title: ClassVar[str]
     varying_headers: ClassVar[tuple[str, ...]] = ("x-stainless-", "content-length")

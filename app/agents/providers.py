@@ -23,7 +23,7 @@ _MOST_ASKS = 3
 
 
 class Providers:
-    """Holds one connection for each endpoint. An SDK is imported when it is first needed."""
+    """The open providers, one for each endpoint. An SDK is imported when it is first needed."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

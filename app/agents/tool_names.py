@@ -21,7 +21,7 @@ BASH = ToolSpec(
 
 
 class ToolNames:
-    """A call by our own name still works: a task's prompt may well use it."""
+    """A task's tools under a model's names. Ours still work, since a prompt may use them."""
 
     def __init__(self, model: Model, case: Case) -> None:
         tools = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in case.tools]

@@ -153,7 +153,7 @@ def _opening(system: str) -> list[Any]:
 
 
 class _CompletionReader(ResponseReader):
-    """Servers differ in what they leave out, so no field is relied on."""
+    """Reads a completion. Servers differ in what they leave out, so no field is relied on."""
 
     def __init__(self, sent: dict[str, Any], *, hide_usage: bool) -> None:
         """`hide_usage` is for a CLI that did not ask for the chunk that has no choices."""

@@ -22,7 +22,7 @@ _Call = asyncio.Task[ResponseReader | Rejected]
 
 
 class ModelDoor:
-    """`respond` makes the call. Whatever it raises, but for `Rejected`, shuts the door."""
+    """Serves one run's model calls by `respond`, whose errors, but for `Rejected`, shut it."""
 
     def __init__(
         self,

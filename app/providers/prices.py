@@ -22,7 +22,7 @@ def is_priced(model: Model, address: str) -> bool:
 
 def _listed(model: Model, address: str, usage: Usage) -> float | None:
     """At an address that the data does not know, such as a proxy's, the maker's price stands."""
-    # It takes a while to load, which a command that calls no model is spared.
+    # It takes tenths of a second to load, which a command that calls no model is spared.
     import genai_prices
 
     try:

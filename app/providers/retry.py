@@ -23,7 +23,7 @@ _MOST_EMPTY_TRIES = 8
 
 
 class RetryPolicy:
-    """Shared by all calls to one model.
+    """When a failed call is tried again. All calls to one model share it.
 
     A call gives up when no call at all has succeeded for `seconds`. So a rate limit that lets
     some through only slows a batch, while a provider that is down ends runs in `error`.

@@ -34,7 +34,7 @@ _UNCAPPED_TOKENS = 128_000
 
 
 class BatchBudget(Budget):
-    """One for each batch in a process. Each call holds its worst case until it has been paid."""
+    """A batch's budget in one process. A call reserves its worst cost until it has been paid."""
 
     def __init__(self, database: Database, batch: Batch, settings: Settings) -> None:
         self.cap = CAPPED

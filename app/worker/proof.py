@@ -2,9 +2,10 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 
 from app.agents.control import Control, Script, scripts
-from app.store.proofs import IDLE_REMEDY, Proof, Status
+from app.store.proofs import IDLE_REMEDY, Proof
 from app.worker.attempt import Attempt
 from graders.grading import grade
 from graders.judge import Ask
@@ -64,11 +65,9 @@ def conclude(case: Case, trials: list[Trial]) -> Proof:
     idle_passes = any(_is_idle(trial.script) and trial.outcome == "pass" for trial in trials)
     if idle_passes and not case.task.config.silence_is_right:
         problems.insert(0, f"An idle agent passes. {IDLE_REMEDY}")
+    proof = partial(Proof, idle_passes=idle_passes, versions=case.task.versions)
     if case.task.config.controls is None:
-        status: Status = "failed" if problems else "unproven"
-        return Proof(
-            status=status, problems=problems, idle_passes=idle_passes, versions=case.task.versions
-        )
+        return proof(status="failed" if problems else "unproven", problems=problems)
     verdicts = [verdict for trial in trials for verdict in trial.verdicts]
     failed = {verdict.name for verdict in verdicts if verdict.passed is False}
     if not any(trial.evidence.ending.cause == "setup" for trial in trials):
@@ -81,14 +80,8 @@ def conclude(case: Case, trials: list[Trial]) -> Proof:
     status = "failed" if problems else "partly proven" if assumed else "proven"
     answers = [verdict.passed for verdict in verdicts if verdict.by == "judge"]
     judged = bool(answers) and None not in answers
-    return Proof(
-        status=status,
-        problems=problems,
-        assumed=assumed,
-        controls=len(trials),
-        judged=judged,
-        idle_passes=idle_passes,
-        versions=case.task.versions,
+    return proof(
+        status=status, problems=problems, assumed=assumed, controls=len(trials), judged=judged
     )
 
 

@@ -18,7 +18,7 @@ from app.worker.attempt import Attempt
 from app.worker.budget import REACHED, BatchBudget
 from app.worker.measures import measure
 from app.worker.proving import Prover
-from app.worker.stalls import Suspensions
+from app.worker.stalls import StallWatch
 from graders.grading import grade
 from graders.outcomes import outcome
 from prompts.case import Case
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
-class _InPlay:
+class _PlayingRun:
     run_id: str
     ticket: float
     attempt: Attempt
@@ -40,11 +40,11 @@ class _InPlay:
 class Runner:
     def __init__(self, database: Database, providers: Providers) -> None:
         self.draining = False
-        self.stalls = Suspensions()
+        self.stalls = StallWatch()
         self._database, self._providers = database, providers
         self._images = Images()
         self._prover = Prover(database, self._images)
-        self._playing: set[_InPlay] = set()
+        self._playing: set[_PlayingRun] = set()
         self._cases: dict[tuple[str, ...], Case] = {}
         self._budgets: dict[str, BatchBudget] = {}
         self._complain = functools.lru_cache(64)(log.warning)
@@ -84,7 +84,7 @@ class Runner:
         if ticket is None:
             return True
         log.info("Run %s of batch %s began: %s, %s.", run.id, batch.id, run.task, run.model)
-        self._playing.add(in_play := _InPlay(run.id, ticket, attempt, budget))
+        self._playing.add(in_play := _PlayingRun(run.id, ticket, attempt, budget))
         try:
             if batch.stop_cause:
                 attempt.stop(_stopped(batch.stop_cause, budget))
@@ -97,7 +97,7 @@ class Runner:
         finally:
             self._playing.remove(in_play)
         evidence, states = attempt.evidence, attempt.states
-        self._own_up(evidence, began)
+        self._blame_worker(evidence, began)
         return await patiently(
             lambda: runs.freeze(
                 self._database, run.id, ticket, evidence, states, measure(case, evidence)
@@ -140,7 +140,7 @@ class Runner:
         """End a run in `error`, so that a fault of ours cannot hold up its batch for ever."""
         await patiently(lambda: runs.abandon(self._database, run_id, reason))
 
-    def _own_up(self, evidence: Evidence, began: float) -> None:
+    def _blame_worker(self, evidence: Evidence, began: float) -> None:
         """Take the blame for a limit that was reached through what befell this worker."""
         cause = evidence.ending.cause
         late = cause == "time" or any(command.timed_out for command in evidence.of(Command))

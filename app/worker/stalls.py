@@ -7,8 +7,8 @@ STALL_SECONDS = 10
 _TICK_SECONDS = 1
 
 
-class Suspensions:
-    """A run's clock goes on meanwhile, and that time must not be held against the agent."""
+class StallWatch:
+    """Notices stalls, in which a run's clock goes on through no fault of the agent's."""
 
     def __init__(self) -> None:
         self._ticked = time.monotonic()

@@ -11,9 +11,8 @@ from app.agents.claude_code import long_outputs, mcp
 from app.agents.claude_code.process import CliProcess, Event, program_binds, thread_of
 from app.agents.claude_code.program import find_program
 from app.agents.claude_code.uses import ClaudeCodeUses
-from app.agents.cli import CliAgent, Thread, TurnEnd
+from app.agents.cli import CliAgent, TurnEnd
 from app.providers.chat import ToolResult, blocks, text_of
-from app.providers.provider import CliRequest
 from prompts.world import memory_folder
 
 _WITHHELD = (
@@ -39,6 +38,7 @@ class ClaudeCode(CliAgent):
     title = "Claude Code"
     varying_headers = (*CliAgent.varying_headers, "x-claude-", "x-client-request-id")
     own_notes = ("x-anthropic",)
+    thread_of = staticmethod(thread_of)
     _uses: ClaudeCodeUses
 
     @property
@@ -75,9 +75,6 @@ class ClaudeCode(CliAgent):
 
     async def halt(self) -> None:
         await self._process.close()
-
-    def thread_of(self, asked: CliRequest) -> Thread:
-        return thread_of(asked)
 
     @cached_property
     def _process(self) -> CliProcess:
