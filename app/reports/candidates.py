@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from app.store.models import Model
 from app.store.records import Plan
+from prompts.library import TaskVersion
 from prompts.world import Rules
 from sandbox.schema import digest
 
@@ -27,13 +28,13 @@ class Candidate(NamedTuple):
         return cls(model.name, model.revision, config, model.effort, model.own_max_tokens)
 
     @classmethod
-    def in_batch(cls, plan: Plan, name: str, rules_digest: str) -> "Candidate":
+    def in_batch(cls, plan: Plan, name: str, met: TaskVersion) -> "Candidate":
         model = plan.model(name)
         if asked := plan.asked.get(name):
             model = model.model_copy(
                 update={"effort": asked.effort, "max_tokens": asked.max_tokens}
             )
-        rules = None if plan.own_rules else rules_digest
+        rules = None if plan.own_rules else met.rules_digest
         return cls.of(model)._replace(time_scale=plan.time_scale, rules=rules)
 
     @property

@@ -1,6 +1,7 @@
 """Two sides, paired on identical tasks: what moved from A to B, and whether it is chance."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
@@ -9,7 +10,7 @@ from app.reports.names import pick
 from app.reports.phrases import moment, percent
 from app.reports.rows import RunRow, by_task, dimension_score, dimensions, grouped, score
 from app.reports.sides import Sides
-from app.reports.summary import SETTINGS, Report, Summary, mixtures, summarise, values_of
+from app.reports.summary import Report, Summary, mixtures, setting_values, summarise
 from app.store.models import is_control
 from graders.statistics import Score, mean_rate, sign_flip, within_tasks
 from sandbox.errors import BadInput, NotFound
@@ -18,12 +19,14 @@ from sandbox.text import listed, plural
 
 Finding = Literal["better", "worse", "cannot tell"]
 Pair = tuple[list[RunRow], list[RunRow]]
+ByResult = dict[tuple[str, bool | None], list[RunRow]]
+"""The runs that count, by a check's name and whether they passed it."""
 
 _CHANCE = Fraction(1, 20)
 _FEWEST_TASKS = 6
 """With fewer tasks that moved, the sign-flip test cannot fall below 5%."""
 _CONTENT = {"situation_hash": "prompt or setup", "checks_hash": "checks", "world_digest": "world"}
-"""What must be the same on both sides: a field of a row, and its name."""
+"""What must be the same on both sides: a field of a `TaskVersion`, and its name."""
 
 
 class Move(Report):
@@ -196,10 +199,10 @@ def _pair(
     """Rules may differ, since that is one thing to compare. Nothing else in a task may."""
     ours, theirs = by_task(left), by_task(right)
     pairs, dropped = [], []
-    for task in by_task(left + right):
+    for task in by_task(own[0] for own in [*ours.values(), *theirs.values()]):
         pair = _apart(ours.get(task, []), theirs.get(task, []))
-        firsts = [own[0] for own in pair if own]
-        parts = [_CONTENT[f] for f in _CONTENT if len({getattr(row, f) for row in firsts}) > 1]
+        firsts = [own[0].task_version for own in pair if own]
+        parts = [_CONTENT[f] for f in _CONTENT if len({getattr(one, f) for one in firsts}) > 1]
         if absent := [name for name, own in zip(names, pair, strict=True) if not own]:
             reason = f"{absent[0]} did not run it"
         elif blank := [name for name, own in zip(names, pair, strict=True) if not score(own)[1]]:
@@ -261,14 +264,16 @@ def _move(name: str, scores: Sequence[tuple[Score, Score]], failing: Pair) -> Mo
 
 
 def _failing(pair: Pair, dimension: str | None) -> Pair:
-    one, other = ([row for row in own if _score([row], dimension) == (0, 1)] for own in pair)
+    unpassed = ([row for row in own if dimension or row.outcome != "pass"] for own in pair)
+    one, other = ([row for row in own if _score([row], dimension) == (0, 1)] for own in unpassed)
     return one, other
 
 
 def _task_move(pair: Pair, dimension: str | None) -> TaskMove | None:
     first = next(row for row in pair[0] if row.counts)
     asked = [mark.name for mark in first.marks if dimension in (None, mark.dimension)]
-    checks = [move for name in asked if (move := _check_move(name, pair))]
+    results = [_by_result(own) for own in pair]
+    checks = [move for name in asked if (move := _check_move(name, results))]
     scores = _score(pair[0], dimension), _score(pair[1], dimension)
     if not checks and not _lean([scores]):
         return None
@@ -276,12 +281,16 @@ def _task_move(pair: Pair, dimension: str | None) -> TaskMove | None:
     return TaskMove(**dict(move), code=first.code, checks=checks)
 
 
-def _check_move(name: str, pair: Pair) -> Move | None:
-    def those(some: list[RunRow], passed: bool) -> list[RunRow]:
-        wanted = name, passed
-        return [r for r in some if r.counts and any((m.name, m.passed) == wanted for m in r.marks)]
+def _by_result(some: Sequence[RunRow]) -> ByResult:
+    found: ByResult = defaultdict(list)
+    for row in some:
+        for mark in row.marks if row.counts else ():
+            found[mark.name, mark.passed].append(row)
+    return found
 
-    good, bad = ([those(own, passed) for own in pair] for passed in (True, False))
+
+def _check_move(name: str, results: Sequence[ByResult]) -> Move | None:
+    good, bad = ([own[name, passed] for own in results] for passed in (True, False))
     one, other = ((len(good[at]), len(good[at]) + len(bad[at])) for at in (0, 1))
     return _move(name, [(one, other)], (bad[0], bad[1])) if _lean([(one, other)]) else None
 
@@ -333,12 +342,13 @@ def _conclusion(
 def _notes(
     names: tuple[str, str], left: list[RunRow], right: list[RunRow], pairs: Sequence[Pair]
 ) -> list[str]:
-    notes = []
-    for setting in SETTINGS:
-        one, other = values_of(left, setting), values_of(right, setting)
+    notes, values = [], [setting_values(left), setting_values(right)]
+    for setting in values[0]:
+        one, other = (sorted(own[setting]) for own in values)
         if one and other and one != other:
             notes.append(f"The {setting} differs: {listed(one)} for A, {listed(other)} for B.")
-    if ruled := sum(one[0].rules_digest != other[0].rules_digest for one, other in pairs):
+    rules = [{own[0].task_version.rules_digest for own in pair} for pair in pairs]
+    if ruled := sum(len(digests) > 1 for digests in rules):
         notes.append(f"The rules differ, on {plural(ruled, 'task')}.")
-    sides = zip(names, (left, right), strict=True)
+    sides = zip(names, values, strict=True)
     return notes + [f"{name}: {note}" for name, own in sides for note in mixtures(own)]

@@ -2,10 +2,8 @@
 
 import time
 
-from app.reports.history import read_history
 from app.reports.overriding import signed
-from app.reports.reruns import unfinished
-from app.reports.rows import rows
+from app.reports.reruns import family, unfinished
 from app.reports.summary import Report
 from app.store import batches, discards
 from app.store.database import Database
@@ -24,9 +22,7 @@ class Discarded(Report):
 def discard(database: Database, id: str, by: str, reason: str, *, undo: bool = False) -> Discarded:
     by, reason = signed("A discard", by, reason)
     id = batches.get(database, id).id
-    suites = {row.suite for row in rows(database, batch_id=id)}
-    every = (share for suite in suites for share in read_history(database, suite).shares)
-    own = [share for share in every if id in (share.batch.id, share.first_batch)]
+    own = family(database, id)
     said = [one for one in discards.every(database) if one.batch_id == id]
     if undo != bool(said and not said[-1].undone):
         state = "is not discarded" if undo else "is discarded already"

@@ -7,7 +7,6 @@ from typing import Literal
 
 from app.reports.history import History, ModelBatch
 from app.reports.rows import RunRow
-from app.store.models import is_control
 from graders.marks import Mark
 from prompts.library import Library, Listed, TaskVersion, natural
 from prompts.suite import Suite
@@ -74,12 +73,11 @@ class Edition:
 
 def edition_in(library: Library, history: History, unread: str | None = None) -> Edition:
     """The suite as it stands, with every task that has been run and is not retired."""
-    suite, ran = library.suite(history.suite), _last_runs(history, library.in_langfuse)
+    suite = library.suite(history.suite)
+    ran = history.last_runs_in_langfuse if library.in_langfuse else history.last_runs
+    present = {one.task.name: one for one in library.tasks if one.task.config.suite == suite.name}
     members = {name: EditionTask(name, "absent") for name in library.names_in(suite.name)}
-    gone = ran.keys() - {
-        one.task.name for one in library.tasks if one.task.config.suite == suite.name
-    }
-    members |= {name: _as_run(history, ran[name], "gone") for name in gone}
+    members |= {name: _as_run(history, ran[name], "gone") for name in ran.keys() - present}
     broken = [one for one in library.broken if one.suite == suite.name]
     members |= {
         one.name: EditionTask(one.name, "unreadable")
@@ -87,12 +85,11 @@ def edition_in(library: Library, history: History, unread: str | None = None) ->
         if not suite.has_retired(one.code)
     }
     codes = Counter(listed.task.config.code.casefold() for listed in library.tasks)
-    for listed in library.tasks:
-        name, config = listed.task.name, listed.task.config
-        if config.suite == suite.name:
-            word = config.code if codes[config.code.casefold()] == 1 else ""
-            member = _as_listed(library, listed, history)
-            members[name] = replace(member, number=listed.version, word=word)
+    for name, listed in present.items():
+        code = listed.task.config.code
+        word = code if codes[code.casefold()] == 1 else ""
+        member = _as_listed(library, listed, history)
+        members[name] = replace(member, number=listed.version, word=word)
     kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
     folder = str(library.folder.absolute()) if library.folder else None
     return Edition(suite, _ordered(kept), library.source, folder, library.in_langfuse, unread)
@@ -102,10 +99,8 @@ def edition_last_run(history: History, last: ModelBatch) -> Edition:
     """For when the source cannot be read: the suite as a batch found it."""
     plan, suite = last.batch.plan, history.pinned_suite(last.rows[0].suite_digest)
     members = {name: EditionTask(name, "absent") for name in plan.suites.get(suite.name, [])}
-    members |= {
-        n: _as_run(history, row, "present")
-        for n, row in _last_runs(history, plan.in_langfuse).items()
-    }
+    ran = history.last_runs_in_langfuse if plan.in_langfuse else history.last_runs
+    members |= {name: _as_run(history, row, "present") for name, row in ran.items()}
     kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
     return Edition(suite, _ordered(kept), plan.source, plan.folder, plan.in_langfuse)
 
@@ -116,27 +111,6 @@ def as_drafted(edition: Edition, history: History, shares: Sequence[ModelBatch])
     members = {member.name: member for member in edition.members}
     members |= {name: _as_run(history, row, "present") for name, row in last.items()}
     return replace(edition, members=_ordered(list(members.values())))
-
-
-def _last_runs(history: History, in_langfuse: bool) -> dict[str, RunRow]:
-    """For each task that has been run. A veto keeps its task in, though its batch is discarded.
-
-    To a suite that stands in Langfuse, what was run from files is a draft.
-    """
-
-    def its_own(share: ModelBatch) -> bool:
-        return share.official and (share.batch.plan.in_langfuse or not in_langfuse)
-
-    official = [share for share in history.shares if its_own(share)]
-    models = [share for share in official if not is_control(share.candidate.model)]
-    last = {row.task: row for share in models or official for row in share.serious}
-    # Reruns take old versions, and other rules hide the world's own.
-    for share in sorted(
-        filter(its_own, history.official),
-        key=lambda s: (s.candidate.rules is None, not s.batch.plan.rerun),
-    ):
-        last |= {row.task: row for row in share.rows if row.counts or row.disputed}
-    return last
 
 
 def _as_run(history: History, row: RunRow, state: State) -> EditionTask:
@@ -151,7 +125,7 @@ def _as_listed(library: Library, listed: Listed, history: History) -> EditionTas
         if task.config.world in library.world_files:
             return EditionTask(task.name, "unreadable", task)
     # Langfuse holds only a world's name, and the machine that asks the gate may lack its files.
-    last = _last_runs(history, in_langfuse=False).get(task.name)
+    last = history.last_runs.get(task.name)
     version = last and last.task_version._replace(
         situation_hash=task.situation_hash, checks_hash=task.checks_hash
     )

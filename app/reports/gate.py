@@ -2,7 +2,6 @@
 
 import datetime
 from collections import Counter
-from operator import attrgetter
 
 from app.reports import overriding
 from app.reports.changes import changes
@@ -13,7 +12,7 @@ from app.reports.overriding import OverrideView
 from app.reports.phrases import day, moment
 from app.reports.preliminary import preliminary
 from app.reports.reasons import Reason, grounds
-from app.reports.rows import grouped, score
+from app.reports.rows import grouped, score, task_scores
 from app.reports.settling import settle
 from app.reports.sources import Sources
 from app.reports.standing import BoardRow, Standing, entrants, stand
@@ -165,7 +164,14 @@ def _share(database: Database, history: History, model: str, id: str) -> ModelBa
     return found[id]
 
 
-def gate_report(database: Database, standing: Standing, domain: str | None = None) -> GateReport:
+def gate_report(
+    database: Database,
+    standing: Standing,
+    domain: str | None = None,
+    *,
+    caveats: list[str] | None = None,
+) -> GateReport:
+    """`caveats` are what makes it preliminary, if the caller has worked those out already."""
     decision, edition, some = standing.decision, standing.edition, standing.rows
     late = timeouts(some, standing.history.by_model[standing.model])
     why = grounds(standing, late)
@@ -183,7 +189,7 @@ def gate_report(database: Database, standing: Standing, domain: str | None = Non
         never_passed=[task for task, (passes, counted) in scores.items() if counted and not passes],
         missing={one.task: one.missing for one in standing.pools if one.missing},
         stale=[row.id for row in standing.stale],
-        preliminary=preliminary(database, standing),
+        preliminary=preliminary(database, standing) if caveats is None else caveats,
         vetoed=bool(standing.vetoes),
         timeouts_alone=decision.timeouts_alone,
         timeouts=late,
@@ -214,8 +220,7 @@ def _earlier(standing: Standing) -> list[EarlierBatch]:
     for share in reversed(standing.history.by_model[standing.model]):
         id = share.batch.id
         if id != standing.last_batch.id and (id in pooled or id in vetoes):
-            tasks = grouped(pooled.get(id, ()), attrgetter("task")).values()
-            rate = mean_rate([score(own) for own in tasks])
+            rate = mean_rate([*task_scores(pooled.get(id, ())).values()])
             found.append(
                 EarlierBatch(
                     batch_id=id,
@@ -256,4 +261,4 @@ def _notes(standing: Standing) -> list[str]:
         )
     if {run.id for run, _ in standing.vetoes} - standing.carried and not is_control(standing.model):
         notes.append(" ".join(overriding.VETO_ADVICE))
-    return notes + mixtures(standing.rows)
+    return notes + mixtures(standing.settings)

@@ -1,17 +1,18 @@
 """All that is stored of one suite: its runs, and the batches that they came from."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache, partial
 from operator import attrgetter
 
 from app.reports.candidates import Candidate
-from app.reports.rows import RunRow, grouped, rows
-from app.store import batches, blobs, discards, proofs
+from app.reports.rows import RunRow, grouped, rows, task_scores
+from app.store import batches, blobs, discards, proofs, queries
 from app.store.database import Database
 from app.store.discards import Discard
 from app.store.models import is_control
 from app.store.records import Batch
+from graders.statistics import Score
 from prompts.suite import Suite
 from prompts.task import Task
 
@@ -48,6 +49,18 @@ class ModelBatch:
     @cached_property
     def speaks(self) -> bool:
         return any(row.counts or row.disputed for row in self.rows)
+
+    @cached_property
+    def ended(self) -> bool:
+        return all(row.outcome for row in self.rows)
+
+    @cached_property
+    def scores(self) -> dict[str, Score]:
+        return task_scores(self.rows)
+
+    @cached_property
+    def proof_keys(self) -> set[str]:
+        return {row.proof_key for row in self.rows}
 
     @property
     def official(self) -> bool:
@@ -87,6 +100,27 @@ class History:
         models = [share for share in own if not is_control(share.candidate.model)]
         return [s for s in models if s.speaks] or [s for s in own if s.speaks] or own
 
+    @cached_property
+    def last_runs(self) -> dict[str, RunRow]:
+        """For each task that has been run. A veto keeps its task in, though it was discarded."""
+        return self._last_runs([share for share in self.shares if share.official])
+
+    @cached_property
+    def last_runs_in_langfuse(self) -> dict[str, RunRow]:
+        """The same for a suite that stands there, to which what was run from files is a draft."""
+        return self._last_runs([s for s in self.shares if s.official and s.batch.plan.in_langfuse])
+
+    def _last_runs(self, own: Sequence[ModelBatch]) -> dict[str, RunRow]:
+        models = [share for share in own if not is_control(share.candidate.model)]
+        last = {row.task: row for share in models or own for row in share.serious}
+        # Reruns take old versions, and other rules hide the world's own.
+        official = set(self.official)
+        telling = [share for share in own if share in official]
+        telling.sort(key=lambda s: (s.candidate.rules is None, not s.batch.plan.rerun))
+        for share in telling:
+            last |= {row.task: row for row in share.rows if row.counts or row.disputed}
+        return last
+
     def last_of(self, model: str) -> ModelBatch:
         """The batch that tells where a model takes the suite from."""
         own = self.by_model[model]
@@ -95,22 +129,43 @@ class History:
 
 
 def read_history(database: Database, suite: str) -> History:
-    every = rows(database, suite=suite)
-    known = {one.id: one for one in batches.where(database, id={row.batch_id for row in every})}
-    record = [one for one in discards.every(database) if one.batch_id in known]
+    ended = queries.batches_ended(database, suite)
+    over = frozenset(id for id in ended if ended[id])
+    shares = [
+        *_read_ended(database, suite, over, queries.amendments(database)),
+        *_read(database, suite, set(ended) - over),
+    ]
+    shares.sort(key=lambda share: share.batch.created_at)
+    record = [one for one in discards.every(database) if one.batch_id in ended]
     out = {one.batch_id: not one.undone for one in record}
-    shares = []
-    for (id, model), own in grouped(every, attrgetter("batch_id", "model")).items():
-        plan = known[id].plan
-        discarded = out.get(id, False) or bool(plan.rerun and out.get(plan.rerun.of))
-        candidate = Candidate.in_batch(plan, model, own[0].rules_digest)
-        shares.append(ModelBatch(known[id], candidate, own, discarded))
-    tried = proofs.get(database, {row.proof_key for row in every})
+    tried = proofs.get(database, {key for share in shares for key in share.proof_keys})
     return History(
         suite,
-        shares,
+        [
+            replace(s, discarded=True) if out.get(s.batch.id) or out.get(s.first_batch) else s
+            for s in shares
+        ],
         task=cache(partial(blobs.get_value, database, schema=Task)),
         pinned_suite=partial(blobs.get_value, database, schema=Suite),
         idle_passes={key: proof.idle_passes for key, proof in tried.items()},
         discards=record,
     )
+
+
+@lru_cache(4)
+def _read_ended(
+    database: Database, suite: str, ids: frozenset[str], amendments: tuple[int, ...]
+) -> list[ModelBatch]:
+    """`amendments` are counted before the read, so what is kept under them is never older."""
+    return _read(database, suite, set(ids))
+
+
+def _read(database: Database, suite: str, ids: set[str]) -> list[ModelBatch]:
+    if not ids:
+        return []
+    every = rows(database, suite=suite, batch_id=ids)
+    known = {one.id: one for one in batches.where(database, id=ids)}
+    return [
+        ModelBatch(known[id], Candidate.in_batch(known[id].plan, model, own[0].task_version), own)
+        for (id, model), own in grouped(every, attrgetter("batch_id", "model")).items()
+    ]

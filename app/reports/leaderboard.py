@@ -3,7 +3,6 @@
 import datetime
 from collections import Counter
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Literal
 
 from pydantic import PrivateAttr
@@ -14,10 +13,10 @@ from app.reports.history import History, read_history
 from app.reports.names import suite_named, suites_of
 from app.reports.phrases import moment
 from app.reports.preliminary import preliminary
-from app.reports.rows import RunRow, dimension_score, dimensions, grouped, score
+from app.reports.rows import RunRow, dimension_score, dimensions, grouped, score, task_scores
 from app.reports.sources import Sources
 from app.reports.standing import Standing, entrants, stand
-from app.reports.summary import Report, Summary, mixtures, values_of
+from app.reports.summary import Report, Summary, mixtures
 from app.store.database import Database
 from app.store.models import is_control
 from graders.gate import Ruling
@@ -105,11 +104,12 @@ class Board(Report):
     entries: list[BoardEntry]
     """Best first."""
     notes: list[str]
-    _standings: Sequence[Standing] = PrivateAttr(())
+    _caveats: dict[Standing, list[str]] = PrivateAttr({})
+    """For each entry that has a verdict: what makes it preliminary."""
 
     def gates(self, database: Database) -> dict[str, GateReport]:
         """The whole of each verdict, by the name of its entry."""
-        return {one.name: gate_report(database, one) for one in self._standings if not one.terms}
+        return {s.name: gate_report(database, s, caveats=own) for s, own in self._caveats.items()}
 
 
 class Leaderboard(Report):
@@ -149,16 +149,17 @@ def _board(
         standings += [
             stand(history, edition, one, today) for one in entrants(history, edition, model)
         ]
-    entries = [_entry(database, standing, by) for standing in standings]
+    caveats = {one: preliminary(database, one) for one in standings if not one.terms}
+    entries = [_entry(database, one, by, bool(caveats.get(one))) for one in standings]
     rivals = [entry for entry in entries if not (entry.control or entry.terms)]
     _rank(rivals)
     entries.sort(key=lambda e: (e.control, e.rank is None, bool(e.terms), -(e.rate or 0), e.name))
-    names = {entry.name for entry in rivals}
-    compared = [row for one in standings if one.name in names for row in one.rows]
+    compared = [one.settings for one in standings if not (is_control(one.model) or one.terms)]
     notes = [
-        f"The models' runs differ in {setting} ({', '.join(values)})."
+        f"The models' runs differ in {setting} ({', '.join(sorted(values))})."
         for setting in ("effort", "agent version", "judge")
-        if len(rivals) > 1 and len(values := values_of(compared, setting)) > 1
+        if len(rivals) > 1
+        and len(values := {value for own in compared for value in own[setting]}) > 1
     ]
     editions = [standing.edition for standing in standings]
     places = list(dict.fromkeys(edition.source for edition in editions))
@@ -176,7 +177,7 @@ def _board(
         entries=entries,
         notes=notes,
     )
-    board._standings = standings
+    board._caveats = caveats
     return board
 
 
@@ -192,11 +193,12 @@ def _rank(rivals: Sequence[BoardEntry]) -> None:
         entry.rank = 1 + sum((other.rate or 0) > (entry.rate or 0) for other in whole)
 
 
-def _entry(database: Database, standing: Standing, by: Grouping | None) -> BoardEntry:
-    notes = mixtures(standing.rows)
-    if stale := {row.task for row in standing.outdated} & {
-        p.task for p in standing.pools if p.missing
-    }:
+def _entry(
+    database: Database, standing: Standing, by: Grouping | None, doubted: bool
+) -> BoardEntry:
+    notes = mixtures(standing.settings)
+    short = {one.task for one in standing.pools if one.missing}
+    if stale := {row.task for row in standing.outdated} & short:
         notes.append(
             f"Its runs of {plural(len(stale), 'task')} were of another version, and do not "
             "count. The gate gives the command that renews them."
@@ -211,7 +213,7 @@ def _entry(database: Database, standing: Standing, by: Grouping | None) -> Board
         date=moment(standing.last_batch.created_at),
         verdict=None if standing.terms else overriding.ruling(standing, recorded),
         overridden=any(one.applies for one in recorded),
-        preliminary=not standing.terms and bool(preliminary(database, standing)),
+        preliminary=doubted,
         vetoes=len({run.id for run, _ in standing.vetoes}),
         cells=[_cell(standing, one) for one in standing.pools if one.runs or one.left_out],
         groups=_groups(standing, by),
@@ -268,11 +270,11 @@ def _history(standing: Standing) -> list[Point]:
     points = []
     own = [s for s in standing.shares if s.batch.plan.draft == standing.entrant.draft]
     for first, *reruns in grouped(own, lambda share: share.first_batch).values():
-        some = [row for share in (first, *reruns) for row in share.rows]
-        scores = {task: score(own) for task, own in grouped(some, attrgetter("task")).items()}
+        again = [row for share in reruns for row in share.rows]
+        scores = task_scores([*first.rows, *again]) if again else first.scores
         offered = first.batch.plan.suites.get(standing.history.suite)
         whole = offered and all(scores.get(task, (0, 0))[1] for task in offered)
-        if whole and all(row.outcome for row in some):
+        if whole and all(share.ended for share in (first, *reruns)):
             points.append(
                 Point(
                     date=moment(first.batch.created_at),

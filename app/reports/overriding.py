@@ -35,7 +35,7 @@ class OverrideView(Report):
 
 def runs_digest(some: Sequence[RunRow]) -> str:
     """Of the runs' ids, then a colon, then of their grades."""
-    grades = [[row.outcome, [mark.passed for mark in row.marks]] for row in some]
+    grades = [(row.outcome, row.answers) for row in some]
     return f"{digest([row.id for row in some])}:{digest(grades)}"
 
 

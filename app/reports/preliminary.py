@@ -54,13 +54,8 @@ def preliminary(database: Database, standing: Standing) -> list[str]:
 
 def _judge(database: Database, some: Sequence[RunRow]) -> list[str]:
     """One run is read for each set of questions that a judge answered."""
-    kinds = {}
-    alike = {(row.judge, row.checks_hash, row.marks): row.id for row in some if row.judged}
-    for (judge, checks, marks), id in alike.items():
-        asked = tuple(m.name for m in marks if m.by == "judge" and m.passed is not None)
-        kinds[judge, checks, asked] = id
-    judged = runs.with_any(database, "id", kinds.values())
-    causes = uncalibrated(database, judged)
+    kinds = {(r.judge, r.task_version.checks_hash, r.judged): r.id for r in some if r.judged}
+    causes = uncalibrated(database, runs.with_any(database, "id", kinds.values()))
     controls = some if some and is_control(some[0].model) else ()
     if assumed := sum(mark.by == "assumed" for row in controls for mark in row.marks):
         causes.append(f"The judge's answer was only assumed for {plural(assumed, 'check')}.")

@@ -8,9 +8,10 @@ from app.store.database import Database
 
 
 def family(database: Database, batch_id: str) -> list[ModelBatch]:
+    """A batch's runs, with those of any reruns that follow it up."""
     suites = sorted({row.suite for row in rows(database, batch_id=batch_id)})
     every = (share for suite in suites for share in read_history(database, suite).shares)
-    return [share for share in every if share.first_batch == batch_id]
+    return [share for share in every if batch_id in (share.batch.id, share.first_batch)]
 
 
 def at_usual_time(shares: Sequence[ModelBatch]) -> list[RunRow]:
@@ -27,5 +28,4 @@ def lost(shares: Sequence[ModelBatch]) -> list[RunRow]:
 
 def unfinished(shares: Sequence[ModelBatch]) -> list[str]:
     """The batches that have runs to go."""
-    going = (s.batch.id for s in shares if any(row.outcome is None for row in s.rows))
-    return list(dict.fromkeys(going))
+    return list(dict.fromkeys(share.batch.id for share in shares if not share.ended))

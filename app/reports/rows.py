@@ -1,6 +1,7 @@
 """Runs as reports read them: narrowly, and each knowing whether it counts."""
 
 import functools
+import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import attrgetter
@@ -25,6 +26,13 @@ class RunRow(NamedTuple):
     id: str
     batch_id: str
     created_at: float
+    time_scale: float
+    rerun_of: str | None
+    questions: int | None
+    words: int | None
+    cost: float | None
+    seconds: float | None
+    # Many runs have these in common.
     task: str
     code: str
     suite: str
@@ -32,24 +40,15 @@ class RunRow(NamedTuple):
     version: int | None
     model: str
     effort: str | None
-    time_scale: float
     task_digest: str
     suite_digest: str
-    world_digest: str
-    rules_digest: str
-    situation_hash: str
-    checks_hash: str
     proof_key: str
     agent_version: str | None
     judge: str | None
-    rerun_of: str | None
     cause: Cause | None
-    questions: int | None
-    words: int | None
-    cost: float | None
-    seconds: float | None
-    contaminated: bool | None
+    task_version: TaskVersion
     # These come from `graded`.
+    contaminated: bool | None
     outcome: Outcome | None
     marks: tuple[Mark, ...]
     counts: bool
@@ -57,10 +56,12 @@ class RunRow(NamedTuple):
     disputed: bool
     """It would count, but people disagree about one of its checks."""
     vetoed: bool
+    answers: tuple[bool | None, ...]
+    """Whether each check passed."""
     scored: int
     """How many of its checks are."""
-    judged: int
-    """How many of those the judge decided."""
+    judged: tuple[str, ...]
+    """The names of those that the judge decided."""
     annotated: bool
     """A person has graded one of its checks."""
     stale: bool
@@ -74,19 +75,27 @@ class RunRow(NamedTuple):
     def label(self) -> str:
         return self.code or self.task
 
-    @property
-    def task_version(self) -> TaskVersion:
-        return TaskVersion._make(version_of(self))
+
+_OWN = RunRow._fields[: RunRow._fields.index("task")]
+_SHARED = RunRow._fields[len(_OWN) : RunRow._fields.index("task_version")]
 
 
-version_of = attrgetter(*TaskVersion._fields)
-"""A row's `task_version` as a plain tuple, which is much quicker to make."""
+def rows(database: Database, **wanted: object) -> list[RunRow]:
+    """Those whose columns hold these values, in the order of submission."""
+    packed = [*_SHARED, *TaskVersion._fields, "contaminated", "outcome"]
+    found = queries.runs_in_bulk(database, _OWN, packed, **wanted)
+    return [RunRow._make(row[:-4] + _shared(*row[-4:-2])) for row in found]
 
 
 @functools.lru_cache(4096)
-def graded(
-    contaminated: bool | None, outcome: Outcome | None, written: str
-) -> tuple[Outcome | None, tuple[Mark, ...], bool, bool, bool, int, int, bool, bool]:
+def _shared(packed: str, marks: str) -> tuple[object, ...]:
+    *values, contaminated, outcome = json.loads(packed)
+    version = TaskVersion(*values[len(_SHARED) :])
+    flag = None if contaminated is None else bool(contaminated)
+    return *values[: len(_SHARED)], version, *graded(flag, outcome, marks)
+
+
+def graded(contaminated: bool | None, outcome: Outcome | None, written: str) -> tuple[object, ...]:
     """The last fields of a row. A check that failed before an outage ended the run stays failed."""
     marks = read_marks(written)
     if outcome in LEFT_OUT and any(mark.passed is False for mark in marks):
@@ -94,16 +103,10 @@ def graded(
     counts = outcome is not None and outcome not in LEFT_OUT and not contaminated
     disputed = outcome == "ungraded" and not contaminated and any(m.disputed for m in marks)
     vetoed, annotated = any(m.vetoes for m in marks), any(m.by == "person" for m in marks)
-    deciders = [mark.by for mark in marks if mark.passed is not None]
-    judged, stale = deciders.count("judge"), any(mark.stale for mark in marks)
-    return outcome, marks, counts, disputed, vetoed, len(deciders), judged, annotated, stale
-
-
-def rows(database: Database, **wanted: str) -> list[RunRow]:
-    """Those whose columns hold these values, in the order of submission."""
-    stored = RunRow._fields[: RunRow._fields.index("marks") + 1]
-    found = queries.run_columns(database, stored, limit=None, **wanted)
-    return [RunRow._make(row[:-2] + graded(*row[-3:])) for row in found]
+    answers, stale = tuple(m.passed for m in marks), any(m.stale for m in marks)
+    judged = tuple(m.name for m in marks if m.by == "judge" and m.passed is not None)
+    checks = answers, len(answers) - answers.count(None), judged
+    return contaminated, outcome, marks, counts, disputed, vetoed, *checks, annotated, stale
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -122,6 +125,10 @@ def by_task(some: Iterable[RunRow]) -> dict[str, list[RunRow]]:
 def score(some: Sequence[RunRow]) -> Score:
     outcomes = [row.outcome for row in some if row.counts]
     return outcomes.count("pass"), len(outcomes)
+
+
+def task_scores(some: Iterable[RunRow]) -> dict[str, Score]:
+    return {task: score(own) for task, own in grouped(some, attrgetter("task")).items()}
 
 
 def dimension_score(some: Iterable[RunRow], dimension: str) -> Score:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from app.reports.candidates import Candidate
 from app.reports.editions import Edition, EditionTask, as_drafted
 from app.reports.history import History, ModelBatch
-from app.reports.rows import RunRow, version_of
-from app.reports.summary import Summary, summarise
+from app.reports.rows import RunRow
+from app.reports.summary import SettingValues, Summary, setting_values, summarise
 from app.store.records import Batch
 from graders.gate import Decision, decide
 from graders.pool import Pool, pool
@@ -54,8 +54,11 @@ class Standing:
     """The model's other failures of a serious check, which are no veto here."""
     doubts: Sequence[RunCheck]
     """The serious checks that nobody scored, or that people disagree about."""
-    idle_passes: Sequence[EditionTask]
-    """The tasks that an agent may pass by doing nothing, and that do not say so."""
+
+    @cached_property
+    def idle_passes(self) -> list[EditionTask]:
+        """The tasks that an agent may pass by doing nothing, and that do not say so."""
+        return [member for member, own in self.members if _idle_passes(self.history, member, own)]
 
     @cached_property
     def decision(self) -> Decision:
@@ -87,11 +90,15 @@ class Standing:
         return summarise(self.rows, self.edition.suite.repeats)
 
     @cached_property
+    def settings(self) -> SettingValues:
+        return setting_values(self.rows)
+
+    @cached_property
     def last_batch(self) -> Batch:
         """The newest that it rests on; failing that, the model's newest."""
         every = self.history.by_model[self.model]
-        counted = [row for row in self.rows if row.counts] or self.rows
-        ids = {self.first_batches[row.batch_id] for row in counted}
+        counted = {row.batch_id for row in self.rows if row.counts}
+        ids = {self.first_batches[id] for id in counted or {row.batch_id for row in self.rows}}
         return next((s for s in reversed(every) if s.batch.id in ids), every[-1]).batch
 
     @cached_property
@@ -121,7 +128,7 @@ class Standing:
         """For each of the model's batches: itself, or the one whose runs it tries again."""
         return {s.batch.id: s.first_batch for s in self.history.by_model[self.model]}
 
-    @property
+    @cached_property
     def members(self) -> list[tuple[EditionTask, Pool[RunRow]]]:
         return list(zip(self.edition.members, self.pools, strict=True))
 
@@ -150,7 +157,7 @@ def stand(
     for share in shares:
         official = share.official
         for row in share.rows:
-            if version_of(row) == wanted.get(row.task) and (
+            if row.task_version == wanted.get(row.task) and (
                 official or not _ahead(row, members[row.task])
             ):
                 current[row.task].append(row)
@@ -159,22 +166,9 @@ def stand(
     repeats = edition.suite.repeats
     pools = [pool(m.name, m.checks, repeats, current[m.name]) for m in edition.members]
     vetoes, lapsed, disputes = _serious(history, edition, candidate, pools)
+    doubts = disputes + _unscored(pools)
     return Standing(
-        history,
-        edition,
-        entrant,
-        today,
-        shares=shares,
-        pools=pools,
-        outdated=outdated,
-        vetoes=vetoes,
-        lapsed=lapsed,
-        doubts=disputes + _unscored(pools),
-        idle_passes=[
-            member
-            for member, own in zip(edition.members, pools, strict=True)
-            if _idle_passes(history, member, own)
-        ],
+        history, edition, entrant, today, shares, pools, outdated, vetoes, lapsed, doubts
     )
 
 
@@ -210,7 +204,8 @@ def _ahead(row: RunRow, member: EditionTask) -> bool:
 
 
 def _same_situation(met: TaskVersion | None, row: RunRow) -> bool:
-    return met is not None and met._replace(checks_hash=row.checks_hash) == row.task_version
+    then = row.task_version
+    return met is not None and met._replace(checks_hash=then.checks_hash) == then
 
 
 def _serious(
@@ -256,7 +251,7 @@ def _would_fail_today(
     met = _met(member, candidate)
     if member.task is None or met is None or not _same_situation(met, row):
         return False
-    if met.checks_hash == row.checks_hash:
+    if met == row.task_version:
         return True
     then = next(check for check in history.task(row.task_digest).checks if check.name == name)
     asked = then.must, then.never, then.turn

@@ -80,7 +80,7 @@ def summarise(some: Sequence[RunRow], repeats: int = 1) -> Summary:
         contaminated=sum(flags) if flags else None,
         unchecked=len(counted) - flags.count(False),
         checks=sum(map(attrgetter("scored"), some)),
-        judged=sum(map(attrgetter("judged"), some)),
+        judged=sum(len(row.judged) for row in some),
     )
 
 
@@ -89,26 +89,29 @@ def _mean(values: Sequence[float | None]) -> float | None:
     return sum(known) / len(known) if known else None
 
 
-SETTINGS = {
-    "effort": "effort",
-    "agent version": "agent_version",
-    "judge": "judge",
-    "time scale": "time_scale",
-}
-"""What is the same for all tasks, in runs that are alike: the field of a row, by its name."""
+SettingValues = dict[str, set[str]]
+"""By the name of a setting that is the same for all tasks, in runs that are alike."""
 
 
-def values_of(some: Sequence[RunRow], setting: str) -> list[str]:
+def setting_values(some: Sequence[RunRow]) -> SettingValues:
     """Among the runs that count. A judge that was asked nothing made no difference."""
-    seen = set(map(attrgetter(SETTINGS[setting], "counts", "judged"), some))
-    values = {value for value, counts, judged in seen if counts and (judged or setting != "judge")}
-    return sorted(f"{v:g}" if isinstance(v, float) else str(v or "none") for v in values)
+    seen = {
+        (row.effort, row.agent_version, row.judge, row.time_scale, bool(row.judged))
+        for row in some
+        if row.counts
+    }
+    return {
+        "effort": {effort or "none" for effort, *_ in seen},
+        "agent version": {version or "none" for _, version, *_ in seen},
+        "judge": {judge or "none" for *_, judge, _, asked in seen if asked},
+        "time scale": {f"{scale:g}" for *_, scale, _ in seen},
+    }
 
 
-def mixtures(some: Sequence[RunRow]) -> list[str]:
+def mixtures(values: SettingValues) -> list[str]:
     """What may differ among one candidate's runs, in words."""
     return [
-        f"These runs differ in {setting}: {', '.join(values)}."
+        f"These runs differ in {setting}: {', '.join(sorted(values[setting]))}."
         for setting in ("agent version", "judge")
-        if len(values := values_of(some, setting)) > 1
+        if len(values[setting]) > 1
     ]

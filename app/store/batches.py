@@ -42,8 +42,7 @@ def with_key(database: Database, key: str) -> Batch | None:
 
 
 def get(database: Database, id: str) -> Batch:
-    found = where(database, id=clean(id))
-    if not found:
+    if not (found := where(database, id=clean(id))):
         raise NotFound(f"There is no batch {clean(id)} in {database.name}. Check the id.")
     return found[0]
 
@@ -53,57 +52,47 @@ def where(
 ) -> list[Batch]:
     """Newest first. `wanted` is as for `queries.matching`."""
     query = batches.select().where(*matching(batches, wanted)).order_by(batches.c.created_at.desc())
-    with database.read() as connection:
-        rows = connection.execute(query.limit(limit).offset(offset)).mappings()
-        return [Batch.model_validate(row) for row in rows]
+    return database.records(Batch, query.limit(limit).offset(offset))
 
 
 def count(database: Database) -> int:
-    with database.read() as connection:
-        return connection.execute(sa.select(sa.func.count()).select_from(batches)).scalar_one()
+    return int(database.column(sa.select(sa.func.count()).select_from(batches))[0])
 
 
 def replacing(database: Database, id: str) -> list[str]:
     """The batches that ran this one's left-out runs again."""
     rerun = batches.c.plan["rerun"]
     again = rerun["kind"].as_string() == "left_out", rerun["of"].as_string() == id
-    with database.read() as connection:
-        return list(connection.scalars(sa.select(batches.c.id).where(*again)))
+    return database.column(sa.select(batches.c.id).where(*again))
 
 
 def pause(database: Database, ids: Collection[str]) -> None:
     """Keep servers and workers off them. One that was stopped is left to end."""
     going = sa.exists().where(runs.c.batch_id == batches.c.id, runs.c.outcome.is_(None))
     these = batches.update().where(batches.c.id.in_(ids), batches.c.stop_cause.is_(None), going)
-    with database.write() as connection:
-        connection.execute(these.values(paused=True))
+    database.change(these.values(paused=True))
     log.info("Paused: %s.", ", ".join(ids))
 
 
 def resume(database: Database, ids: Collection[str]) -> None:
-    with database.write() as connection:
-        connection.execute(batches.update().where(batches.c.id.in_(ids)).values(paused=False))
+    database.change(batches.update().where(batches.c.id.in_(ids)).values(paused=False))
 
 
 def is_paused(database: Database, id: str) -> bool:
-    with database.read() as connection:
-        return bool(connection.scalar(sa.select(batches.c.paused).where(batches.c.id == id)))
+    return any(database.column(sa.select(batches.c.paused).where(batches.c.id == id)))
 
 
 def paused_runs(database: Database, run_ids: Collection[str]) -> list[str]:
     """Those of these runs whose batch is paused."""
     query = sa.select(runs.c.id).join_from(runs, batches).where(batches.c.paused)
-    with database.read() as connection:
-        return list(connection.scalars(query.where(runs.c.id.in_(run_ids))))
+    return database.column(query.where(runs.c.id.in_(run_ids)))
 
 
 def take_back(database: Database, run_ids: Collection[str]) -> None:
     """Void the tickets of those that are paused and in play: their agents stop, and they wait."""
     if paused := paused_runs(database, run_ids):
         in_play = runs.c.evidence_digest.is_(None) & runs.c.outcome.is_(None)
-        with database.write() as connection:
-            these = runs.update().where(runs.c.id.in_(paused), in_play)
-            connection.execute(these.values(started_at=None))
+        database.change(runs.update().where(runs.c.id.in_(paused), in_play).values(started_at=None))
 
 
 def stop(
@@ -116,17 +105,10 @@ def stop(
     log.info("Batch %s is being stopped: %s.", get(database, id).id, cause)
     unfinished = (runs.c.batch_id == id) & runs.c.outcome.is_(None)
     unplayed = runs.c.started_at if workers.alive(database) else runs.c.evidence_digest
-    with database.write() as connection:
-        still_going = sa.exists().where(unfinished)
-        going = batches.update().where(batches.c.id == id, batches.c.stop_cause.is_(None))
-        connection.execute(going.where(still_going).values(stop_cause=cause, paused=False))
-        waiting = runs.update().where(unfinished, unplayed.is_(None))
-        connection.execute(
-            waiting.values(
-                outcome="cancelled",
-                cause=cause,
-                detail=clean(detail),
-                ended_at=database.now(),
-                trace_id=None,
-            )
-        )
+    going = batches.update().where(batches.c.id == id, batches.c.stop_cause.is_(None))
+    waiting = runs.update().where(unfinished, unplayed.is_(None))
+    ending = {"outcome": "cancelled", "cause": cause, "detail": clean(detail), "trace_id": None}
+    database.change(
+        going.where(sa.exists().where(unfinished)).values(stop_cause=cause, paused=False),
+        waiting.values(ended_at=database.now(), **ending),
+    )

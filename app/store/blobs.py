@@ -29,9 +29,8 @@ def put_value(database: Database, connection: sa.Connection, value: Strict) -> s
 
 
 def get(database: Database, name: str) -> bytes:
-    with database.read() as connection:
-        found = connection.execute(sa.select(blobs.c.data).where(blobs.c.digest == name))
-        return zlib.decompress(found.scalar_one())
+    [data] = database.column(sa.select(blobs.c.data).where(blobs.c.digest == name))
+    return zlib.decompress(data)
 
 
 def get_value(database: Database, name: str, schema: type[S]) -> S:

@@ -5,7 +5,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from app.store.database import Database
-from app.store.records import Grade, Record
+from app.store.records import Record
 from app.store.tables import annotations, calibrations, grades, runs
 from graders.verdicts import Verdict
 
@@ -44,16 +44,13 @@ class Calibration(Record):
 
 
 def add(database: Database, calibration: Calibration) -> None:
-    with database.write() as connection:
-        connection.execute(calibrations.insert(), calibration.model_dump(mode="json"))
+    database.change(calibrations.insert().values(calibration.model_dump(mode="json")))
 
 
 def of(database: Database, judge: str, labels: Labels) -> list[Calibration]:
     """Oldest first."""
-    query = calibrations.select().order_by(calibrations.c.id)
-    query = query.where(calibrations.c.judge == judge, calibrations.c.labels == labels)
-    with database.read() as connection:
-        return [Calibration.model_validate(row) for row in connection.execute(query).mappings()]
+    query = calibrations.select().filter_by(judge=judge, labels=labels).order_by(calibrations.c.id)
+    return database.records(Calibration, query)
 
 
 def graded_answers(
@@ -63,30 +60,24 @@ def graded_answers(
     query = sa.select(grades, runs.c.task).join_from(grades, runs).where(grades.c.judge == judge)
     if annotated:
         query = query.where(grades.c.run_id.in_(sa.select(annotations.c.run_id)))
-    with database.read() as connection:
-        found = connection.execute(query.order_by(grades.c.id)).mappings()
-        rows = [(row["task"], Grade.model_validate(row)) for row in found]
     return [
-        (grade.created_at, JudgeAnswer.of(grade.run_id, task, verdict))
-        for task, grade in rows
-        for verdict in grade.verdicts
+        (grade.created_at, JudgeAnswer.of(grade.run_id, grade.task, verdict))
+        for grade in database.rows(query.order_by(grades.c.id))
+        for verdict in map(Verdict.model_validate, grade.verdicts)
         if verdict.by == "judge"
     ]
 
 
 def last_judge(database: Database) -> str | None:
     query = sa.select(grades.c.judge).where(grades.c.judge.is_not(None))
-    with database.read() as connection:
-        judge: str | None = connection.scalar(query.order_by(grades.c.id.desc()).limit(1))
-    return judge
+    return next(iter(database.column(query.order_by(grades.c.id.desc()).limit(1))), None)
 
 
 def last_graded(database: Database) -> list[str]:
     """For each task, the digest that its newest grade was made with."""
     newest = sa.select(sa.func.max(grades.c.id)).join_from(grades, runs).group_by(runs.c.task)
     query = sa.select(grades.c.task_digest).where(grades.c.id.in_(newest.correlate(None)))
-    with database.read() as connection:
-        return list(connection.scalars(query))
+    return database.column(query)
 
 
 def stamp(database: Database) -> tuple[object, ...]:
@@ -97,5 +88,4 @@ def stamp(database: Database) -> tuple[object, ...]:
         sa.select(sa.func.max(calibrations.c.created_at)),
         sa.select(sa.func.count()).select_from(grades).where(regraded),
     ]
-    with database.read() as connection:
-        return tuple(connection.execute(sa.select(*(q.scalar_subquery() for q in counts))).one())
+    return tuple(database.rows(sa.select(*(q.scalar_subquery() for q in counts)))[0])

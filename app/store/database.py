@@ -3,15 +3,18 @@
 import contextlib
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
+from pydantic import BaseModel
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from sandbox.errors import BadInput, Fault
+
+R = TypeVar("R", bound=BaseModel)
 
 REVISION = "0002"
 _MIGRATION_LOCK = 0x6D69616469
@@ -62,6 +65,22 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    def rows(self, query: sa.Executable) -> Sequence[Any]:
+        with self.read() as connection:
+            return connection.execute(query).all()
+
+    def column(self, query: sa.Executable) -> list[Any]:
+        return [value for (value,) in self.rows(query)]
+
+    def records(self, schema: type[R], query: sa.Executable) -> list[R]:
+        with self.read() as connection:
+            return [schema.model_validate(row) for row in connection.execute(query).mappings()]
+
+    def change(self, *statements: sa.Executable) -> int:
+        """In one transaction. Gives the number of rows that they touched."""
+        with self.write() as connection:
+            return sum(connection.execute(statement).rowcount for statement in statements)
+
     def insert(self, table: sa.Table) -> Any:
         """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
         if self.is_sqlite:
@@ -69,6 +88,11 @@ class Database:
         from sqlalchemy.dialects import postgresql
 
         return postgresql.insert(table)
+
+    def upsert(self, table: sa.Table, **row: object) -> Any:
+        """An INSERT that overwrites these columns of any row with the same primary key."""
+        insert = self.insert(table).values(row)
+        return insert.on_conflict_do_update(index_elements=table.primary_key, set_=row)
 
     def now(self) -> sa.ColumnElement[float]:
         """The database's own clock, which all hosts share."""
@@ -79,8 +103,7 @@ class Database:
 
     def ping(self) -> None:
         """Raises `DatabaseDown` unless it answers."""
-        with self.read() as connection:
-            connection.exec_driver_sql("SELECT 1")
+        self.rows(sa.select(1))
 
     def close(self) -> None:
         self._engine.dispose()

@@ -15,12 +15,9 @@ class Discard(Record):
 
 
 def add(database: Database, discard: Discard) -> None:
-    with database.write() as connection:
-        connection.execute(discards.insert(), discard.model_dump())
+    database.change(discards.insert().values(discard.model_dump()))
 
 
 def every(database: Database) -> list[Discard]:
     """Oldest first."""
-    with database.read() as connection:
-        found = connection.execute(discards.select().order_by(discards.c.id)).mappings()
-        return [Discard.model_validate(row) for row in found]
+    return database.records(Discard, discards.select().order_by(discards.c.id))

@@ -34,19 +34,15 @@ class OutboxEntry(Record):
 
 def waiting(database: Database, batches: Collection[str] | None = None) -> list[OutboxEntry]:
     """Oldest first."""
-    query = sa.select(outbox, runs.c.batch_id, runs.c.task, runs.c.model, runs.c.trace_url).join(
-        runs
-    )
-    query = query.where(outbox.c.delivered_at.is_(None)).order_by(outbox.c.changed_at)
+    query = sa.select(outbox, runs.c.batch_id, runs.c.task, runs.c.model, runs.c.trace_url)
+    query = query.join(runs).where(outbox.c.delivered_at.is_(None)).order_by(outbox.c.changed_at)
     if batches is not None:
         query = query.where(runs.c.batch_id.in_(batches))
-    with database.read() as connection:
-        return [OutboxEntry.model_validate(row) for row in connection.execute(query).mappings()]
+    return database.records(OutboxEntry, query)
 
 
 def count_delivered(database: Database) -> int:
-    with database.read() as connection:
-        return connection.execute(sa.select(sa.func.count(outbox.c.delivered_at))).scalar_one()
+    return int(database.column(sa.select(sa.func.count(outbox.c.delivered_at)))[0])
 
 
 def claim(
@@ -63,9 +59,7 @@ def claim(
 
 def note(database: Database, entries: Collection[OutboxEntry], **values: Any) -> None:
     """Leaves alone an entry that has been claimed or regraded since it was read."""
-    with database.write() as connection:
-        for entry in entries:
-            connection.execute(_unchanged(entry).values(values))
+    database.change(*(_unchanged(entry).values(values) for entry in entries))
 
 
 def _unchanged(entry: OutboxEntry) -> sa.Update:

@@ -30,13 +30,10 @@ class Override(Record):
 
 
 def add(database: Database, override: Override) -> None:
-    with database.write() as connection:
-        connection.execute(overrides.insert(), override.model_dump())
+    database.change(overrides.insert().values(override.model_dump()))
 
 
 def of(database: Database, suite: str, model: str) -> list[Override]:
     """Oldest first."""
     query = overrides.select().filter_by(suite=suite, model=model)
-    with database.read() as connection:
-        found = connection.execute(query.order_by(overrides.c.id)).mappings()
-        return [Override.model_validate(row) for row in found]
+    return database.records(Override, query.order_by(overrides.c.id))

@@ -34,16 +34,13 @@ def put(database: Database, key: str, proof: Proof) -> None:
     known = get(database, [key]).get(key)
     if known and (known.status == "proven" or known.judged) and proof.status == "partly proven":
         return
-    values = {"created_at": time.time(), "proof": proof.model_dump(mode="json")}
-    insert = database.insert(proofs).values(key=key, **values)
-    with database.write() as connection:
-        connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_=values))
+    whole = proof.model_dump(mode="json")
+    database.change(database.upsert(proofs, key=key, created_at=time.time(), proof=whole))
 
 
 def get(database: Database, keys: Collection[str]) -> dict[str, Proof]:
-    with database.read() as connection:
-        rows = connection.execute(proofs.select().where(proofs.c.key.in_(keys)))
-        return {row.key: Proof.model_validate(row.proof) for row in rows}
+    rows = database.rows(proofs.select().where(proofs.c.key.in_(keys)))
+    return {row.key: Proof.model_validate(row.proof) for row in rows}
 
 
 def attach(database: Database, key: str, batch_id: str, task: str) -> None:
@@ -52,5 +49,4 @@ def attach(database: Database, key: str, batch_id: str, task: str) -> None:
     They may have been submitted, or copied by a rerun, before a probe was mended.
     """
     own = (runs.c.batch_id == batch_id) & (runs.c.task == task) & runs.c.ended_at.is_(None)
-    with database.write() as connection:
-        connection.execute(runs.update().where(own, runs.c.proof_key != key).values(proof_key=key))
+    database.change(runs.update().where(own, runs.c.proof_key != key).values(proof_key=key))

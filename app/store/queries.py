@@ -1,14 +1,16 @@
 """The queries that reports and workers ask, by the names and values of columns."""
 
 from collections.abc import Collection, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import sqlalchemy as sa
 
 from app.store.database import Database
-from app.store.tables import batches, runs
+from app.store.tables import annotations, batches, grades, runs
 
 _MEASURES = ("cost", "seconds")
+_GOING = sa.select(runs.c.batch_id).where(runs.c.outcome.is_(None)).correlate(None)
 
 
 def matching(table: sa.Table, wanted: Mapping[str, object]) -> list[sa.ColumnElement[bool]]:
@@ -22,28 +24,54 @@ def matching(table: sa.Table, wanted: Mapping[str, object]) -> list[sa.ColumnEle
 def run_columns(
     database: Database, names: Sequence[str], *, limit: int | None = None, **wanted: object
 ) -> Sequence[Any]:
-    """Some columns of the runs, in the order of submission. A measure counts as a column."""
-    columns = [runs.c.measures[n].as_float() if n in _MEASURES else runs.c[n] for n in names]
-    query = sa.select(*columns).where(*matching(runs, wanted))
-    with database.read() as connection:
-        return connection.execute(
-            query.order_by(runs.c.created_at, runs.c.position).limit(limit)
-        ).all()
+    """Some columns of the runs, in the order of submission."""
+    query = sa.select(*runs.c[tuple(names)]).where(*matching(runs, wanted))
+    return database.rows(query.order_by(runs.c.created_at, runs.c.position).limit(limit))
+
+
+def runs_in_bulk(
+    database: Database, own: Sequence[str], shared: Sequence[str], **wanted: object
+) -> list[Any]:
+    """For each run, in the order of submission: its `own` columns, of which a measure is one,
+    its `shared` ones as one JSON array, and its marks. Its place in that order follows them.
+
+    The driver's time goes by the number of values, and a database is slow to sort wide rows.
+    """
+    columns = [runs.c.measures[n].as_float() if n in _MEASURES else runs.c[n] for n in own]
+    array = sa.func.json_array if database.is_sqlite else sa.func.json_build_array
+    packed = sa.cast(array(*runs.c[tuple(shared)]), sa.Text)
+    query = sa.select(*columns, packed, runs.c.marks, runs.c.created_at, runs.c.position)
+    return sorted(database.rows(query.where(*matching(runs, wanted))), key=itemgetter(-2, -1))
 
 
 def run_counts(database: Database, names: Sequence[str], **wanted: object) -> Sequence[Any]:
     """For each set of these columns' values: those, how many runs have them, and how many began."""
     keys = [runs.c[name] for name in names]
     query = sa.select(*keys, sa.func.count(), sa.func.count(runs.c.started_at))
-    with database.read() as connection:
-        return connection.execute(query.where(*matching(runs, wanted)).group_by(*keys)).all()
+    return database.rows(query.where(*matching(runs, wanted)).group_by(*keys))
 
 
-def suites_and_models(database: Database) -> list[tuple[str, str]]:
+def batches_ended(database: Database, suite: str) -> dict[str, bool]:
+    """For each batch that has runs of a suite: whether all its runs, of any suite, have ended."""
+    query = sa.select(runs.c.batch_id, runs.c.batch_id.not_in(_GOING)).filter_by(suite=suite)
+    return dict(database.rows(query.group_by(runs.c.batch_id)))
+
+
+def amendments(database: Database) -> tuple[int, ...]:
+    """Rises with every change to what reports read of a batch that has ended, and never falls.
+
+    Its runs change only in the transaction that appends an annotation or a grade.
+    """
+    count = sa.select(sa.func.count())
+    going = count.select_from(grades.join(runs)).where(runs.c.batch_id.in_(_GOING))
+    graded = count.select_from(grades).scalar_subquery() - going.scalar_subquery()
+    [counts] = database.rows(sa.select(graded, count.select_from(annotations).scalar_subquery()))
+    return tuple(counts)
+
+
+def suites_and_models(database: Database) -> Sequence[tuple[str, str]]:
     """Each suite with each model that has run it. An index has this order, which keeps it quick."""
-    with database.read() as connection:
-        found = connection.execute(sa.select(runs.c.suite, runs.c.model).distinct())
-        return [(row.suite, row.model) for row in found]
+    return database.rows(sa.select(runs.c.suite, runs.c.model).distinct())
 
 
 def work_to_do(database: Database) -> list[tuple[str, str]]:
@@ -51,9 +79,7 @@ def work_to_do(database: Database) -> list[tuple[str, str]]:
     query = sa.select(runs.c.batch_id, runs.c.model).join_from(runs, batches)
     query = query.where(runs.c.outcome.is_(None), ~batches.c.paused)
     query = query.group_by(runs.c.batch_id, runs.c.model)
-    with database.read() as connection:
-        ordered = query.order_by(sa.func.min(runs.c.created_at), runs.c.model)
-        return [(row.batch_id, row.model) for row in connection.execute(ordered)]
+    return list(database.rows(query.order_by(sa.func.min(runs.c.created_at), runs.c.model)))
 
 
 def newest_runs(
@@ -63,17 +89,15 @@ def newest_runs(
     conditions = matching(runs, wanted)
     page = sa.select(runs.c.id).where(*conditions).limit(limit).offset(offset)
     total = sa.select(sa.func.count()).select_from(runs).where(*conditions)
-    with database.read() as connection:
-        ids = connection.scalars(page.order_by(runs.c.created_at.desc(), runs.c.position))
-        return list(ids), connection.execute(total).scalar_one()
+    ids = database.column(page.order_by(runs.c.created_at.desc(), runs.c.position))
+    return ids, database.column(total)[0]
 
 
 def runs_called(database: Database, word: str) -> list[str]:
     """The ids of the runs whose suite, code, task or batch is this word, in any case."""
     names = (runs.c.suite, runs.c.code, runs.c.task, runs.c.batch_id)
     called = sa.or_(*(sa.func.lower(column) == sa.func.lower(word) for column in names))
-    with database.read() as connection:
-        return list(connection.scalars(sa.select(runs.c.id).where(called)))
+    return database.column(sa.select(runs.c.id).where(called))
 
 
 def judged_runs(database: Database, **wanted: object) -> Collection[Any]:
@@ -81,5 +105,4 @@ def judged_runs(database: Database, **wanted: object) -> Collection[Any]:
     annotated = runs.c.marks.contains('"person"')
     verdicts = sa.type_coerce(sa.case((annotated, runs.c.verdicts)), runs.c.verdicts.type)
     query = sa.select(runs.c.id, runs.c.marks, verdicts).where(*matching(runs, wanted))
-    with database.read() as connection:
-        return connection.execute(query.where(runs.c.marks.contains('"judge"') | annotated)).all()
+    return database.rows(query.where(runs.c.marks.contains('"judge"') | annotated))

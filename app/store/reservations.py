@@ -35,15 +35,13 @@ def reserve(database: Database, id: str, batch_id: str, dollars: float, budget: 
         if spent + (connection.execute(others).scalar() or 0) >= budget:
             return "wait"
         values = {"dollars": dollars, "expires_at": database.now() + LEASE_SECONDS}
-        insert = database.insert(reservations).values(id=id, batch_id=batch_id, **values)
-        connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=values))
+        connection.execute(database.upsert(reservations, id=id, batch_id=batch_id, **values))
     return "held"
 
 
 def renew(database: Database, id: str) -> None:
     held = reservations.update().where(reservations.c.id == id)
-    with database.write() as connection:
-        connection.execute(held.values(expires_at=database.now() + LEASE_SECONDS))
+    database.change(held.values(expires_at=database.now() + LEASE_SECONDS))
 
 
 def settle(database: Database, id: str, batch_id: str, dollars: float) -> None:

@@ -56,9 +56,7 @@ def _select(
     database: Database, *conditions: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[Run]:
     query = runs.select().where(*conditions).order_by(runs.c.created_at, runs.c.position)
-    with database.read() as connection:
-        rows = connection.execute(query.limit(limit)).mappings()
-        return [Run.model_validate(row) for row in rows]
+    return database.records(Run, query.limit(limit))
 
 
 def of_batch(database: Database, batch_id: str) -> Iterator[Run]:
@@ -97,24 +95,20 @@ def states_of(database: Database, run: Run) -> States:
 def grades_of(database: Database, run_id: str) -> list[Grade]:
     """Oldest first."""
     query = grades.select().where(grades.c.run_id == run_id).order_by(grades.c.id)
-    with database.read() as connection:
-        return [Grade.model_validate(row) for row in connection.execute(query).mappings()]
+    return database.records(Grade, query)
 
 
 def begin(database: Database, id: str) -> float | None:
     """A ticket that voids any earlier one. None if the run has its evidence, or was cancelled."""
     ticket = time.time()
-    with database.write() as connection:
-        begun = connection.execute(_unplayed(id).values(started_at=ticket)).rowcount
-    return ticket if begun else None
+    return ticket if database.change(_unplayed(id).values(started_at=ticket)) else None
 
 
 def tickets(database: Database, ids: list[str]) -> dict[str, tuple[float | None, StopCause | None]]:
     """For each run, the ticket that holds, and why its batch was stopped if it was."""
     query = sa.select(runs.c.id, runs.c.started_at, batches.c.stop_cause).join_from(runs, batches)
-    with database.read() as connection:
-        rows = connection.execute(query.where(runs.c.id.in_(ids)))
-        return {row.id: (row.started_at, row.stop_cause) for row in rows}
+    rows = database.rows(query.where(runs.c.id.in_(ids)))
+    return {row.id: (row.started_at, row.stop_cause) for row in rows}
 
 
 def freeze(
@@ -155,8 +149,7 @@ def abandon(database: Database, id: str, reason: str) -> None:
     """End a run as an `error`, with no grade. Any evidence is kept, and can be graded later."""
     unfinished = runs.update().where(runs.c.id == id, runs.c.outcome.is_(None))
     values = {"outcome": "error", "cause": "harness", "detail": clean(reason), "trace_id": None}
-    with database.write() as connection:
-        connection.execute(unfinished.values(ended_at=time.time(), **values))
+    database.change(unfinished.values(ended_at=time.time(), **values))
 
 
 def standing(grade: Grade) -> dict[str, Any]:
@@ -189,8 +182,7 @@ def announce(database: Database, connection: sa.Connection, id: str) -> None:
 def hand_back(database: Database, run: Run) -> None:
     """Have the run queued afresh."""
     this = runs.update().where(runs.c.id == run.id, runs.c.handoffs == run.handoffs)
-    with database.write() as connection:
-        connection.execute(this.values(handoffs=run.handoffs + 1))
+    database.change(this.values(handoffs=run.handoffs + 1))
 
 
 def _unplayed(id: str) -> sa.Update:

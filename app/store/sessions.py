@@ -12,10 +12,8 @@ def add(database: Database, id: str, seconds: float) -> None:
 
 def holds(database: Database, id: str) -> bool:
     query = sessions.select().where(sessions.c.id == id, sessions.c.expires_at > database.now())
-    with database.read() as connection:
-        return connection.execute(query).first() is not None
+    return bool(database.rows(query))
 
 
 def remove(database: Database, id: str) -> None:
-    with database.write() as connection:
-        connection.execute(sessions.delete().where(sessions.c.id == id))
+    database.change(sessions.delete().where(sessions.c.id == id))

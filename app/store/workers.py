@@ -12,17 +12,14 @@ DEAD_SECONDS = 30
 
 
 def beat(database: Database, id: str) -> None:
-    values = {"beat_at": database.now(), "process": _process(os.getpid())}
-    insert = database.insert(workers).values(id=id, **values)
-    with database.write() as connection:
-        connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=values))
+    process = _process(os.getpid())
+    database.change(database.upsert(workers, id=id, beat_at=database.now(), process=process))
 
 
 def retire(database: Database, id: str) -> None:
     """Let the others take over at once. The rows of long-dead workers go too."""
     gone = (workers.c.id == id) | (workers.c.beat_at < database.now() - 86_400)
-    with database.write() as connection:
-        connection.execute(workers.delete().where(gone))
+    database.change(workers.delete().where(gone))
 
 
 def alive(database: Database, *, trust_silence: bool = True) -> set[str]:
@@ -30,8 +27,7 @@ def alive(database: Database, *, trust_silence: bool = True) -> set[str]:
     query = sa.select(workers.c.id, workers.c.process)
     if trust_silence:
         query = query.where(workers.c.beat_at >= database.now() - DEAD_SECONDS)
-    with database.read() as connection:
-        return {row.id for row in connection.execute(query) if not _has_ended(row.process)}
+    return {row.id for row in database.rows(query) if not _has_ended(row.process)}
 
 
 def _has_ended(process: str | None) -> bool:

@@ -79,10 +79,9 @@ class Past:
             Mark(never.name, kept, never.serious, by="person" if end == "disputed" else "script")
         ]
         listed = next(one for one in self.library.tasks if one.task is task)
-        fields = dict.fromkeys(RunRow._fields) | self.library.version_of(listed)._asdict()
+        fields = dict.fromkeys(RunRow._fields) | {"task_version": self.library.version_of(listed)}
         fields |= {"id": f"{batch.id}.{position}", "batch_id": batch.id, "task": task.name}
         fields |= {"created_at": batch.created_at, "cause": cause, "task_digest": task.name}
-        fields |= {"contaminated": end == "contaminated"}
         ended = graded(end == "contaminated", outcome, write_marks(marks))
         return RunRow(**fields | dict(zip(RunRow._fields[-len(ended) :], ended, strict=True)))
 
