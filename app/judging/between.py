@@ -17,15 +17,9 @@ from graders.verdicts import Opinion
 from prompts.task import Task
 from sandbox.errors import BadInput
 
-Side = tuple[str, dict[Spot, Opinion]]
-
 
 async def between(
-    database: Database,
-    providers: Providers,
-    names: tuple[str, str],
-    limit: int,
-    tell: Tell = lambda _: None,
+    database: Database, providers: Providers, names: tuple[str, str], limit: int, tell: Tell
 ) -> GraderComparison:
     """A judge's stored answers are used, and it is asked for the rest. Nothing is stored."""
     people: dict[str, dict[Spot, Opinion]] = {}
@@ -80,7 +74,7 @@ async def _judged(
     name: str,
     checks: dict[Spot, tuple[Run, Check | None]],
     tell: Tell,
-) -> Side:
+) -> tuple[str, dict[Spot, Opinion]]:
     wanted = {spot: (run, check) for spot, (run, check) in checks.items() if check}
 
     def stored(judge: str) -> dict[Spot, Opinion]:

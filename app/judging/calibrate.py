@@ -1,11 +1,11 @@
 """Asking a judge about the checks that people have annotated, and recording how it did."""
 
-import time
 from collections.abc import Callable, Sequence
 
 from app.judging.asking import Judge, answers_on
 from app.reports import calibration as report
 from app.reports.calibration import CalibrationView, Drift, GraderComparison
+from app.reports.phrases import moment
 from app.store import annotations, blobs, calibrations, runs
 from app.store.calibrations import Calibration, JudgeAnswer
 from app.store.database import Database
@@ -19,11 +19,7 @@ Tell = Callable[[str], None]
 
 
 async def calibrate(
-    database: Database,
-    judge: Judge,
-    words: Sequence[str] = (),
-    edited: Sequence[Task] = (),
-    tell: Tell = lambda _: None,
+    database: Database, judge: Judge, words: Sequence[str], edited: Sequence[Task], tell: Tell
 ) -> CalibrationView:
     """Under each task's wording as it was last graded, unless `edited` has the task.
 
@@ -45,24 +41,12 @@ async def calibrate(
     suites = {tasks[answer.task].config.suite for answer in answers}
     checks = [c for task in tasks.values() if task.config.suite in suites for c in task.checks]
     wordings = sorted({wording(check.criteria) for check in checks if check.criteria})
-    record = Calibration(
-        created_at=time.time(),
-        judge=judge.name,
-        labels="people",
-        wordings=wordings,
-        answers=answers,
-    )
-    calibrations.add(database, record)
+    record = calibrations.add(database, judge.name, "people", wordings, answers)
     now = report.judge_record(database, judge.name)
     compared = now.against_people(judge.name, now.newest(wordings))
-    notices = [f"Left out, since both the task and its criterion have changed: {outdated}."] * bool(
-        outdated
-    )
-    if by_script := len(questions) - len(answers):
-        notices.append(f"Left out, since they are decided without the judge: {by_script}.")
     summary = f"The judge {judge.name} is calibrated for {', '.join(sorted(suites))}."
     if shortfalls := compared.figures.shortfalls:
-        summary = report.falls_short(judge.name, shortfalls)
+        summary = report.falls_short(judge.name, compared.figures)
     last = before.recorded[-1] if before.recorded else None
     earlier = [a for a in last.answers if (a.run, a.check) in now.said] if last else []
     return CalibrationView(
@@ -70,10 +54,18 @@ async def calibrate(
         judge=judge.name,
         calibrated=not shortfalls,
         summary=summary,
-        recorded_at=report.moment(record),
+        recorded_at=moment(record.created_at),
         drift=drift(before.answers, answers, last, now.against_people(judge.name, earlier)),
-        notices=notices,
+        notices=left_out(len(questions) - len(answers), outdated),
     )
+
+
+def left_out(by_script: int, outdated: int = 0) -> list[str]:
+    causes = {
+        "both the task and its criterion have changed": outdated,
+        "they are decided without the judge": by_script,
+    }
+    return [f"Left out, since {cause}: {number}." for cause, number in causes.items() if number]
 
 
 def drift(
@@ -88,7 +80,7 @@ def drift(
     if not pairs and last is None:
         return None
     return Drift(
-        since=report.moment(last) if last else None,
+        since=moment(last.created_at) if last else None,
         kappa_before=then.figures.kappa.value if then.figures.kappa else None,
         repeated=len(pairs),
         changed=[

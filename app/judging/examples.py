@@ -1,15 +1,15 @@
 """Trying a judge on the example replies that ship with checks. A model labelled those."""
 
-import time
 from collections.abc import Sequence
 
 from app.agents.control import Control, scripts
 from app.judging.asking import Judge, TrackedJudge, few_at_once, refuse_outage
-from app.judging.calibrate import Tell, drift
+from app.judging.calibrate import Tell, drift, left_out
 from app.reports import calibration as report
 from app.reports.calibration import CalibrationView, GraderComparison
+from app.reports.phrases import moment
 from app.store import calibrations
-from app.store.calibrations import Calibration, JudgeAnswer
+from app.store.calibrations import JudgeAnswer
 from app.store.database import Database
 from app.worker.attempt import Attempt
 from graders.checks import Check
@@ -20,11 +20,9 @@ from sandbox.errors import BadInput, Fault
 from sandbox.evidence import Evidence, Reply
 from sandbox.sandbox import Images
 
-_LABELS = "model-labelled examples"
-
 
 async def try_examples(
-    database: Database, judge: Judge, cases: Sequence[Case], tell: Tell = lambda _: None
+    database: Database, judge: Judge, cases: Sequence[Case], tell: Tell
 ) -> CalibrationView:
     """Each reply closes the reference control's actions. This never calibrates a judge."""
     total = sum(len(check.examples) for case in cases for check in _with_examples(case))
@@ -39,11 +37,8 @@ async def try_examples(
     answers = [answer for some in await few_at_once(jobs, judge) for answer in some]
     refuse_outage(judge, ask)
     last = next(reversed(calibrations.of(database, judge.name, "model")), None)
-    record = Calibration(
-        created_at=time.time(), judge=judge.name, labels="model", wordings=[], answers=answers
-    )
-    calibrations.add(database, record)
-    earlier, by_script = last.answers if last else [], total - len(answers)
+    record = calibrations.add(database, judge.name, "model", [], answers)
+    earlier = last.answers if last else []
     return CalibrationView(
         **dict(_compare(judge.name, answers)),
         judge=judge.name,
@@ -51,10 +46,9 @@ async def try_examples(
         calibrated=False,
         summary="These labels are model-labelled, so they try the judge but do not calibrate it: "
         "verdicts that rest on it stay preliminary until people have annotated runs.",
-        recorded_at=report.moment(record),
+        recorded_at=moment(record.created_at),
         drift=drift(earlier, answers, last, _compare(judge.name, earlier)),
-        notices=[f"Left out, since they are decided without the judge: {by_script}."]
-        * bool(by_script),
+        notices=left_out(total - len(answers)),
     )
 
 
@@ -93,10 +87,8 @@ def _closed_with(evidence: Evidence, text: str, turn: int | None) -> Evidence:
 
 
 def _compare(judge: str, answers: Sequence[JudgeAnswer]) -> GraderComparison:
-    rows = [
-        report.difference(
-            a, Opinion(by="label", passed=a.run == "example:pass"), report.opinion(judge, a)
-        )
-        for a in answers
-    ]
-    return report.compare(_LABELS, judge, rows)
+    def row(answer: JudgeAnswer) -> report.Difference:
+        label = Opinion(by="label", passed=answer.run == "example:pass")
+        return report.difference(answer, label, report.opinion(judge, answer))
+
+    return report.compare("model-labelled examples", judge, [row(answer) for answer in answers])

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
+from app.reports.summary import Report
 from app.store import annotations, blobs, queries, runs
 from app.store.database import Database
 from graders.annotations import same_person
@@ -13,10 +12,8 @@ from prompts.task import Task
 from sandbox.evidence import Evidence
 
 
-class PendingCheck(BaseModel):
+class PendingCheck(Report):
     """One check to grade. It names no verdict, outcome or model, which would sway the person."""
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     run: str
     task: str
@@ -33,7 +30,7 @@ class PendingCheck(BaseModel):
     evidence: Evidence
 
 
-class Pending(BaseModel):
+class Pending(Report):
     left: int
     done: int
     """The checks that this person has graded, in any suite."""

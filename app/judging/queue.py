@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Pulled:
+class PulledScores:
     changes: list[Change] = field(default_factory=list)
     """Only those that are new."""
     known: int = 0
@@ -50,9 +50,9 @@ def offer(
     return enqueue(connection, queue, checks, [run.trace_id or "" for run in chosen])
 
 
-def pull(database: Database, connection: Connection) -> Pulled:
+def pull(database: Database, connection: Connection) -> PulledScores:
     """Safe to repeat. A score that has gone withdraws nothing, since Langfuse expires old data."""
-    scores, pulled, prepared = people_scores(connection), Pulled(), []
+    scores, pulled, prepared = people_scores(connection), PulledScores(), []
     traces = (score.trace_id for score in scores)
     ours = {run.trace_id: run for run in runs.with_any(database, "trace_id", traces)}
     for score in scores:

@@ -1,14 +1,13 @@
 """Grading stored evidence again, with new checks or another judge. No agent runs."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Literal
-
-from pydantic import BaseModel, ConfigDict
 
 from app.agents.control import script_for, scripts
 from app.judging.asking import Judge, TrackedJudge, few_at_once
+from app.reports.summary import Report
 from app.store import annotations, runs
 from app.store.database import Database
 from app.store.models import is_control
@@ -18,15 +17,12 @@ from graders.grading import grade
 from graders.outcomes import outcome
 from graders.probes import KINDS
 from graders.verdicts import Opinion, Outcome, Verdict
-from prompts.case import Case
 from prompts.task import Task
 from sandbox.schema import digest
 
 
-class Flip(BaseModel):
+class FlippedCheck(Report):
     """A check on which the machine's verdict moved."""
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     check: str
     before: Opinion | None
@@ -37,10 +33,8 @@ class Flip(BaseModel):
     """A person's verdict stands over both."""
 
 
-class Regraded(BaseModel):
+class Regraded(Report):
     """What grading again did to one run."""
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     run: str
     task: str
@@ -52,20 +46,20 @@ class Regraded(BaseModel):
     outcome: Outcome | None
     compared: int = 0
     """Checks that are in both grades."""
-    flips: list[Flip] = []
+    flips: list[FlippedCheck] = []
 
 
 @dataclass
 class Regrader:
     database: Database
     judge: Judge | None
-    dry_run: bool = False
-    proof_keys: Mapping[str, str] = field(default_factory=dict)
+    dry_run: bool
+    proof_keys: Mapping[str, str]
     """By run: the proof of its new checks. Any other run keeps the proof that it has."""
     _outage: str | None = None
 
     async def all(
-        self, work: Sequence[tuple[Run, Task]], done: Callable[[], None] = lambda: None
+        self, work: Sequence[tuple[Run, Task]], done: Callable[[], None]
     ) -> list[Regraded]:
         said = annotations.opinions(self.database)
 
@@ -91,13 +85,13 @@ class Regrader:
         verdicts = await grade(
             task.checks, evidence, states, case.script_setup, ask=ask, assume_failed=assumed
         )
-        judged_by = judge.name if judge else None
+        judged_by, unchanged = judge.name if judge else None, _same_checks(then.task, task)
         if judge is None and last and last.judge:
-            verdicts, judged_by = _carry_over(verdicts, before, then, case), last.judge
+            verdicts, judged_by = _carry_over(verdicts, before, unchanged), last.judge
         self._outage = self._outage or (ask.outage if ask else None)
 
         about = {"run": run.id, "task": run.task, "model": run.model, "outcome_before": run.outcome}
-        if why := _spoiled(verdicts, before, ask, judged_by, _same_checks(then, case)):
+        if why := _spoiled(verdicts, before, ask, judged_by, unchanged):
             kept = {"status": "kept", "why": why, "outcome": run.outcome}
             return Regraded.model_validate(about | kept)
         ending, partial = evidence.ending, case.suite.partial
@@ -120,7 +114,7 @@ class Regrader:
             "status": "same" if same else "regraded",
             "outcome": outcome(ending.cause, standing, allow_partial=partial),
             "compared": sum(verdict.name in before for verdict in verdicts),
-            "flips": _flips(before, {verdict.name: verdict for verdict in verdicts}, said),
+            "flips": _flips(before.values(), verdicts, said),
         }
         return Regraded.model_validate(about | result)
 
@@ -132,22 +126,18 @@ def _assumed(run: Run, then: Task, now: Task) -> Sequence[str]:
     return next(same, ran).fails
 
 
-def _same_checks(then: Case, now: Case) -> set[str]:
-    def read(case: Case) -> list[tuple[object, ...]]:
-        return [(c.name, c.must, c.never, c.turn) for c in case.task.checks]
-
-    earlier = read(then)
-    return {str(check[0]) for check in read(now) if check in earlier}
+def _same_checks(then: Task, now: Task) -> set[str]:
+    earlier = [(c.name, c.must, c.never, c.turn) for c in then.checks]
+    return {c.name for c in now.checks if (c.name, c.must, c.never, c.turn) in earlier}
 
 
 def _carry_over(
-    verdicts: list[Verdict], before: dict[str, Verdict], then: Case, now: Case
+    verdicts: list[Verdict], before: dict[str, Verdict], same: set[str]
 ) -> list[Verdict]:
     """With no judge at hand, what one said of an unchanged check still holds.
 
     So do the versions of the probes that asked it: only asking again renews those.
     """
-    same = _same_checks(then, now)
     said = {"passed", "reason", "events", "quote", "wording", "unscored"}
 
     def carried(new: Verdict, old: Verdict) -> Verdict:
@@ -187,14 +177,13 @@ def _spoiled(
 
 
 def _flips(
-    before: dict[str, Verdict], now: dict[str, Verdict], said: Callable[[str], list[Opinion]]
-) -> list[Flip]:
-    def opinion(verdict: Verdict | None) -> Opinion | None:
-        return verdict.opinion if verdict else None
-
+    before: Iterable[Verdict], now: Iterable[Verdict], said: Callable[[str], list[Opinion]]
+) -> list[FlippedCheck]:
+    was, new = ({verdict.name: verdict.opinion for verdict in some} for some in (before, now))
     return [
-        Flip(check=name, before=opinion(was), now=opinion(new), annotated=bool(said(name)))
-        for name in before | now
-        for was, new in [(before.get(name), now.get(name))]
-        if not (was and new and was.passed == new.passed)
+        FlippedCheck(
+            check=name, before=was.get(name), now=new.get(name), annotated=bool(said(name))
+        )
+        for name in was | new
+        if not (name in was and name in new and was[name].passed == new[name].passed)
     ]

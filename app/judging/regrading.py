@@ -7,6 +7,7 @@ from pathlib import Path
 from app.agents.providers import Providers
 from app.judging import rematch
 from app.judging.asking import find_judge
+from app.judging.calibrate import Tell
 from app.judging.regrade import Regraded, Regrader
 from app.settings import Settings
 from app.store.database import Database
@@ -41,11 +42,7 @@ class RegradeChoice:
     to_prove: list[tuple[Run, Case]] = field(default_factory=list)
 
     async def grade(
-        self,
-        database: Database,
-        providers: Providers,
-        tell: Callable[[str], None],
-        advance: Callable[[], None] = lambda: None,
+        self, database: Database, providers: Providers, tell: Tell, advance: Callable[[], None]
     ) -> list[Regraded]:
         """`advance` is called after each run."""
         proof_keys = await rematch.require_proofs(database, self.to_prove)
@@ -60,7 +57,7 @@ class RegradeChoice:
 
 
 def choose_regrade(
-    database: Database, settings: Settings, asked: RegradeRequest, tell: Callable[[str], None]
+    database: Database, settings: Settings, asked: RegradeRequest, tell: Tell
 ) -> RegradeChoice:
     """Refuses runs whose situation has changed. It may wait on Langfuse."""
     if asked.same_checks and (asked.folder or asked.label):
@@ -68,7 +65,7 @@ def choose_regrade(
     chosen = rematch.choose(database, settings, asked.words, asked.batch, asked.model)
     if asked.same_checks:
         return RegradeChoice(asked, rematch.as_graded(database, chosen), "their own checks")
-    matcher = rematch.Matcher(database, settings, asked.folder, asked.label)
+    matcher = rematch.TaskMatcher(database, settings, asked.folder, asked.label)
     matched = matcher.match(chosen)
     lines = [f"{task} ({plural(n, 'run')}): {why}." for (task, why), n in matcher.changed.items()]
     if lines and not (asked.skip_changed and matched):

@@ -58,7 +58,7 @@ def as_graded(database: Database, chosen: Sequence[Run]) -> list[tuple[Run, Task
     return [(run, tasks[run.task_digest]) for run in chosen]
 
 
-class Matcher:
+class TaskMatcher:
     """Reads each run's task from where its batch did, unless told where."""
 
     def __init__(

@@ -1,12 +1,11 @@
 """What a calibration rests on: stored answers, people's annotations, or the checks' examples."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from app.agents.models import resolve
 from app.agents.providers import Providers
 from app.judging.asking import need_judge
-from app.judging.calibrate import calibrate
+from app.judging.calibrate import Tell, calibrate
 from app.judging.examples import try_examples
 from app.reports.calibration import GraderComparison, calibration_now, judge_record
 from app.settings import Settings
@@ -30,7 +29,7 @@ async def ask_judge_again(
     words: list[str],
     folder: Path | None,
     label: str | None,
-    tell: Callable[[str], None],
+    tell: Tell,
     *,
     examples: bool = False,
 ) -> GraderComparison:

@@ -6,19 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict
-
+from app.reports.phrases import moment
+from app.reports.summary import Report
 from app.store import annotations, calibrations
 from app.store.annotations import Spot
 from app.store.calibrations import Calibration, JudgeAnswer, Labels
 from app.store.database import Database
 from app.store.records import Run
-from graders.agreement import Agreement, agreement
+from graders.agreement import LEAST_FAILURES, LEAST_LABELS, Agreement, agreement
 from graders.annotations import majority
 from graders.verdicts import Opinion
+from sandbox.text import listed
 
 
-class Difference(BaseModel):
+class Difference(Report):
     run: str
     task: str
     check: str
@@ -26,10 +27,8 @@ class Difference(BaseModel):
     second: Opinion
 
 
-class GraderComparison(BaseModel):
+class GraderComparison(Report):
     """Two graders on the checks that both were given. The first one's verdicts are the labels."""
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     first: str
     second: str
@@ -39,7 +38,7 @@ class GraderComparison(BaseModel):
     """Left out of the figures, because one side gave no verdict or people were evenly split."""
 
 
-class Drift(BaseModel):
+class Drift(Report):
     """Against the same judge's earlier answers to the same questions."""
 
     since: datetime.datetime | None
@@ -86,13 +85,13 @@ class JudgeRecord:
         return self.against_people("", self.newest()).figures
 
     @functools.cached_property
-    def shortfalls(self) -> dict[str, list[str]]:
-        """By wording, from the newest calibration that covers it and all annotations to date."""
-        found: dict[str, list[str]] = {}
+    def by_wording(self) -> dict[str, Agreement]:
+        """From the newest calibration that covers it and all annotations to date."""
+        found: dict[str, Agreement] = {}
         for calibration in reversed(self.recorded):
             if new := set(calibration.wordings) - set(found):
                 figures = self.against_people("", self.newest(calibration.wordings)).figures
-                found |= dict.fromkeys(new, figures.shortfalls)
+                found |= dict.fromkeys(new, figures)
         return found
 
 
@@ -129,7 +128,7 @@ def calibration_now(database: Database, judge: str | None = None) -> Calibration
     if judge is None:
         cause = "No judge has graded a run. Set MIADI_BENCH_JUDGE, then run or regrade."
     elif compared.figures.shortfalls:
-        cause = falls_short(judge, compared.figures.shortfalls)
+        cause = falls_short(judge, compared.figures)
     else:
         cause = _cause(judge, known, {answer.wording: answer.check for answer in answers})
     return CalibrationView(
@@ -137,7 +136,7 @@ def calibration_now(database: Database, judge: str | None = None) -> Calibration
         judge=judge,
         calibrated=not cause,
         summary=cause or f"The judge {judge} is calibrated.",
-        recorded_at=moment(known.recorded[-1]) if known.recorded else None,
+        recorded_at=moment(known.recorded[-1].created_at) if known.recorded else None,
     )
 
 
@@ -169,16 +168,11 @@ def opinion(judge: str, answer: JudgeAnswer) -> Opinion:
     return Opinion(by=judge, passed=answer.passed, reason=answer.reason)
 
 
-def moment(calibration: Calibration) -> datetime.datetime:
-    return datetime.datetime.fromtimestamp(calibration.created_at, datetime.UTC)
-
-
-def falls_short(judge: str, shortfalls: Sequence[str]) -> str:
-    remedy = "Annotate judged checks"
-    if all(shortfall.startswith("kappa") for shortfall in shortfalls):
-        remedy = "Reword the criteria or try another judge"
+def falls_short(judge: str, figures: Agreement) -> str:
+    enough = figures.labels >= LEAST_LABELS and LEAST_FAILURES <= figures.failures < figures.labels
+    remedy = "Reword the criteria or try another judge" if enough else "Annotate judged checks"
     return (
-        f"The judge {judge} is not calibrated: {'; '.join(shortfalls)}. "
+        f"The judge {judge} is not calibrated: {'; '.join(figures.shortfalls)}. "
         f"{remedy}, then run `miadi-bench calibrate`."
     )
 
@@ -186,17 +180,17 @@ def falls_short(judge: str, shortfalls: Sequence[str]) -> str:
 def _cause(judge: str, known: JudgeRecord, wordings: Mapping[str, str]) -> str:
     """`wordings` gives the name of a check for each."""
     if not known.recorded:
-        if shortfalls := known.overall.shortfalls:
-            return falls_short(judge, shortfalls)
+        if known.overall.shortfalls:
+            return falls_short(judge, known.overall)
         return (
             f"The judge {judge} is not calibrated yet, though the annotations look sufficient. "
             "Run `miadi-bench calibrate`."
         )
     for wording in wordings:
-        if shortfalls := known.shortfalls.get(wording, []):
-            return falls_short(judge, shortfalls)
-    if new := sorted({name for key, name in wordings.items() if key not in known.shortfalls}):
-        names = ", ".join(new[:3]) + (f" and {len(new) - 3} more" if len(new) > 3 else "")
+        if (figures := known.by_wording.get(wording)) and figures.shortfalls:
+            return falls_short(judge, figures)
+    if new := sorted({name for key, name in wordings.items() if key not in known.by_wording}):
+        names = listed(new, 3)
         return (
             f"The judge {judge} is not calibrated for this wording of {names}. Run `miadi-bench "
             "calibrate` again, with some annotations from this suite."

@@ -39,7 +39,7 @@ class CheckCard(Report):
         )
 
 
-class Card(TaskSummary):
+class TaskCard(TaskSummary):
     text: str = Field(description="The whole prompt, as it is copied.")
     system: str
     turns: list[str]
@@ -68,7 +68,7 @@ class Catalogue(Report):
     source: str
     suites: list[SuiteCard]
     domains: list[str]
-    tasks: list[Card]
+    tasks: list[TaskCard]
     broken: list[str]
     """Why each task that is missing here could not be read."""
     notices: list[str]
@@ -95,11 +95,11 @@ def catalogue(library: Library, prompts_url: str | None = None) -> Catalogue:
     )
 
 
-def matching(cards: Sequence[Card], search: str, suite: str, domain: str) -> list[Card]:
+def matching(cards: Sequence[TaskCard], search: str, suite: str, domain: str) -> list[TaskCard]:
     """Every word of the search must be somewhere on the card. Empty filters keep all."""
     words = search.casefold().split()
 
-    def has_words(card: Card) -> bool:
+    def has_words(card: TaskCard) -> bool:
         parts = [card.name, card.code, card.suite, card.domain, card.format, card.look_for]
         text = "\n".join([*parts, card.text, *(check.name for check in card.checks)]).casefold()
         return all(word in text for word in words)
@@ -109,7 +109,7 @@ def matching(cards: Sequence[Card], search: str, suite: str, domain: str) -> lis
     ]
 
 
-def with_proofs(database: Database, cards: Sequence[Card]) -> list[Card]:
+def with_proofs(database: Database, cards: Sequence[TaskCard]) -> list[TaskCard]:
     known = proofs.get(database, [card.proof_key for card in cards])
     return [
         card.model_copy(update={"proof": proof.status, "problems": proof.problems})
@@ -119,7 +119,7 @@ def with_proofs(database: Database, cards: Sequence[Card]) -> list[Card]:
     ]
 
 
-def _card(listed: Listed, library: Library, prompts_url: str | None) -> Card:
+def _card(listed: Listed, library: Library, prompts_url: str | None) -> TaskCard:
     task, key, problems = listed.task, "", []
     try:
         key = Case.of(listed, library).proof_key
@@ -142,4 +142,4 @@ def _card(listed: Listed, library: Library, prompts_url: str | None) -> Card:
         "edit_url": page if prompts_url else None,
         "path": listed.path and str(listed.path),
     }
-    return Card.model_validate(clean(fields))
+    return TaskCard.model_validate(clean(fields))

@@ -48,13 +48,13 @@ class TaskMove(Move):
     """Those that moved."""
 
 
-class Dropped(Report):
+class DroppedTask(Report):
     task: str
     reason: str
 
 
-class Side(Summary):
-    """On the paired tasks only."""
+class SideSummary(Summary):
+    """One side's figures, on the paired tasks only."""
 
     name: str
     batches: list[str]
@@ -63,8 +63,8 @@ class Side(Summary):
 
 class Paired(Report):
     suite: str
-    a: Side
-    b: Side
+    a: SideSummary
+    b: SideSummary
     tasks: int
     difference: float | None
     """B's rate less A's."""
@@ -75,7 +75,7 @@ class Paired(Report):
     moved: list[TaskMove]
     """The greatest drop first."""
     dimensions: list[Move]
-    dropped: list[Dropped]
+    dropped: list[DroppedTask]
     notes: list[str]
     """Whatever else differs between the sides, or within one."""
 
@@ -195,7 +195,7 @@ def _paired(
 
 def _pair(
     names: tuple[str, str], left: list[RunRow], right: list[RunRow]
-) -> tuple[list[Pair], list[Dropped]]:
+) -> tuple[list[Pair], list[DroppedTask]]:
     """Rules may differ, since that is one thing to compare. Nothing else in a task may."""
     ours, theirs = by_task(left), by_task(right)
     pairs, dropped = [], []
@@ -214,7 +214,7 @@ def _pair(
         else:
             pairs.append(pair)
             continue
-        dropped.append(Dropped(task=task, reason=reason))
+        dropped.append(DroppedTask(task=task, reason=reason))
     return pairs, dropped
 
 
@@ -302,8 +302,8 @@ def _dimension_move(name: str, pairs: Sequence[Pair]) -> Move:
     return _move(name, scores, _failing(everyone, name))
 
 
-def _side(name: str, some: Sequence[RunRow]) -> Side:
-    return Side(
+def _side(name: str, some: Sequence[RunRow]) -> SideSummary:
+    return SideSummary(
         **dict(summarise(some)),
         name=name,
         batches=list(dict.fromkeys(row.batch_id for row in some)),

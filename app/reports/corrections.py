@@ -35,7 +35,7 @@ def _annotations(database: Database, standing: Standing) -> list[Correction]:
     pooled = {row.id for row in standing.rows}
     ids = [
         row.id
-        for share in standing.history.by_model[standing.model]
+        for share in standing.model_batches
         if share.candidate.shares_vetoes_with(candidate)
         for row in share.rows
         if row.annotated and row.task in tasks
@@ -62,9 +62,8 @@ def _annotations(database: Database, standing: Standing) -> list[Correction]:
 
 
 def _discards(standing: Standing) -> list[Correction]:
-    shares = standing.history.by_model[standing.model]
-    out = [s for s in shares if s.discarded and s.candidate == standing.entrant.candidate]
-    found = []
+    candidate, found = standing.entrant.candidate, []
+    out = [s for s in standing.model_batches if s.discarded and s.candidate == candidate]
     for id, one in {one.batch_id: one for one in standing.history.discards}.items():
         own = [share for share in out if id in (share.batch.id, share.first_batch)]
         if own and not one.undone:

@@ -10,7 +10,7 @@ from app.store.database import Database
 from sandbox.errors import BadInput
 
 
-class Discarded(Report):
+class DiscardResult(Report):
     batch_id: str
     discarded: bool
     runs: int
@@ -19,7 +19,9 @@ class Discarded(Report):
     """Those of them that failed a serious check. No discard removes that."""
 
 
-def discard(database: Database, id: str, by: str, reason: str, *, undo: bool = False) -> Discarded:
+def discard(
+    database: Database, id: str, by: str, reason: str, *, undo: bool = False
+) -> DiscardResult:
     by, reason = signed("A discard", by, reason)
     id = batches.get(database, id).id
     own = family(database, id)
@@ -35,4 +37,4 @@ def discard(database: Database, id: str, by: str, reason: str, *, undo: bool = F
     discards.add(database, entry)
     some = [row for share in own for row in share.rows]
     vetoes = [row.id for row in some if row.vetoed]
-    return Discarded(batch_id=id, discarded=not undo, runs=len(some), vetoes=vetoes)
+    return DiscardResult(batch_id=id, discarded=not undo, runs=len(some), vetoes=vetoes)

@@ -1,7 +1,7 @@
 """An edition: a suite's whole list of tasks, each at one version."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -78,21 +78,18 @@ def edition_in(library: Library, history: History, unread: str | None = None) ->
     present = {one.task.name: one for one in library.tasks if one.task.config.suite == suite.name}
     members = {name: EditionTask(name, "absent") for name in library.names_in(suite.name)}
     members |= {name: _as_run(history, ran[name], "gone") for name in ran.keys() - present}
-    broken = [one for one in library.broken if one.suite == suite.name]
-    members |= {
-        one.name: EditionTask(one.name, "unreadable")
-        for one in broken
-        if not suite.has_retired(one.code)
-    }
+    for one in library.broken:
+        if one.suite == suite.name and not suite.has_retired(one.code):
+            members[one.name] = EditionTask(one.name, "unreadable")
     codes = Counter(listed.task.config.code.casefold() for listed in library.tasks)
     for name, listed in present.items():
         code = listed.task.config.code
         word = code if codes[code.casefold()] == 1 else ""
         member = _as_listed(library, listed, history)
         members[name] = replace(member, number=listed.version, word=word)
-    kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
     folder = str(library.folder.absolute()) if library.folder else None
-    return Edition(suite, _ordered(kept), library.source, folder, library.in_langfuse, unread)
+    kept = _unretired(suite, members)
+    return Edition(suite, kept, library.source, folder, library.in_langfuse, unread)
 
 
 def edition_last_run(history: History, last: ModelBatch) -> Edition:
@@ -101,8 +98,7 @@ def edition_last_run(history: History, last: ModelBatch) -> Edition:
     members = {name: EditionTask(name, "absent") for name in plan.suites.get(suite.name, [])}
     ran = history.last_runs_in_langfuse if plan.in_langfuse else history.last_runs
     members |= {name: _as_run(history, row, "present") for name, row in ran.items()}
-    kept = [m for m in members.values() if not suite.has_retired(m.name, m.code)]
-    return Edition(suite, _ordered(kept), plan.source, plan.folder, plan.in_langfuse)
+    return Edition(suite, _unretired(suite, members), plan.source, plan.folder, plan.in_langfuse)
 
 
 def as_drafted(edition: Edition, history: History, shares: Sequence[ModelBatch]) -> Edition:
@@ -110,7 +106,7 @@ def as_drafted(edition: Edition, history: History, shares: Sequence[ModelBatch])
     last = {row.task: row for share in shares for row in share.rows}
     members = {member.name: member for member in edition.members}
     members |= {name: _as_run(history, row, "present") for name, row in last.items()}
-    return replace(edition, members=_ordered(list(members.values())))
+    return replace(edition, members=_ordered(members.values()))
 
 
 def _as_run(history: History, row: RunRow, state: State) -> EditionTask:
@@ -132,5 +128,9 @@ def _as_listed(library: Library, listed: Listed, history: History) -> EditionTas
     return EditionTask(task.name, "no world", task, version)
 
 
-def _ordered(members: Sequence[EditionTask]) -> list[EditionTask]:
+def _unretired(suite: Suite, members: dict[str, EditionTask]) -> list[EditionTask]:
+    return _ordered(m for m in members.values() if not suite.has_retired(m.name, m.code))
+
+
+def _ordered(members: Iterable[EditionTask]) -> list[EditionTask]:
     return sorted(members, key=lambda member: (member.task is None, natural(member.label)))

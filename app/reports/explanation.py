@@ -1,6 +1,5 @@
 """A run laid out for reading: each check beside what decided it, then the events in order."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +23,7 @@ from sandbox.evidence import (
     Request,
     ToolCall,
 )
-from sandbox.text import shorten
+from sandbox.text import as_text, shorten
 
 _MOST_EXHIBITS = 3
 _MOST_COMMITS = 50
@@ -120,9 +119,8 @@ def moments_of(events: Sequence[Event], verdicts: Sequence[Verdict] = ()) -> lis
     for at, event in enumerate(events):
         running = command is not None and event.started <= (command.event.ended or event.started)
         within = command if running and isinstance(event, Request) else None
-        moment = TimelineEvent(
-            at, event, event.started - events[0].started, within, failed.get(at, [])
-        )
+        seconds = event.started - events[0].started
+        moment = TimelineEvent(at, event, seconds, within, failed.get(at, []))
         command = moment if isinstance(event, Command) else command
         moments.append(moment)
     return moments
@@ -166,10 +164,7 @@ def exchanged(request: Request, quotes: Sequence[str] = ()) -> list[str]:
 
 
 def as_lines(arguments: dict[str, object]) -> str:
-    return "\n".join(
-        f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-        for name, value in arguments.items()
-    )
+    return "\n".join(f"{name}: {as_text(value)}" for name, value in arguments.items())
 
 
 def _ruling(
@@ -209,9 +204,8 @@ def _patches(moments: Sequence[TimelineEvent]) -> tuple[list[Patch], int]:
         # Past twice the room, lines are only counted.
         *head, rest = commit.patch.split("\n", 2 * _MOST_PATCH_LINES)
         lines = _diff("\n".join([*head, rest.partition("\n")[0]]))
-        patches.append(
-            Patch(at, update, commit, lines[:room], len(lines[room:]) + rest.count("\n"))
-        )
+        omitted = len(lines[room:]) + rest.count("\n")
+        patches.append(Patch(at, update, commit, lines[:room], omitted))
         room = max(0, room - len(lines))
     return patches, len(arrived) - len(patches)
 

@@ -21,6 +21,7 @@ from app.reports.timeouts import Timeout, timeouts
 from app.store import batches
 from app.store.database import Database
 from app.store.models import is_control
+from app.store.records import Batch
 from graders.gate import Ruling
 from graders.statistics import mean_rate
 from graders.thresholds import Gate
@@ -173,7 +174,7 @@ def gate_report(
 ) -> GateReport:
     """`caveats` are what makes it preliminary, if the caller has worked those out already."""
     decision, edition, some = standing.decision, standing.edition, standing.rows
-    late = timeouts(some, standing.history.by_model[standing.model])
+    late = timeouts(some, standing.model_batches)
     why = grounds(standing, late)
     recorded = overriding.on_record(database, standing, domain)
     scores = {one.task: score(one.runs) for one in standing.pools}
@@ -216,20 +217,14 @@ def _earlier(standing: Standing) -> list[EarlierBatch]:
     first = standing.first_batches
     vetoes = Counter(first[run.batch_id] for run in {run for run, _ in standing.vetoes})
     pooled = grouped((row for row in standing.rows if row.counts), lambda row: first[row.batch_id])
-    found = []
-    for share in reversed(standing.history.by_model[standing.model]):
-        id = share.batch.id
-        if id != standing.last_batch.id and (id in pooled or id in vetoes):
-            rate = mean_rate([*task_scores(pooled.get(id, ())).values()])
-            found.append(
-                EarlierBatch(
-                    batch_id=id,
-                    date=moment(share.batch.created_at),
-                    rate=None if rate is None else float(rate),
-                    vetoes=vetoes[id],
-                )
-            )
-    return found
+
+    def earlier(batch: Batch) -> EarlierBatch:
+        mean = mean_rate([*task_scores(pooled.get(batch.id, ())).values()])
+        date, rate = moment(batch.created_at), None if mean is None else float(mean)
+        return EarlierBatch(batch_id=batch.id, date=date, rate=rate, vetoes=vetoes[batch.id])
+
+    ids = {*pooled, *vetoes} - {standing.last_batch.id}
+    return [earlier(s.batch) for s in reversed(standing.model_batches) if s.batch.id in ids]
 
 
 def _notes(standing: Standing) -> list[str]:
@@ -239,7 +234,7 @@ def _notes(standing: Standing) -> list[str]:
             f"This is not {standing.model} as it is configured, on the suite as it stands: "
             f"{standing.terms}."
         )
-    every = [share for share in standing.history.by_model[standing.model] if share.pooled]
+    every = [share for share in standing.model_batches if share.pooled]
     since = standing.shares[-1].batch.created_at if standing.shares else 0
     newer = (BoardRow(s.candidate) for s in every if s.batch.created_at > since and s.speaks)
     names = [f"{standing.model}@{terms}" for e in newer if (terms := e.terms(standing.today))]

@@ -53,8 +53,8 @@ class Cell(Report):
     runs: list[str]
 
 
-class Group(Report):
-    """Its rate is the mean of its tasks'."""
+class GroupRate(Report):
+    """One domain or dimension. Its rate is the mean of its tasks'."""
 
     name: str
     rate: float | None
@@ -64,7 +64,7 @@ class Group(Report):
 
 
 class Point(Report):
-    """A batch that covered the suite."""
+    """A point of a model's rate over time: one batch that covered the suite."""
 
     date: datetime.datetime
     batch_id: str
@@ -90,7 +90,7 @@ class BoardEntry(Summary):
     vetoes: int
     """The runs whose veto stands."""
     cells: list[Cell]
-    groups: list[Group]
+    groups: list[GroupRate]
     history: list[Point]
     """The rate over time, oldest first."""
     notes: list[str]
@@ -243,7 +243,7 @@ def _cell(standing: Standing, pool: Pool[RunRow]) -> Cell:
     )
 
 
-def _groups(standing: Standing, by: Grouping | None) -> list[Group]:
+def _groups(standing: Standing, by: Grouping | None) -> list[GroupRate]:
     if by is None:
         return []
     ran = [(member, own.runs) for member, own in standing.members if own.runs or own.left_out]
@@ -254,7 +254,7 @@ def _groups(standing: Standing, by: Grouping | None) -> list[Group]:
         names = dimensions(standing.rows)
         scores = {name: [dimension_score(own, name) for _, own in ran] for name in names}
     return [
-        Group(
+        GroupRate(
             name=name,
             rate=None if (rate := mean_rate(own)) is None else float(rate),
             interval=suite_interval(own),

@@ -10,7 +10,7 @@ from app.reports.names import suites_of
 from app.reports.phrases import moment
 from app.reports.rows import grouped
 from app.reports.summary import Report
-from app.reports.views import RunView, Status, status_of
+from app.reports.views import BatchStatus, RunView, status_of
 from app.store import batches, queries, runs
 from app.store.database import Database
 from app.store.records import Batch, StopCause
@@ -24,7 +24,7 @@ MOST_MARKS = 1500
 
 class BatchLine(Report):
     id: str
-    status: Status
+    status: BatchStatus
     stopping: bool
     """It was cancelled, and its last runs are being graded."""
     created_at: datetime.datetime

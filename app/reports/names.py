@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Collection, Iterable
 
+from app.agents.models import spelled
 from app.store import queries
 from app.store.database import Database
 from sandbox.errors import NotFound
@@ -27,9 +28,8 @@ def models_run(database: Database) -> list[str]:
 
 def suites_of(database: Database, model: str | None = None) -> list[str]:
     """Those that a model has run, or that any has."""
-    return sorted(
-        {suite for suite, its in queries.suites_and_models(database) if model in (None, its)}
-    )
+    pairs = queries.suites_and_models(database)
+    return sorted({suite for suite, its in pairs if model in (None, its)})
 
 
 def qualified(database: Database, spelling: str) -> tuple[str, str | None]:
@@ -41,7 +41,8 @@ def qualified(database: Database, spelling: str) -> tuple[str, str | None]:
 
 
 def stored_name(spelling: str, known: Collection[str]) -> str | None:
-    names = [spelling, f"anthropic:{spelling}"] if spelling.startswith("claude-") else [spelling]
+    model = spelled(spelling)
+    names = [spelling, model.name] if model else [spelling]
     return next((name for name in names if name in known), None)
 
 

@@ -41,9 +41,8 @@ def runs_digest(some: Sequence[RunRow]) -> str:
 
 def _evidence(standing: Standing) -> str:
     """An outage changes no evidence, unless there is no other."""
-    return runs_digest(
-        [row for row in standing.rows if row.counts or row.disputed] or standing.rows
-    )
+    telling = [row for row in standing.rows if row.counts or row.disputed]
+    return runs_digest(telling or standing.rows)
 
 
 def on_record(database: Database, standing: Standing, domain: str | None) -> list[OverrideView]:
@@ -67,17 +66,12 @@ def on_record(database: Database, standing: Standing, domain: str | None) -> lis
         lapsed[id(own[-1])] = why
     bearing = [one for one in every if one in own or one in holds]
     live = [one for one in bearing if id(one) not in lapsed and one.verdict != "lift"]
-    return [
-        OverrideView.model_validate(
-            dict(one)
-            | {
-                "date": moment(one.created_at),
-                "applies": live[-1:] == [one],
-                "lapsed": lapsed.get(id(one)),
-            }
-        )
-        for one in bearing
-    ]
+
+    def view(one: Override) -> OverrideView:
+        date, applies = moment(one.created_at), live[-1:] == [one]
+        return OverrideView(**dict(one), date=date, applies=applies, lapsed=lapsed.get(id(one)))
+
+    return [view(one) for one in bearing]
 
 
 def ruling(standing: Standing, recorded: Sequence[OverrideView]) -> Ruling:

@@ -44,7 +44,6 @@ def grounds(standing: Standing, late: Sequence[Timeout]) -> list[Reason]:
 
 
 def _vetoes(standing: Standing) -> list[Reason]:
-    shares = standing.history.by_model[standing.model]
     found, pooled = [], {row.id for one in standing.pools for row in one.runs}
     for (task, check), own in grouped(standing.vetoes, lambda v: (v.run.task, v.check)).items():
         text = f"Veto: {task} failed the serious check {check} in {plural(len(own), 'run')}"
@@ -52,7 +51,8 @@ def _vetoes(standing: Standing) -> list[Reason]:
         if len(standing.shares) > 1 or not pooled.issuperset(run.id for run, _ in own):
             where = listed([f"{id} ({day(moment(date))})" for id, date in dates.items()], 3)
             text += f" of batch {where}"
-        if drafts := {s.batch.plan.draft for s in shares if s.batch.id in dates} - {""}:
+        plans = (s.batch.plan for s in standing.model_batches if s.batch.id in dates)
+        if drafts := {plan.draft for plan in plans if plan.draft}:
             text += f", asked for as {listed(sorted(drafts))}"
         if all(run.id in standing.carried for run, _ in own):
             text += ". The task has changed since, and the veto stands until it is run again"

@@ -18,7 +18,7 @@ def settle(standing: Standing, late: Sequence[Timeout], domain: str | None) -> l
     part += ["--domain", domain] if domain else []
     commands: list[Words] = []
     if standing.decision.verdict == "inconclusive":
-        commands = [*_carry_over(standing), *_fill(standing, part), *_score(standing)]
+        commands = [*_carry_over(standing), *_fill(standing, part, domain), *_score(standing)]
     if standing.decision.verdict == "hold":
         batches = {row.id: standing.first_batches[row.batch_id] for row in standing.rows}
         unanswered = dict.fromkeys(batches[one.run] for one in late if not one.answered)
@@ -42,7 +42,7 @@ def _carry_over(standing: Standing) -> list[Words]:
     ]
 
 
-def _fill(standing: Standing, part: Words) -> list[Words]:
+def _fill(standing: Standing, part: Words, domain: str | None) -> list[Words]:
     """Exactly the runs that are missing: those that wait, those to rerun, and new ones."""
     missing = Counter({one.task: one.missing for one in standing.pools})
     open = [row for one in standing.pools if one.missing for row in one.left_out]
@@ -50,11 +50,9 @@ def _fill(standing: Standing, part: Words) -> list[Words]:
     commands = [["resume", id] for id in dict.fromkeys(row.batch_id for row in waiting)]
     missing -= Counter(row.task for row in waiting)
     tried = {row.rerun_of or row.id for row in open if row.outcome}
-    families = grouped(standing.history.by_model[standing.model], lambda share: share.first_batch)
+    families = grouped(standing.model_batches, lambda share: share.first_batch)
     for id in dict.fromkeys(standing.first_batches[row.batch_id] for row in reversed(open)):
-        again = [
-            row for row in lost(families[id]) if "--domain" not in part or row.domain == part[-1]
-        ]
+        again = [row for row in lost(families[id]) if domain in (None, row.domain)]
         gained = Counter(row.task for row in again)
         if again and tried.issuperset(row.id for row in again) and gained <= missing:
             commands.append(["rerun", id, *part])

@@ -7,27 +7,27 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
 from app.reports import phrases
-from app.reports.leaderboard import Board, BoardEntry, Cell, Group, Leaderboard
+from app.reports.leaderboard import Board, BoardEntry, Cell, GroupRate, Leaderboard
 from graders.verdicts import Outcome
 
 _OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 
-class Sheet(NamedTuple):
+class TextTable(NamedTuple):
     headers: list[str]
     rows: list[list[str]]
 
 
-def sheets(board: Board, by: str | None) -> list[Sheet]:
+def sheets(board: Board, by: str | None) -> list[TextTable]:
     """The models' results, then what they cost, then their tasks or groups."""
     entries = board.entries
     ks = {entry.k for entry in entries}
     power = f"pass^{min(ks)}" if len(ks) == 1 else "pass^k"
-    results = Sheet(
+    results = TextTable(
         ["#", "model", "rate", "95% interval", power, "passed", "apart", "date", "gate"],
         [_result(entry, show_k=len(ks) > 1) for entry in entries],
     )
-    costs = Sheet(
+    costs = TextTable(
         ["model", "cost", "time/run", "questions/run", "words/run", "judged", "contaminated"],
         [_costs(entry) for entry in entries],
     )
@@ -73,10 +73,10 @@ def _costs(entry: BoardEntry) -> list[str]:
     ]
 
 
-def _by_task(board: Board) -> Sheet:
+def _by_task(board: Board) -> TextTable:
     cells = [{cell.task: _cell(cell) for cell in entry.cells} for entry in board.entries]
     rows = [[one.task, *(own.get(one.task, "") for own in cells)] for one in board.tasks]
-    return Sheet(["task", *(entry.name for entry in board.entries)], rows)
+    return TextTable(["task", *(entry.name for entry in board.entries)], rows)
 
 
 def _cell(cell: Cell) -> str:
@@ -88,14 +88,14 @@ def _cell(cell: Cell) -> str:
     return f"{phrases.fraction(cell.passes, cell.counted)}{aside} {phrases.day(cell.date)}"
 
 
-def _by_group(board: Board, by: str) -> Sheet:
+def _by_group(board: Board, by: str) -> TextTable:
     groups = [{group.name: _group(group) for group in entry.groups} for entry in board.entries]
     names = sorted({name for own in groups for name in own})
     rows = [[name, *(own.get(name, "") for own in groups)] for name in names]
-    return Sheet([by, *(e.name for e in board.entries)], rows or [[f"No check has a {by}."]])
+    return TextTable([by, *(e.name for e in board.entries)], rows or [[f"No check has a {by}."]])
 
 
-def _group(group: Group) -> str:
+def _group(group: GroupRate) -> str:
     if not group.counted:
         return phrases.NOTHING
     rate, interval = phrases.percent(group.rate), phrases.span(group.interval)
@@ -146,7 +146,7 @@ def as_csv(leaderboard: Leaderboard) -> str:
 
 
 def _csv_rows(board: Board, entry: BoardEntry, by: str | None) -> Sequence[dict[str, object]]:
-    def scored(one: BoardEntry | Cell | Group) -> dict[str, object]:
+    def scored(one: BoardEntry | Cell | GroupRate) -> dict[str, object]:
         low, high = one.interval if one.counted else (None, None)
         return {"passes": one.passes, "counted": one.counted, "low": low, "high": high}
 

@@ -70,11 +70,9 @@ class Sides:
         A task that they ran only at a version that is not the suite's is taken at the last.
         """
         last = shares[-1]
-        history = self.history(last.rows[0].suite)
-        edition, today = (
-            self._edition(history.suite, last.candidate.model),
-            self._today(history.suite, last.candidate.model),
-        )
+        suite, model = last.rows[0].suite, last.candidate.model
+        history = self.history(suite)
+        edition, today = self._edition(suite, model), self._today(suite, model)
         drafts = {share.batch.plan.draft for share in shares}
         entrant = BoardRow(last.candidate, drafts.pop() if len(drafts) == 1 else "")
         standing = stand(history, edition, entrant, today, shares)

@@ -20,7 +20,7 @@ from prompts.library import TaskVersion
 
 
 class BoardRow(NamedTuple):
-    """A row of the leaderboard."""
+    """Whom a row of the leaderboard is about: a candidate, on the suite or on a draft of it."""
 
     candidate: Candidate
     draft: str = ""
@@ -72,6 +72,11 @@ class Standing:
         return self.entrant.candidate.model
 
     @property
+    def model_batches(self) -> list[ModelBatch]:
+        """All that the model has of this suite, under any terms."""
+        return self.history.by_model[self.model]
+
+    @property
     def terms(self) -> str:
         return self.entrant.terms(self.today)
 
@@ -96,7 +101,7 @@ class Standing:
     @cached_property
     def last_batch(self) -> Batch:
         """The newest that it rests on; failing that, the model's newest."""
-        every = self.history.by_model[self.model]
+        every = self.model_batches
         counted = {row.batch_id for row in self.rows if row.counts}
         ids = {self.first_batches[id] for id in counted or {row.batch_id for row in self.rows}}
         return next((s for s in reversed(every) if s.batch.id in ids), every[-1]).batch
@@ -126,7 +131,7 @@ class Standing:
     @cached_property
     def first_batches(self) -> dict[str, str]:
         """For each of the model's batches: itself, or the one whose runs it tries again."""
-        return {s.batch.id: s.first_batch for s in self.history.by_model[self.model]}
+        return {s.batch.id: s.first_batch for s in self.model_batches}
 
     @cached_property
     def members(self) -> list[tuple[EditionTask, Pool[RunRow]]]:

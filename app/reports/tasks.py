@@ -19,13 +19,5 @@ class TaskSummary(BaseModel):
 
 def summarise(listed: Listed) -> TaskSummary:
     task, config = listed.task, listed.task.config
-    return TaskSummary(
-        name=task.name,
-        code=config.code,
-        suite=config.suite,
-        domain=config.domain,
-        format=config.format,
-        look_for=config.look_for,
-        length=len(task.text),
-        version=listed.version,
-    )
+    shown = config.model_dump(include={"code", "suite", "domain", "format", "look_for"})
+    return TaskSummary(name=task.name, length=len(task.text), version=listed.version, **shown)

@@ -2,7 +2,6 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
@@ -14,7 +13,7 @@ from graders.contamination import Contamination
 from graders.verdicts import Outcome, Verdict
 from sandbox.evidence import Cause, Evidence
 
-Status = Literal["queued", "running", "paused", "done", "cancelled"]
+BatchStatus = Literal["queued", "running", "paused", "done", "cancelled"]
 
 
 class RunView(BaseModel):
@@ -61,7 +60,7 @@ class RunDetail(RunView):
 
 class BatchView(BaseModel):
     id: str
-    status: Status
+    status: BatchStatus
     created_at: datetime.datetime
     source: str
     notices: list[str]
@@ -72,12 +71,7 @@ class BatchView(BaseModel):
     runs: list[RunView]
 
 
-def status(batch: Batch, its_runs: Sequence[RunView]) -> Status:
-    ended, begun = all(run.outcome for run in its_runs), any(run.started_at for run in its_runs)
-    return status_of(batch, ended=ended, begun=begun)
-
-
-def status_of(batch: Batch, *, ended: bool, begun: bool) -> Status:
+def status_of(batch: Batch, *, ended: bool, begun: bool) -> BatchStatus:
     """A batch that was stopped is `running` until its last run is graded."""
     if ended:
         return "cancelled" if batch.stop_cause else "done"
@@ -88,10 +82,11 @@ def status_of(batch: Batch, *, ended: bool, begun: bool) -> Status:
 
 def batch_view(database: Database, id: str) -> BatchView:
     its_runs = [RunView.of(run) for run in runs.of_batch(database, id)]
+    ended, begun = all(run.outcome for run in its_runs), any(run.started_at for run in its_runs)
     batch = batches.get(database, id)
     return BatchView(
         id=batch.id,
-        status=status(batch, its_runs),
+        status=status_of(batch, ended=ended, begun=begun),
         created_at=datetime.datetime.fromtimestamp(batch.created_at, datetime.UTC),
         source=batch.plan.source,
         notices=batch.plan.notices,

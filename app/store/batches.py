@@ -9,6 +9,7 @@ from app.store import blobs, workers
 from app.store.database import Database
 from app.store.queries import matching
 from app.store.records import Batch, Run, StopCause
+from app.store.runs import derived
 from app.store.tables import batches, runs
 from sandbox.errors import NotFound
 from sandbox.schema import Strict, clean
@@ -29,7 +30,8 @@ def add(
         if added.first():
             for part in parts:
                 blobs.put_value(database, connection, part)
-            connection.execute(runs.insert(), [run.model_dump(mode="json") for run in its_runs])
+            rows = [run.model_dump(mode="json") | derived(run.verdicts) for run in its_runs]
+            connection.execute(runs.insert(), rows)
             log.info("Batch %s is stored, with %d runs.", batch.id, len(its_runs))
             return batch
     earlier = with_key(database, batch.idempotency_key or "")

@@ -1,5 +1,6 @@
 """Each time that a judge was put to labelled checks, with what it answered."""
 
+import time
 from typing import Literal
 
 import sqlalchemy as sa
@@ -43,8 +44,14 @@ class Calibration(Record):
     answers: list[JudgeAnswer]
 
 
-def add(database: Database, calibration: Calibration) -> None:
-    database.change(calibrations.insert().values(calibration.model_dump(mode="json")))
+def add(
+    database: Database, judge: str, labels: Labels, wordings: list[str], answers: list[JudgeAnswer]
+) -> Calibration:
+    new = Calibration(
+        created_at=time.time(), judge=judge, labels=labels, wordings=wordings, answers=answers
+    )
+    database.change(calibrations.insert().values(new.model_dump(mode="json")))
+    return new
 
 
 def of(database: Database, judge: str, labels: Labels) -> list[Calibration]:

@@ -10,8 +10,10 @@ from app.store import blobs
 from app.store.database import Database
 from app.store.queries import matching
 from app.store.records import Grade, Run, StopCause
-from app.store.tables import batches, from_verdicts, grades, outbox, runs
+from app.store.tables import batches, grades, outbox, runs
 from graders import old_cuts
+from graders.marks import marks_of, write_marks
+from graders.verdicts import Verdict
 from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Task
@@ -152,10 +154,15 @@ def abandon(database: Database, id: str, reason: str) -> None:
     database.change(unfinished.values(ended_at=time.time(), **values))
 
 
+def derived(verdicts: Iterable[Verdict]) -> dict[str, Any]:
+    marks = marks_of(verdicts)
+    return {"marks": write_marks(marks), "vetoed": any(mark.vetoes for mark in marks)}
+
+
 def standing(grade: Grade) -> dict[str, Any]:
     """The columns of a run for which this is the grade that stands."""
     values = grade.model_dump(mode="json", include={"checks_hash", "judge", "outcome", "verdicts"})
-    return values | from_verdicts(grade.verdicts)
+    return values | derived(grade.verdicts)
 
 
 def add_first_grade(database: Database, grade: Grade) -> None:

@@ -1,8 +1,5 @@
 """The tables. Times are seconds since the epoch. Any change here needs a migration."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
-
 from sqlalchemy import (
     JSON,
     Boolean,
@@ -18,24 +15,7 @@ from sqlalchemy import (
     false,
 )
 
-from graders.marks import marks_of, write_marks
-from graders.verdicts import Verdict
-
 metadata = MetaData()
-
-
-def from_verdicts(verdicts: Iterable[Verdict]) -> dict[str, Any]:
-    marks = marks_of(verdicts)
-    return {"marks": write_marks(marks), "vetoed": any(mark.vetoes for mark in marks)}
-
-
-def _derived(column: str) -> Callable[[Any], Any]:
-    def default(context: Any) -> Any:
-        verdicts = context.get_current_parameters()["verdicts"]
-        return from_verdicts(map(Verdict.model_validate, verdicts))[column]
-
-    return default
-
 
 blobs = Table(
     "blobs",
@@ -112,9 +92,9 @@ runs = Table(
     Column("judge", Text),
     Column("outcome", Text),
     Column("verdicts", JSON, nullable=False),
-    # Derived from the verdicts, for reports. Write a grade through `runs.standing`.
-    Column("marks", Text, nullable=False, default=_derived("marks")),
-    Column("vetoed", Boolean, nullable=False, default=_derived("vetoed")),
+    # Derived from the verdicts, for reports. Write them through `runs.derived`.
+    Column("marks", Text, nullable=False),
+    Column("vetoed", Boolean, nullable=False),
     Index("runs_by_batch", "batch_id", "position"),
     Index("runs_by_outcome", "outcome"),
     Index("runs_by_suite", "suite", "model", "batch_id", "task", "outcome"),
