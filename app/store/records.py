@@ -74,6 +74,14 @@ class Plan(Record):
     project: Project | None = None
     """Where its results go. Format 0001 did not record it."""
     rerun: Rerun | None = None
+    note: str = ""
+    """What the person who started it wrote about it."""
+    by: str = ""
+    """That person's name, if they gave it."""
+    rule_set: str | None = None
+    """The name under which the server offered the rules that it runs with."""
+    collected: str | None = None
+    """The name of the file that its replies came from, if no agent of ours made them."""
 
     def model(self, name: str) -> Model:
         return next(model for model in self.models if model.name == name)
