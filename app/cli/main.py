@@ -33,6 +33,7 @@ _COMMANDS = [
     ("gate", "gate:gate", "Say whether a model may ship."),
     ("override", "gate:override", "Record a person's decision beside the gate's."),
     ("discard", "gate:discard", "Take a batch that was made by mistake out of every verdict."),
+    ("delete", "delete:delete", "Remove the evidence of batches, and give the disk back."),
     ("rerun", "rerun:rerun", "Run a batch's left-out runs again, for the gate to count."),
     ("annotate", "annotate:annotate", "Grade a check yourself."),
     ("calibrate", "calibrate:calibrate", "Say whether the judge has earned trust."),

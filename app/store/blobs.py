@@ -15,7 +15,9 @@ S = TypeVar("S", bound=Strict)
 
 def put(database: Database, connection: sa.Connection, data: bytes, name: str | None = None) -> str:
     name = name or digest(data)
-    if connection.scalar(sa.select(blobs.c.digest).where(blobs.c.digest == name)) is None:
+    known = sa.select(blobs.c.digest).where(blobs.c.digest == name)
+    # The lock keeps `delete` from taking one that this transaction is about to rely on.
+    if connection.scalar(known.with_for_update(read=True)) is None:
         insert = database.insert(blobs).on_conflict_do_nothing()
         connection.execute(insert, {"digest": name, "data": zlib.compress(data, 1)})
     return name

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
+from app.store import sqlite_file
 from sandbox.errors import BadInput, Fault
 
 R = TypeVar("R", bound=BaseModel)
@@ -33,8 +34,12 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = _parse(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._path = Path(self.url.database or "")
         if self.is_sqlite:
-            _make_folder(Path(self.url.database or "").parent)
+            _make_folder(self._path.parent)
+            sqlite_file.require_local(self._path)
+            if sqlite_file.was_emptied(self._path):
+                raise DatabaseDown(sqlite_file.damaged(self._path, "the file is empty"))
             self._engine = sa.create_engine(self.url, max_overflow=-1)
             sa.event.listen(self._engine, "connect", _prepare_sqlite)
         else:
@@ -105,6 +110,34 @@ class Database:
         """Raises `DatabaseDown` unless it answers."""
         self.rows(sa.select(1))
 
+    def verify(self) -> None:
+        """Raises `DatabaseDown` unless it can be written, and any files of SQLite's are whole."""
+        with self.write():
+            pass
+        if self.is_sqlite and (flaw := sqlite_file.flaw(self._path)):
+            raise DatabaseDown(sqlite_file.damaged(self._path, flaw))
+        self.verify_queue()
+
+    def verify_queue(self) -> None:
+        queue = sqlite_file.queue_of(self._path) if self.is_sqlite else None
+        if queue and queue.exists() and (flaw := sqlite_file.flaw(queue)):
+            raise DatabaseDown(sqlite_file.queue_damaged(queue, flaw))
+
+    def size(self) -> int:
+        """In bytes, on its disk."""
+        if self.is_sqlite:
+            files = (Path(f"{self._path}{ending}") for ending in ("", "-wal"))
+            return sum(file.stat().st_size for file in files if file.exists())
+        return int(self.column(sa.select(sa.func.pg_database_size(sa.func.current_database())))[0])
+
+    def compact(self) -> None:
+        """Give the room of deleted blobs back to the disk. Other writers wait meanwhile."""
+        steps = ["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"]
+        with self.read() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            for step in steps if self.is_sqlite else ["VACUUM FULL blobs"]:
+                connection.exec_driver_sql(step)
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -116,6 +149,8 @@ class Database:
             raise
         except (DBAPIError, sa.exc.TimeoutError) as error:
             cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+            if sqlite_file.is_damage(driver_error(error)):
+                raise DatabaseDown(sqlite_file.damaged(self._path, cause)) from None
             remedy = "Check its free disk space, and " + (
                 "its permissions" if self.is_sqlite else "that it is up"
             )

@@ -156,6 +156,8 @@ class Run(Record):
     """None if it was not checked."""
     questions: int | None = None
     words: int | None = None
+    deleted_at: float | None = None
+    """When its evidence was deleted."""
     checks_hash: str
     judge: str | None = None
     outcome: Outcome | None = None

@@ -87,6 +87,8 @@ runs = Table(
     Column("contaminated", Boolean),
     Column("questions", Integer),
     Column("words", Integer),
+    # Set when the evidence is deleted, and its three digests are emptied.
+    Column("deleted_at", Double),
     # The grade that stands.
     Column("checks_hash", Text, nullable=False),
     Column("judge", Text),

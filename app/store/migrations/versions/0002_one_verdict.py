@@ -58,6 +58,7 @@ def _add_tables() -> None:
     op.add_column(
         "batches", sa.Column("paused", sa.Boolean, nullable=False, server_default=sa.false())
     )
+    op.add_column("runs", sa.Column("deleted_at", sa.Double))
     op.add_column("overrides", sa.Column("tasks", sa.JSON, nullable=False, server_default="[]"))
     op.add_column("overrides", sa.Column("terms", sa.Text, nullable=False, server_default=""))
     op.create_table(
