@@ -54,7 +54,9 @@ def choose(
         elif not played:
             continue
         elif batch.id in waiting and not unsent:
-            kept[batch.id] = "Langfuse lacks some of it. Run `miadi-bench publish`, or add --unsent."
+            kept[batch.id] = (
+                "Langfuse lacks some of it. Run `miadi-bench publish`, or add --unsent."
+            )
         else:
             going += played
             chosen.append(

@@ -113,6 +113,8 @@ class Measures(Record):
     own_seconds: float = 0
     """The rest: building the sandbox, keeping its state, and the agent's own program."""
     outage_seconds: float = 0
+    calls_as_text: int = 0
+    """Responses that held a tool call as text, so that nothing ran."""
 
 
 class Run(Record):

@@ -193,6 +193,8 @@ workers = Table(
     Column("id", Text, primary_key=True),
     Column("beat_at", Double, nullable=False),
     Column("process", Text),
+    Column("only", JSON(none_as_null=True)),
+    Column("waits", JSON, nullable=False, server_default="[]"),
 )
 
 outbox = Table(
@@ -210,4 +212,34 @@ outbox = Table(
     Column("problem", Text),
     Column("delivered_at", Double),
     Index("outbox_by_delivery", "delivered_at"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("created_at", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("by", Text, nullable=False),
+    Column("request", JSON, nullable=False),
+    Column("batch_id", Text),
+    Column("server", Text),
+    Column("claims", Integer, nullable=False),
+    Column("held_until", Double, nullable=False),
+    Column("progress", JSON, nullable=False),
+    Column("problem", Text),
+    Column("ended_at", Double),
+)
+
+webhooks = Table("webhooks", metadata, Column("address", Text, primary_key=True))
+
+webhook_messages = Table(
+    "webhook_messages",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("batch_id", Text, ForeignKey("batches.id"), primary_key=True),
+    Column("attempts", Integer, nullable=False),
+    Column("due_at", Double),
+    Column("body", Text),
+    Column("problem", Text),
 )

@@ -82,6 +82,33 @@ def _add_tables() -> None:
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("expires_at", sa.Double, nullable=False),
     )
+    op.add_column("workers", sa.Column("only", sa.JSON))
+    op.add_column("workers", sa.Column("waits", sa.JSON, nullable=False, server_default="[]"))
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("created_at", sa.Double, nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("by", sa.Text, nullable=False),
+        sa.Column("request", sa.JSON, nullable=False),
+        sa.Column("batch_id", sa.Text),
+        sa.Column("server", sa.Text),
+        sa.Column("claims", sa.Integer, nullable=False),
+        sa.Column("held_until", sa.Double, nullable=False),
+        sa.Column("progress", sa.JSON, nullable=False),
+        sa.Column("problem", sa.Text),
+        sa.Column("ended_at", sa.Double),
+    )
+    op.create_table("webhooks", sa.Column("address", sa.Text, primary_key=True))
+    op.create_table(
+        "webhook_messages",
+        sa.Column("address", sa.Text, primary_key=True),
+        sa.Column("batch_id", sa.Text, sa.ForeignKey("batches.id"), primary_key=True),
+        sa.Column("attempts", sa.Integer, nullable=False),
+        sa.Column("due_at", sa.Double),
+        sa.Column("body", sa.Text),
+        sa.Column("problem", sa.Text),
+    )
 
 
 def _spell_out_defaults(connection: sa.Connection, plans: dict[str, Any]) -> None:
