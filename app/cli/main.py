@@ -55,8 +55,11 @@ _COMMANDS = [
     ("sync status", "sync:status", "Say which side of each task and suite has changed."),
     ("sync push", "sync:push", "Prove the tasks that changed, then store them in Langfuse."),
     ("sync pull", "sync:pull", "Write what changed in Langfuse into the files."),
+    ("sync adopt", "sync:adopt", "Give prompts written in Langfuse their world and checks."),
     ("publish", "publish:publish", "Send waiting results to Langfuse."),
     ("import", "importing:import_", "Make a runnable suite from a file of prompts and criteria."),
+    ("grade", "grade:grade", "Grade replies that were collected elsewhere."),
+    ("export", "export:export", "Write criteria, replies and verdicts for anyone to regrade."),
     ("doctor", "doctor:doctor", "Try the sandbox, the database, Langfuse and the model keys."),
 ]
 
