@@ -211,6 +211,7 @@ outbox = Table(
     Column("missing", Text),
     Column("problem", Text),
     Column("delivered_at", Double),
+    Column("confirmed", Boolean, nullable=False, server_default=false()),
     Index("outbox_by_delivery", "delivered_at"),
 )
 
@@ -242,4 +243,23 @@ webhook_messages = Table(
     Column("due_at", Double),
     Column("body", Text),
     Column("problem", Text),
+)
+
+# The gate's verdicts, as they are to stand in Langfuse.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    Column("project", Text, primary_key=True),
+    Column("suite", Text, primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("batch_id", Text, ForeignKey("batches.id"), primary_key=True),
+    Column("repeat", Integer, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("basis", Text, nullable=False),
+    Column("decided_at", Double, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("changed_at", Double, nullable=False),
+    Column("sent_at", Double),
+    Column("delivered_at", Double),
 )

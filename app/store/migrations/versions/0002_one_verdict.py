@@ -109,6 +109,26 @@ def _add_tables() -> None:
         sa.Column("body", sa.Text),
         sa.Column("problem", sa.Text),
     )
+    op.add_column(
+        "outbox", sa.Column("confirmed", sa.Boolean, nullable=False, server_default=sa.false())
+    )
+    op.execute("UPDATE outbox SET confirmed = true WHERE delivered_at IS NOT NULL")
+    op.create_table(
+        "verdicts",
+        sa.Column("project", sa.Text, primary_key=True),
+        sa.Column("suite", sa.Text, primary_key=True),
+        sa.Column("model", sa.Text, primary_key=True),
+        sa.Column("batch_id", sa.Text, sa.ForeignKey("batches.id"), primary_key=True),
+        sa.Column("repeat", sa.Integer, primary_key=True),
+        sa.Column("value", sa.Text, nullable=False),
+        sa.Column("reason", sa.Text, nullable=False),
+        sa.Column("basis", sa.Text, nullable=False),
+        sa.Column("decided_at", sa.Double, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("changed_at", sa.Double, nullable=False),
+        sa.Column("sent_at", sa.Double),
+        sa.Column("delivered_at", sa.Double),
+    )
 
 
 def _spell_out_defaults(connection: sa.Connection, plans: dict[str, Any]) -> None:
