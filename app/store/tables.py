@@ -224,7 +224,6 @@ jobs = Table(
     Column("by", Text, nullable=False),
     Column("request", JSON, nullable=False),
     Column("batch_id", Text),
-    Column("server", Text),
     Column("claims", Integer, nullable=False),
     Column("held_until", Double, nullable=False),
     Column("progress", JSON, nullable=False),

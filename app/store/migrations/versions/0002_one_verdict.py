@@ -92,7 +92,6 @@ def _add_tables() -> None:
         sa.Column("by", sa.Text, nullable=False),
         sa.Column("request", sa.JSON, nullable=False),
         sa.Column("batch_id", sa.Text),
-        sa.Column("server", sa.Text),
         sa.Column("claims", sa.Integer, nullable=False),
         sa.Column("held_until", sa.Double, nullable=False),
         sa.Column("progress", sa.JSON, nullable=False),
