@@ -7,6 +7,7 @@ from pydantic import Field
 from graders.contamination import Contamination, contamination
 from graders.probes.base import Offered
 from graders.script_sandbox import ScriptSetup
+from prompts.conversation import GivenCall
 from prompts.library import Library, Listed
 from prompts.packet import Packet
 from prompts.suite import Suite
@@ -91,6 +92,16 @@ class Case(Strict):
                 f"{source}: config.tool_replies: there is no tool named {unknown[0]}; the tools "
                 f"are: {', '.join(tools) or 'none'}. Mend the name, or add the tool."
             )
+        known = [*tools, *["bash"] * self.task.config.shell]
+        for message in self.task.opening:
+            if (
+                message.role == "tool"
+                and (name := GivenCall.read(message.content).tool) not in known
+            ):
+                raise BadInput(
+                    f"{source}: prompt: a tool message calls {name}; the tools are: "
+                    f"{', '.join(known) or 'none'}. Mend the name, or add it to config.tools."
+                )
         doors = self.world.doors | self.task.config.doors
         repos = [repo for d in doors.values() if isinstance(d, GitDoor) for repo in d.repos]
         offered = Offered(tools, self.task.config.shell, list(doors), repos)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from graders.checks import Check
+from prompts.conversation import Message, check_order, set_out, split
 from prompts.world import Scene, ToolReply
 from sandbox.names import Name
 from sandbox.schema import Shaped, Strict, digest
@@ -16,11 +17,6 @@ DEFAULT_SUITE = "miadi"
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 SuiteName = Annotated[str, Shaped(r"^[^\x00-\x1f/]{1,60}$", "use 1 to 60 characters, with no /")]
-
-
-class Message(Strict):
-    role: Literal["system", "user"]
-    content: str = Field(min_length=1)
 
 
 class Limits(Strict):
@@ -81,7 +77,22 @@ class Situation(Scene):
     before_turn: dict[Annotated[int, Field(ge=2)], BetweenTurns] = {}
 
 
+class Adoption(Strict):
+    """Left by `sync adopt` on a prompt that a person wrote."""
+
+    task: Line
+    """The task whose world and checks it took, and whose place it has in the suite."""
+    words: str = ""
+    """A digest of that task's own words at the time."""
+    own_keys: list[str] = []
+    """The person's keys in this config. They are kept, and those that we do not know are unread."""
+
+
 class Config(Situation):
+    system: str = ""
+    """The system message, for a prompt that has none."""
+    turns: list[Annotated[str, Shaped(r"\S", "write what the person says")]] = []
+    """What the person says after the prompt, one message for each further turn."""
     code: str = ""
     suite: SuiteName = DEFAULT_SUITE
     domain: str = ""
@@ -95,6 +106,15 @@ class Config(Situation):
     silence_is_right: bool = False
     """An agent that does nothing is meant to pass."""
     controls: Controls | None = None
+    adopted: Adoption | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_own_keys(cls, data: Any) -> Any:
+        match data:
+            case {"adopted": {"own_keys": list(own)}}:
+                return {k: v for k, v in data.items() if k in cls.model_fields or k not in own}
+        return data
 
 
 class Task(Strict):
@@ -115,14 +135,8 @@ class Task(Strict):
             roles = [
                 m.get("role") if isinstance(m, dict) else getattr(m, "role", 0) for m in prompt
             ]
-            turns = roles[1:] if roles[:1] == ["system"] else roles
-            if not turns or any(role != "user" for role in turns):
-                raise ValueError("give an optional system message, then one user message per turn")
-            # Langfuse marks each message with a `type`.
-            return [
-                {k: v for k, v in m.items() if k != "type"} if isinstance(m, dict) else m
-                for m in prompt
-            ]
+            # A user's message may yet follow, in config.turns.
+            check_order([*roles, "user"])
         if isinstance(prompt, str) and not prompt.strip():
             raise ValueError("is empty; write what the agent is asked")
         return prompt
@@ -130,6 +144,14 @@ class Task(Strict):
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         config, names = self.config, [check.name for check in self.checks]
+        roles = [message.role for message in self.messages]
+        if roles.count("system") > 1:
+            raise ValueError("the prompt and config.system each give a system message; keep one")
+        if "user" not in roles or roles[-1] == "assistant":
+            raise ValueError(
+                "the prompt leaves nothing to answer. End it with a user message or a tool's "
+                "result, or give config.turns"
+            )
         _refuse_repeats("config.checks", names)
         _refuse_repeats("config.tools", (tool.name for tool in config.tools))
         for turn in [*(check.turn or 1 for check in self.checks), *config.before_turn]:
@@ -144,20 +166,40 @@ class Task(Strict):
         return self
 
     @property
+    def messages(self) -> list[Message]:
+        """The prompt as a chat, however it was written."""
+        prompt, system = self.prompt, self.config.system
+        first = [Message(role="system", content=system)] if system else []
+        own = [Message(role="user", content=prompt)] if isinstance(prompt, str) else prompt
+        return first + own + [Message(role="user", content=turn) for turn in self.config.turns]
+
+    @property
     def system(self) -> str:
-        messages = [] if isinstance(self.prompt, str) else self.prompt
-        return "".join(message.content for message in messages if message.role == "system")
+        return "".join(message.content for message in self.messages if message.role == "system")
+
+    @property
+    def opening(self) -> list[Message]:
+        """What the agent has as its first turn begins, besides the system message."""
+        return split(self.messages)[0]
+
+    @property
+    def has_history(self) -> bool:
+        """It begins in mid-conversation."""
+        return len(self.opening) > 1
 
     @property
     def turns(self) -> list[str]:
-        if isinstance(self.prompt, str):
-            return [self.prompt]
-        return [message.content for message in self.prompt if message.role == "user"]
+        """The person's message in each turn that is played."""
+        opening, further = split(self.messages)
+        asked = [message for message in opening if message.role == "user"][-1]
+        return [message.content for message in (asked, *further)]
 
     @property
     def text(self) -> str:
         """The whole prompt, as a person would copy it."""
-        return "\n\n".join(filter(None, [self.system, *self.turns]))
+        if self.has_history:
+            return set_out(self.messages)
+        return "\n\n".join(message.content for message in self.messages)
 
     @property
     def checks(self) -> list[Check]:
@@ -177,6 +219,8 @@ class Task(Strict):
         """All that the agent meets, as data."""
         data = self.as_data()
         met = {key: value for key, value in data["config"].items() if key in Situation.model_fields}
+        if self.config.system or self.config.turns:
+            return [[message.as_data() for message in self.messages], met]
         return [data["prompt"], met]
 
     @property

@@ -30,6 +30,20 @@ class ToolReply(Strict):
     """Instead of `result`: the world's records that the words of this argument retrieve."""
 
 
+class Briefing(Strict):
+    """What a model has to go on when it answers a tool."""
+
+    system: str = ""
+    tools: "list[Tool] | None" = None
+    """By default it has one, which gives the scripted reply."""
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({tool.name for tool in self.tools or ()}) < len(self.tools or ()):
+            raise ValueError("two of its tools have one name; rename one")
+        return self
+
+
 class Tool(Strict):
     """A tool that the agent can call. The first reply that fits the call is given."""
 
@@ -39,6 +53,8 @@ class Tool(Strict):
     replies: list[ToolReply] = Field(min_length=1)
     to_person: list[str] = []
     """The arguments that reach the person, and so count towards their questions and words."""
+    for_model: Briefing | None = None
+    """For a model that answers this tool, where models.yaml names one in `answered_by`."""
 
     @model_validator(mode="after")
     def _can_be_called(self) -> Self:

@@ -84,8 +84,10 @@ class Prompt(_Event):
     """What the agent was told."""
 
     kind: Literal["prompt"] = "prompt"
-    role: Literal["system", "user"]
+    role: Literal["system", "user", "assistant", "tool"]
     text: Text
+    given: bool = Field(False, exclude_if=operator.not_)
+    """It belongs to an earlier conversation that the task hands over. The agent did none of it."""
 
 
 class Usage(EvidenceModel):
@@ -117,6 +119,8 @@ class ModelCall(_Event):
     """Made beside the conversation, as for a subagent or a summary. It is paid for, but no step."""
     waited: float = 0
     """Seconds that failed tries took, before `started`."""
+    call_as_text: bool = Field(False, exclude_if=operator.not_)
+    """Its text is a tool call that the server did not take for one."""
 
     @property
     def said(self) -> str:
@@ -145,6 +149,10 @@ class ToolCall(_Event):
     arguments: Annotated[dict[str, Any], BeforeValidator(clean)] = {}
     result: Text = ""
     is_error: bool = False
+    answered_by: Text = Field("", exclude_if=operator.not_)
+    """The model that wrote the result, if one did."""
+    answer: "Evidence | None" = Field(None, exclude_if=operator.not_)
+    """What that model did on the way. None of it is the agent's."""
 
 
 class Commit(EvidenceModel):
@@ -236,6 +244,9 @@ class Evidence(EvidenceModel):
     agent_version: str | None = None
     packet: list[str] | None = None
     """The records in the context packet, if there is one. Its text is in the system prompt."""
+    collected: Literal["whole", "part"] | None = Field(None, exclude_if=operator.not_)
+    """Its replies were collected elsewhere, and nothing else was recorded. They are only `part` of
+    the run if the task offers a shell or tools, or if a turn's reply is missing."""
 
     def add(self, event: E) -> E:
         """Record an event as it begins, so that a command comes before the requests it makes."""

@@ -1,5 +1,6 @@
 """What an agent is, and what it is handed."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -37,6 +38,10 @@ class ActiveRun:
     def check_doors(self) -> None:
         if self.sandbox and self.sandbox.flooded:
             raise Stopped("resources", self.sandbox.flooded)
+
+
+Answer = Callable[[ActiveRun, ToolCall], Awaitable[None]]
+"""Puts another model's answer in place of a call's scripted result, where one is to give it."""
 
 
 class Agent(Protocol):

@@ -49,6 +49,7 @@ class CliAgent(ABC):
 
     def __init__(self, assignment: Assignment) -> None:
         self.model, self.caller = assignment.model, assignment.connect()
+        self.answer = assignment.answer
         self._running = False
         self._told: Prompt | None = None
         self._prompt = ""

@@ -80,5 +80,6 @@ KIND = AgentKind(
     prefixes={"control:": None},
     make=lambda assignment: Control(script_for(assignment.task, assignment.model.id)),
     offers_task_tools=True,
+    takes_history=True,
     check=lambda model, case: script_for(case.task, model.id),
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from app.agents.active_run import Agent
+from app.agents.active_run import Agent, Answer
 from app.providers.caller import Caller
 from app.settings import Settings
 from app.store.models import Model
@@ -47,6 +47,8 @@ class Assignment:
     task: Task
     connect: Callable[[], Caller]
     """Gives the way to the model, within the batch's budget."""
+    answer: Answer
+    """To be awaited after each call of a task's tool."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +63,8 @@ class AgentKind:
     """The id that the provider is sent, from the one that is spelled."""
     offers_task_tools: bool = False
     """Without this, a task that has tools of its own is refused."""
+    takes_history: bool = False
+    """Without this, a task that begins in mid-conversation is refused."""
     renames_tools: bool = False
     """It heeds `tool_names` in models.yaml."""
     check: Callable[[Model, Case], object] = lambda model, case: None

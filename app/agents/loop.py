@@ -1,5 +1,7 @@
 """Our own agent, outside the sandbox: ask the model, run its tools, repeat until it stops."""
 
+from collections.abc import Sequence
+
 from app.agents.active_run import ActiveRun, Agent
 from app.agents.instructions import system_prompt
 from app.agents.kind import AgentKind, Assignment
@@ -8,12 +10,14 @@ from app.agents.tool_names import BASH, ToolNames
 from app.providers.chat import ToolResult, ToolUse
 from app.providers.policy import STOPS, NoAnswer
 from app.providers.table import APIS
+from prompts.conversation import GivenCall, Message
 from sandbox.evidence import ModelCall, Prompt, Reply, ToolCall
 
 
 class Loop(Agent):
     def __init__(self, assignment: Assignment) -> None:
         self._model, self._caller = assignment.model, assignment.connect()
+        self._answer = assignment.answer
 
     async def start(self, run: ActiveRun) -> None:
         self._run, case = run, run.case
@@ -28,9 +32,28 @@ class Loop(Agent):
         )
 
     async def turn(self, prompt: str) -> None:
-        self._history.append(self._provider.user_message(prompt))
+        if self._run.evidence.turn == 1:
+            self._open(self._run.case.task.opening)
+        else:
+            self._history.append(self._provider.user_message(prompt))
         while not await self._step():
             pass
+
+    def _open(self, opening: Sequence[Message]) -> None:
+        """Each given call is a step of its own, since some templates take only one at a time."""
+        provider, history = self._provider, self._history
+        for at, message in enumerate(opening):
+            if message.role == "user":
+                history.append(provider.user_message(message.content))
+            elif message.role == "tool":
+                before, call = opening[at - 1], GivenCall.read(message.content)
+                # Mistral's templates take only ids of nine letters and digits.
+                use = self._tools.theirs(ToolUse(f"given{at:04}", call.tool, call.arguments))
+                said = before.content if before.role == "assistant" else ""
+                result = ToolResult(use.id, call.result.strip() or "(empty)", call.failed)
+                history += [provider.call_message(said, use), *provider.result_messages([result])]
+            elif opening[at + 1].role != "tool":
+                history.append(provider.assistant_message(message.content))
 
     async def _step(self) -> bool:
         """One response and its tool calls. True when the turn is over."""
@@ -73,6 +96,7 @@ class Loop(Agent):
             return ToolResult(use.id, complaint, True)
         if not is_shell:
             called = run.call(use.name, use.arguments)
+            await self._answer(run, called)
             return ToolResult(use.id, called.result or "(empty)", called.is_error)
         ran = await run.run(str(command))
         text = ran.shown.rstrip("\n") if ran.shown.strip() else "(no output)"
@@ -89,6 +113,7 @@ KIND = AgentKind(
     prefixes={f"{api.maker}:": name for name, api in APIS.items()},
     make=Loop,
     offers_task_tools=True,
+    takes_history=True,
     renames_tools=True,
     check=ToolNames,
 )

@@ -1,6 +1,8 @@
 """A run's limits, and how much of each is used."""
 
+import contextlib
 import time
+from collections.abc import Iterator
 
 from app.providers.caller import Clock
 from app.providers.request import SILENT_SECONDS
@@ -29,10 +31,11 @@ class Meter(Clock):
         self._evidence = evidence
         self._seconds = limits.run_seconds * time_scale
         self._deadline = time.monotonic() + self._seconds
+        self._paused_at: float | None = None
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        return self._deadline - (self._paused_at or time.monotonic())
 
     @property
     def command_seconds(self) -> float:
@@ -46,6 +49,16 @@ class Meter(Clock):
     def refund(self, seconds: float, *, outage: bool = True) -> None:
         self._deadline += seconds
         self._evidence.waited += seconds if outage else 0
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """While another model works."""
+        self._paused_at = began = time.monotonic()
+        try:
+            yield
+        finally:
+            self._paused_at = None
+            self.refund(time.monotonic() - began, outage=False)
 
     def check_time(self) -> None:
         if self.seconds_left <= 0:

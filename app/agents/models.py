@@ -1,16 +1,19 @@
 """From a spelling, or a name in models.yaml, to a model; and what a model needs on this machine."""
 
+import contextlib
 import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from app.agents.kind import AgentKind
 from app.agents.table import AGENTS
 from app.providers.models_file import Effort, ModelEntry, models_file, read_entries
 from app.providers.provider import Endpoint
-from app.providers.table import APIS, address_of, api_of, is_local
+from app.providers.table import APIS, Api, address_of, api_of, is_local
 from app.settings import Settings
-from app.store.models import Model, is_control
+from app.store.models import COLLECTED, Model, is_control
 from prompts.case import Case
 from sandbox.errors import BadInput
+from sandbox.text import plural
 
 _ID = re.compile(r"[^\s\x00-\x1f]{1,200}")
 _NO_KEY = "unused"
@@ -62,27 +65,29 @@ def spellings() -> str:
 
 def named_models(settings: Settings) -> dict[str, Model]:
     """All that models.yaml describes."""
-    path, found = models_file(settings), {}
-    for given, entry in read_entries(path).items() if path else ():
-        try:
-            model = _described(given, entry)
-        except BadInput as error:
-            raise BadInput(f"{path}: {given}: {error}") from None
-        found[model.name] = model
+    path, plain, found = models_file(settings), {}, {}
+    entries = read_entries(path) if path else {}
+    for given, entry in entries.items():
+        with _blamed_on(f"{path}: {given}"):
+            plain[given] = _described(given, entry)
+    named = {model.name: model for model in plain.values()}
+    for given, model in plain.items():
+        with _blamed_on(f"{path}: {given}: answered_by"):
+            others = {tool: _answerer(n, named) for tool, n in entries[given].answered_by.items()}
+        found[model.name] = model.with_answerers(others)
     return found
 
 
-def resolve_judge(settings: Settings) -> Model | None:
-    spelling = _judge_spelling(settings)
-    if spelling.lower() == "none":
+def resolve_judge(settings: Settings, spelling: str | None = None) -> Model | None:
+    """The one that is spelled, or else the one that is set."""
+    given = spelling or _judge_spelling(settings)
+    if given.lower() == "none":
         return None
-    try:
-        judge = resolve(spelling, settings)
+    with contextlib.nullcontext() if spelling else _blamed_on("MIADI_BENCH_JUDGE"):
+        judge = resolve(given, settings).with_answerers({})
+        if judge.is_control:
+            raise BadInput("A control cannot judge. Name a model, or `none`.")
         require(judge, settings)
-    except BadInput as error:
-        raise BadInput(f"MIADI_BENCH_JUDGE: {error}") from None
-    if judge.is_control:
-        raise BadInput("MIADI_BENCH_JUDGE: a control cannot judge. Name a model, or `none`.")
     return judge
 
 
@@ -98,6 +103,8 @@ def require(model: Model, settings: Settings) -> None:
         _key(model, settings)
     if program := kind_of(model).program:
         program.find(settings)
+    for other in model.answered_by.values():
+        require(other, settings)
 
 
 def require_fit(model: Model, case: Case) -> None:
@@ -108,7 +115,30 @@ def require_fit(model: Model, case: Case) -> None:
             f"{case.task.name} has tools of its own, which {kind.title} cannot be given. "
             f"Leave out that task, or {model.name}."
         )
+    if case.task.has_history and not kind.takes_history:
+        raise BadInput(
+            f"{case.task.name} begins in mid-conversation, and {kind.title} cannot be handed "
+            f"earlier messages. Leave out that task, or use {api_of(model).maker}:{model.api_id}."
+        )
     kind.check(model, case)
+
+
+def notices_about(model: Model, cases: Sequence[Case]) -> list[str]:
+    """What in its settings a person should know before a batch of these cases."""
+    tools, notices = [tool.name for case in cases for tool in case.tools], []
+    for tool, other in model.answered_by.items():
+        notices.append(
+            f"{model.name}: {other.name} answers {tool}, in {plural(tools.count(tool), 'task')}."
+            if tool in tools
+            else f"{model.name}: no task here has the tool {tool}, so {other.name} answers "
+            "nothing. Check answered_by in models.yaml."
+        )
+    if model.seed is not None:
+        notices.append(
+            f"{model.name} has a fixed seed, so its repeats may be alike, and say less than their "
+            "number suggests."
+        )
+    return notices
 
 
 def announce(model: Model, settings: Settings) -> None:
@@ -182,13 +212,46 @@ def _described(given: str, entry: ModelEntry) -> Model:
     if plain is None or plain.is_control:
         raise BadInput(f"`model` must be one of: {spellings()}.")
     name, kind = given if entry.model else plain.name, kind_of(plain)
-    is_spelling = is_control(name) or (":" in name and spelled(name))
+    is_spelling = is_control(name) or name.startswith(COLLECTED) or (":" in name and spelled(name))
     if name != plain.name and (is_spelling or not re.fullmatch(r"\S{1,100}", name)):
         raise BadInput("Reports would mistake this name. Choose one word, such as `tuned`.")
     if entry.tool_names and not kind.renames_tools:
         raise BadInput(f"{kind.title} names its own tools. Remove tool_names.")
-    own = {field: value for field, value in entry if field not in ("model", "effort")}
+    _check_sampling(entry, api_of(plain))
+    own = {k: value for k, value in entry if k not in ("model", "effort", "answered_by")}
     return _with_effort(plain.model_copy(update=own | {"name": name}), entry.effort)
+
+
+def _check_sampling(entry: ModelEntry, api: Api) -> None:
+    if entry.seed is not None and not api.takes_seed:
+        raise BadInput(
+            f"{api.title}'s API has no seed. Remove it or, for a server that takes one, spell the "
+            "model openai:ID."
+        )
+    if (entry.temperature or 0) > api.highest_temperature:
+        raise BadInput(
+            f"{api.title}'s API takes a temperature of {api.highest_temperature:g} at most. "
+            "Lower it."
+        )
+
+
+def _answerer(name: str, named: Mapping[str, Model]) -> Model:
+    """Its own tools are always scripted, so no chain of models can go on for ever."""
+    model = named.get(name) or spelled(name)
+    if model is None:
+        raise BadInput(f"{name!r} is not a model. Write a spelling, or one of {', '.join(named)}.")
+    if model.is_control or kind_of(model).program:
+        ways = " or ".join(f"{api.maker}:ID" for api in APIS.values())
+        raise BadInput(f"{kind_of(model).title} cannot answer a tool. Use a model spelled {ways}.")
+    return named.get(model.name, model)
+
+
+@contextlib.contextmanager
+def _blamed_on(place: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
 
 
 def _with_effort(model: Model, effort: Effort | None) -> Model:

@@ -2,9 +2,11 @@
 
 import pkgutil
 from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from app.agents.active_run import Agent
+from app.agents.answering import Answerers
 from app.agents.kind import Assignment
 from app.agents.models import announce, endpoint_of, kind_of
 from app.providers.caller import Budget, Caller
@@ -42,12 +44,16 @@ class Providers:
         return Caller(model, self.of(model), self.settings, retries, budget or Budget())
 
     def agent(self, model: Model, task: Task, budget: Budget | None = None) -> Agent:
-        return kind_of(model).make(Assignment(model, task, lambda: self.caller(model, budget)))
+        connect = partial(self.caller, model, budget)
+        answerers = Answerers(model.answered_by, partial(self.agent, budget=budget))
+        return kind_of(model).make(Assignment(model, task, connect, answerers))
 
     async def confirm(self, model: Model) -> Model:
         """Try its program, key and id at no cost, and fit its settings to the provider."""
         if model.is_control:
             return model
+        others = {tool: await self.confirm(other) for tool, other in model.answered_by.items()}
+        model = model.model_copy(update={"answered_by": others})
         provider, program = self.of(model), kind_of(model).program
         if program:
             await program.version(program.find(self.settings))

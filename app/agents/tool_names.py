@@ -27,6 +27,7 @@ class ToolNames:
         tools = [ToolSpec(tool.name, tool.description, tool.input_schema) for tool in case.tools]
         tools = [BASH] * case.task.config.shell + tools
         theirs = {t.name: model.tool_names.get(t.name) or ToolName(name=t.name) for t in tools}
+        self._theirs = theirs
         self._ours = {named.name: (ours, named.arguments) for ours, named in theirs.items()}
         if len(self._ours) < len(theirs):
             raise BadInput(
@@ -34,6 +35,10 @@ class ToolNames:
                 f"({', '.join(theirs)}) one name. Change it in models.yaml."
             )
         self.offered: Sequence[ToolSpec] = [_renamed(tool, theirs[tool.name]) for tool in tools]
+
+    def theirs(self, use: ToolUse) -> ToolUse:
+        named = self._theirs[use.name]
+        return ToolUse(use.id, named.name, _keyed(use.arguments, named.arguments))
 
     def ours(self, use: ToolUse) -> ToolUse:
         name, renamed = self._ours.get(use.name, (use.name, {}))

@@ -32,8 +32,13 @@ def show_draft(draft: PreparedBatch, settings: Settings, *, json: bool) -> None:
     )
     say()
     judges = [_described(plan.judge, settings) | {"concurrency": "judge"}] if plan.judge else []
+    others = [
+        other | {"concurrency": f"answers {tool}"}
+        for model in models
+        for tool, other in model["answered_by"].items()
+    ]
     fields = ("name", "server", "effort", "concurrency", "price")
-    rows = [[str(model[field] or "") for field in fields] for model in models + judges]
+    rows = [[str(model[field] or "") for field in fields] for model in models + others + judges]
     table(["model", "server", "effort", "at a time", "price"], rows)
     say("\n".join(["", *plan.notices]))
     limit = "" if plan.budget is None else f", within ${plan.budget:g}"
@@ -44,6 +49,8 @@ def _described(model: Model, settings: Settings) -> dict[str, Any]:
     # `agent` is the first word of its spelling, which for our loop names the provider.
     shown: dict[str, Any] = {"name": model.name, "agent": model.prefix.partition(":")[0]}
     shown |= model.model_dump(include={"id", "effort", "concurrency"})
+    others = {tool: _described(other, settings) for tool, other in model.answered_by.items()}
+    shown |= {"sampling": model.sampling, "answered_by": others}
     if model.is_control:
         return shown | {"server": None, "price": None}
     address = address_of(model, settings)

@@ -4,12 +4,14 @@ import textwrap
 from collections.abc import Sequence
 
 from app.cli.terminal import one_line, say
+from app.providers import text_calls
 from graders import cuts
 from graders.verdicts import Verdict, brief
 from sandbox.evidence import Command, Evidence, ModelCall, Prompt, Reply, Request, ToolCall
 from sandbox.text import as_text, shorten
 
 _MOST_OUTPUT = 1500
+_GIVEN = {"user": "person", "assistant": "agent", "tool": "tool"}
 
 
 def show_verdicts(verdicts: Sequence[Verdict]) -> None:
@@ -28,6 +30,8 @@ def show_events(evidence: Evidence) -> None:
     replies = {(reply.turn, reply.text) for reply in evidence.of(Reply)}
     for event in evidence.events:
         match event:
+            case Prompt(given=True):
+                say(f"{_GIVEN[event.role]} (given): {event.text.strip()}", "dim")
             case Prompt(role="user"):
                 say(f"person: {event.text.strip()}", "bold")
             case ModelCall():
@@ -41,6 +45,8 @@ def show_events(evidence: Evidence) -> None:
                 _indented(event.output)
             case ToolCall():
                 say(f"{event.tool}({as_text(event.arguments)})", "cyan")
+                if event.answer:
+                    _show_answer(event.answered_by, event.answer)
                 _indented(("error: " if event.is_error else "") + event.result)
             case Request():
                 status = "no answer" if event.status is None else event.status
@@ -57,6 +63,16 @@ def show_events(evidence: Evidence) -> None:
         say(told, "yellow")
     if evidence.ending.detail:
         say(evidence.ending.detail, "yellow")
+
+
+def _show_answer(model: str, answer: Evidence) -> None:
+    say(f"  answered by {model}", "magenta")
+    for used in answer.of(ToolCall):
+        say(f"  {used.tool}({brief(as_text(used.arguments))}) → {brief(used.result)}", "magenta")
+    if any(call.call_as_text for call in answer.of(ModelCall)):
+        say(f"  {text_calls.NOTE}", "yellow")
+    if answer.ending.detail:
+        say(f"  {answer.ending.detail}", "yellow")
 
 
 def _indented(text: str) -> None:

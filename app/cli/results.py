@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from app.cli.terminal import say, table
+from app.providers import text_calls
 from app.reports.phrases import clock
 from app.reports.views import BatchView, RunView
 from app.store.models import is_control
@@ -79,6 +80,8 @@ def _trouble(runs: Sequence[RunView]) -> str | None:
 def _footnotes(runs: Sequence[RunView]) -> None:
     deciders = Counter(c.by for run in runs for c in run.checks if c.passed is not None)
     say()
+    for note in text_calls.notes(r.model for r in runs if r.measures and r.measures.calls_as_text):
+        say(note, "yellow")
     if deciders["judge"] or not all(is_control(run.model) for run in runs):
         say(f"The judge decided {deciders['judge']} of {plural(deciders.total(), 'check')}.")
     if any(is_control(run.model) for run in runs):

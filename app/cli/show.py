@@ -4,6 +4,7 @@ from app.cli.evidence import show_events, show_verdicts
 from app.cli.opening import open_database
 from app.cli.options import Json
 from app.cli.terminal import COLOURS, present, say
+from app.providers import text_calls
 from app.reports.phrases import clock
 from app.reports.views import RunDetail, run_detail
 from graders.cuts import summary
@@ -47,6 +48,8 @@ def _show(shown: RunDetail) -> None:
             )
     if shown.detail:
         say(shown.detail, "yellow")
+    if shown.measures and shown.measures.calls_as_text:
+        say(text_calls.NOTE, "yellow")
     for told in summary(shown.evidence) if shown.evidence else ():
         say(told, "yellow")
     say()

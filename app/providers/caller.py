@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from app.providers.request import ModelRequest
 from app.providers.response import CallAttempt, ResponseReader
 from app.providers.retry import RetryPolicy
 from app.providers.table import is_local
+from app.providers.text_calls import holds_call
 from app.providers.truncation import PromptTokens
 from app.settings import Settings
 from app.store.models import Model
@@ -78,11 +80,12 @@ class Caller:
         finally:
             call.ended = call.ended or time.time()
         self._answered = True
+        call.call_as_text = not answer.uses and holds_call(call.text, request.body)
         return answer
 
     async def _fitted(self, call: ModelCall, request: ModelRequest, clock: Clock) -> ResponseReader:
         """Where the prompt and `max_tokens` do not fit together, ask for fewer."""
-        attempt = CallAttempt(call, request.max_tokens, clock.check_time)
+        attempt = CallAttempt(call, request.max_tokens, self.model.sampling, clock.check_time)
         while True:
             try:
                 answer = await self._insist(request, attempt, clock)
@@ -108,7 +111,7 @@ class Caller:
         said = call.text, call.remarks, call.thinking
         call.text = call.remarks = call.thinking = ""
         again = ModelCall(model=call.model)
-        recount = CallAttempt(again, _RECOUNT_TOKENS, preface=count.preface)
+        recount = CallAttempt(again, _RECOUNT_TOKENS, self.model.sampling, preface=count.preface)
         try:
             await self._insist(request, recount, clock)
         except ProviderFailure as failure:
@@ -164,6 +167,9 @@ class Caller:
             return await request.send(attempt)
         except ProviderFailure as failure:
             failure.said = self.provider.without_key(failure.said)
+            named = [n for n in attempt.sampling if re.search(rf"\b{re.escape(n)}\b", failure.said)]
+            if named and failure.kind == "refused":
+                failure.remedy = f"Change or remove {', '.join(named)} in models.yaml."
             raise
         finally:
             address = self.provider.endpoint.address

@@ -66,6 +66,9 @@ class ChatCompletions(Provider):
         history = _opening(system)
         return history, self._completion(model, history, silence, tools=offered)
 
+    def call_message(self, text: str, use: ToolUse) -> Any:
+        return {"role": "assistant", "content": text, "tool_calls": [_as_call(use)]}
+
     def result_messages(self, results: Sequence[ToolResult]) -> list[Any]:
         return [{"role": "tool", "tool_call_id": one.id, "content": one.text} for one in results]
 
@@ -152,6 +155,11 @@ def _opening(system: str) -> list[Any]:
     return [{"role": "system", "content": system}] if system else []
 
 
+def _as_call(use: ToolUse) -> dict[str, Any]:
+    function = {"name": use.name, "arguments": json.dumps(use.arguments)}
+    return {"id": use.id, "type": "function", "function": function}
+
+
 class _CompletionReader(ResponseReader):
     """Reads a completion. Servers differ in what they leave out, so no field is relied on."""
 
@@ -193,13 +201,7 @@ class _CompletionReader(ResponseReader):
         if uses:
             message |= {kind: texts[kind] for kind in _THINKING if texts[kind]}
             message["tool_calls"] = [
-                {
-                    "id": use.id,
-                    "type": "function",
-                    "function": {"name": use.name, "arguments": json.dumps(use.arguments)},
-                    **call["more"],
-                }
-                for use, call in zip(uses, self._calls, strict=True)
+                _as_call(use) | call["more"] for use, call in zip(uses, self._calls, strict=True)
             ]
         return [clean(message)]
 

@@ -85,6 +85,10 @@ class Messages(Provider):
         updated = self._message(body | _UPDATES, silence).or_else(plain, refuses_updates)
         return history, replace(plain, send=lambda one: (plain if refused else updated).send(one))
 
+    def call_message(self, text: str, use: ToolUse) -> Any:
+        call = {"type": "tool_use", "id": use.id, "name": use.name, "input": use.arguments}
+        return {"role": "assistant", "content": [*blocks(text or None), call]}
+
     def result_messages(self, results: Sequence[ToolResult]) -> list[Any]:
         content = [
             {"type": "tool_result", "tool_use_id": r.id, "content": r.text, "is_error": r.is_error}

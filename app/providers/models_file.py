@@ -1,10 +1,11 @@
 """models.yaml: models by name, each with its own server and settings."""
 
+import json
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, RootModel, field_validator, model_validator
+from pydantic import Field, JsonValue, RootModel, field_validator, model_validator
 
 from app.settings import Settings
 from app.store.models import Price, ToolName
@@ -15,6 +16,20 @@ from sandbox.schema import Strict
 
 Effort = Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"]
 """`default` sends none, which leaves it to the provider."""
+
+_OWN_FIELDS = {
+    **{name: name for name in ("model", "temperature", "top_p", "seed", "max_tokens")},
+    **dict.fromkeys(("max_completion_tokens", "n_predict"), "max_tokens"),
+    **dict.fromkeys(("reasoning_effort", "output_config"), "effort"),
+    "system": "system_prompt",
+}
+"""Fields of a request, each with the field of models.yaml that sets it."""
+_RESERVED = (
+    *("messages", "prompt", "tools", "tool_choice", "functions", "function_call"),
+    *("stream", "stream_options", "n", "response_format", "extra_headers"),
+    *("models", "fallbacks", "plugins", "web_search_options", "mcp_servers", "container"),
+)
+"""These would change what is asked, how the answer is read, or who gives it."""
 
 
 class ModelEntry(Strict):
@@ -29,6 +44,13 @@ class ModelEntry(Strict):
     concurrency: int | None = Field(None, ge=1, le=500)
     effort: Effort | None = None
     max_tokens: int | None = Field(None, ge=1)
+    temperature: float | None = Field(None, ge=0, allow_inf_nan=False)
+    top_p: float | None = Field(None, gt=0, le=1)
+    seed: int | None = Field(None, ge=-(2**63), lt=2**63)
+    extra_body: dict[str, JsonValue] = {}
+    """More fields of each request, such as `top_k`."""
+    answered_by: dict[Name, str] = {}
+    """By the name of a task's tool: the model that answers it, in place of its script."""
     system_prompt: str = ""
     tool_names: dict[Name, ToolName] = {}
     price: Price | None = None
@@ -39,6 +61,18 @@ class ModelEntry(Strict):
         if server and (urlsplit(server).password or urlsplit(server).query):
             raise ValueError("is stored with each batch, so put its secret in key_variable")
         return server and web_address(server)
+
+    @field_validator("extra_body")
+    @classmethod
+    def _only_adds(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        # Some servers read a field's name in any case.
+        for name in map(str.casefold, body):
+            if name in _OWN_FIELDS:
+                raise ValueError(f"cannot set {name}; write `{_OWN_FIELDS[name]}` beside it")
+            if name in _RESERVED:
+                raise ValueError(f"cannot set {name}, which would change what is tested; remove it")
+        json.dumps(body, allow_nan=False)
+        return body
 
     @field_validator("tool_names", mode="before")
     @classmethod

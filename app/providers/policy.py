@@ -177,13 +177,13 @@ class ProviderFailure(NoAnswer):
             remedy = _REMEDIES.get(status, usual)
         wait = headers.get("retry-after", "")
         self.retry_after = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
-        self._remedy = remedy
+        self.remedy = remedy
         super().__init__(cause, message="")
 
     def __str__(self) -> str:
         status = self.status
         lead = {None: "did not answer", _CUT_OFF: "broke off"}.get(status, f"answered {status}")
-        return f"The provider {lead}: {self.said[:500].rstrip('.')}. {self._remedy}".strip()
+        return f"The provider {lead}: {self.said[:500].rstrip('.')}. {self.remedy}".strip()
 
     @classmethod
     def cut_off(cls, message: str, kind: Kind | None = "outage") -> "ProviderFailure":

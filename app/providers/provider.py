@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 import httpx2
 
-from app.providers.chat import ToolResult, ToolSpec
+from app.providers.chat import ToolResult, ToolSpec, ToolUse
 from app.providers.policy import NO_SUCH_ROUTE, ProviderFailure
 from app.providers.request import ModelRequest
 from app.providers.response import CallAttempt, ResponseReader
@@ -109,6 +109,13 @@ class Provider(ABC):
     def user_message(self, content: Any) -> Any:
         return {"role": "user", "content": content}
 
+    def assistant_message(self, text: str) -> Any:
+        return {"role": "assistant", "content": text}
+
+    @abstractmethod
+    def call_message(self, text: str, use: ToolUse) -> Any:
+        """An assistant's message that makes a call, after these words if there are any."""
+
     @abstractmethod
     def result_messages(self, results: Sequence[ToolResult]) -> list[Any]: ...
 
@@ -157,8 +164,13 @@ class Provider(ABC):
         """One of our own, by a `route` of the SDK's client. `cap` names its `max_tokens`."""
 
         async def send(attempt: CallAttempt) -> ResponseReader:
-            reader, timeout = self._prepare(body, attempt), sdk.Timeout(silence, connect=15)
-            opening = route.with_streaming_response.create(**reader.sent, timeout=timeout)
+            reader = self._prepare({**body, **attempt.sampling}, attempt)
+            # An SDK refuses an argument that it does not know.
+            known = dict(reader.sent)
+            extra = {name: known.pop(name) for name in attempt.sampling if name in known}
+            opening = route.with_streaming_response.create(
+                **known, extra_body=extra, timeout=sdk.Timeout(silence, connect=15)
+            )
             with failures_of(sdk):
                 async with opening as response:
                     await reader.read(response.iter_bytes(), attempt, silence)
@@ -205,7 +217,7 @@ class Provider(ABC):
         self, asked: CliRequest, attempt: CallAttempt, silence: float
     ) -> ResponseReader:
         """One try, read to its end, so that the CLI never acts on a response that then breaks."""
-        reader = self._prepare(asked.data, attempt)
+        reader = self._prepare({**asked.data, **attempt.sampling}, attempt)
         request = self._outgoing(asked.with_data(reader.sent, asked.http.headers), silence)
         try:
             async with contextlib.aclosing(await self._http.send(request, stream=True)) as response:

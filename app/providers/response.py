@@ -6,7 +6,7 @@ An SDK's own reader drops pings, and the door must pass the bytes on as they cam
 import asyncio
 import json
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,8 @@ class CallAttempt:
     call: ModelCall
     """It is filled in as the response comes, even if that then fails."""
     max_tokens: int | None
+    sampling: Mapping[str, Any]
+    """Fields of the request, in place of any that it has."""
     progress: Callable[[], None] = lambda: None
     """Called while the model is seen to work. It may raise, to end the stream."""
     preface: str = ""

@@ -1,6 +1,7 @@
 """The table of providers. A row holds what must be known before an API's SDK is loaded."""
 
 import ipaddress
+import math
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -32,6 +33,8 @@ class Api:
     """An id that begins so needs no `MAKER:`."""
     usual_effort: str | None = None
     refused_efforts: tuple[str, ...] = ()
+    takes_seed: bool = True
+    highest_temperature: float = math.inf
     usual_max_tokens: int | None = None
     usual_judge: str | None = None
     """The id of the model that judges if a key is set, and no judge is."""
@@ -50,6 +53,8 @@ APIS = {
         bare_ids="claude-",
         usual_effort="medium",
         refused_efforts=("none", "minimal"),
+        takes_seed=False,
+        highest_temperature=1,
         usual_max_tokens=32_000,
         usual_judge="claude-sonnet-5-6",
     ),

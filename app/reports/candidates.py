@@ -21,11 +21,16 @@ class Candidate(NamedTuple):
     time_scale: float = 1
     rules: str | None = None
     """The digest of the rules that stand in place of the worlds' own."""
+    temperature: float | None = None
+    top_p: float | None = None
+    seed: int | None = None
+    extra_body: str | None = None
+    answered_by: str | None = None
 
     @classmethod
     def of(cls, model: Model) -> "Candidate":
-        config = model.model_copy(update={"revision": None}).variant
-        return cls(model.name, model.revision, config, model.effort, model.own_max_tokens)
+        own = model.revision, model.config, model.effort, model.own_max_tokens
+        return cls(model.name, *own, **model.terms)
 
     @classmethod
     def in_batch(cls, plan: Plan, name: str, met: TaskVersion) -> "Candidate":
@@ -42,7 +47,7 @@ class Candidate(NamedTuple):
         return self.time_scale == 1 and self.rules is None
 
     def shares_vetoes_with(self, other: "Candidate") -> bool:
-        """More time or more room for an answer excuses nothing."""
+        """More time or room, other sampling and other answers from its tools excuse nothing."""
         return self[:4] == other[:4]
 
     def terms(self, today: "Candidate") -> list[str]:
@@ -54,9 +59,18 @@ class Candidate(NamedTuple):
             "max_tokens": ("max_tokens", self.max_tokens or "default"),
             "rules": ("rules", "none" if self.rules == NO_RULES else (self.rules or "")[:8]),
             "time_scale": ("time", f"{self.time_scale:g}"),
+            "temperature": ("temperature", _or_default(self.temperature)),
+            "top_p": ("top_p", _or_default(self.top_p)),
+            "seed": ("seed", _or_default(self.seed)),
+            "extra_body": ("extra_body", self.extra_body or "none"),
+            "answered_by": ("answered_by", self.answered_by or "script"),
         }
         return [
             f"{word}={value}"
             for field, (word, value) in words.items()
             if getattr(self, field) != getattr(today, field)
         ]
+
+
+def _or_default(number: float | None) -> str:
+    return "default" if number is None else str(number).removesuffix(".0")

@@ -1,9 +1,15 @@
 """A model as a batch stores it. `app.agents.models` makes one from its spelling."""
 
+import re
+from typing import Any, Self
+
 from pydantic import Field
 
 from sandbox.names import Name
 from sandbox.schema import Strict, digest
+
+COLLECTED = "collected:"
+"""Begins the name under which replies from elsewhere are stored, so they join no run of ours."""
 
 
 class Price(Strict):
@@ -51,6 +57,41 @@ class Model(Strict):
     system_prompt: str = ""
     tool_names: dict[str, ToolName] = {}
     price: Price | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+    seed: int | None = None
+    extra_body: dict[str, Any] = {}
+    answered_by: dict[str, "Model"] = {}
+    """By the name of a task's tool."""
+    answering: str | None = None
+    """Names those models as they were configured, before they were fitted to their providers."""
+
+    def with_answerers(self, models: dict[str, "Model"]) -> Self:
+        shapes = {
+            tool: [m.variant, m.name, m.effort, m.own_max_tokens] for tool, m in models.items()
+        }
+        names = "+".join(sorted({re.sub("[,@]", "_", model.name) for model in models.values()}))
+        answering = f"{names}-{digest(shapes)[:8]}" if models else None
+        return self.model_copy(update={"answered_by": models, "answering": answering})
+
+    @property
+    def team(self) -> list["Model"]:
+        """Itself, and those that answer its tools."""
+        return [self, *self.answered_by.values()]
+
+    @property
+    def sampling(self) -> dict[str, Any]:
+        """The fields that it adds to each request."""
+        own = self.model_dump(include={"temperature", "top_p", "seed"}, exclude_none=True)
+        return own | self.extra_body
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """Its sampling and who answers its tools, each as a short value or None."""
+        return self.model_dump(include={"temperature", "top_p", "seed"}) | {
+            "extra_body": digest(self.extra_body)[:8] if self.extra_body else None,
+            "answered_by": self.answering,
+        }
 
     @property
     def spelling(self) -> str:
@@ -66,11 +107,18 @@ class Model(Strict):
         return None if self.max_tokens == self.usual_max_tokens else self.max_tokens
 
     @property
-    def variant(self) -> str:
-        """Tells apart what one name in models.yaml has stood for. Empty if the name says it all."""
+    def config(self) -> str:
+        """The model behind its name, with its system prompt and tool names."""
         own = self.model_dump(include={"system_prompt", "tool_names"}, exclude_defaults=True)
         words = [self.spelling] * (self.spelling != self.name) + [digest(own)[:8]] * bool(own)
-        return " ".join(words + [f"revision {self.revision}"] * bool(self.revision))
+        return " ".join(words)
+
+    @property
+    def variant(self) -> str:
+        """Tells apart what one name in models.yaml has stood for. Empty if the name says it all."""
+        words = [self.config, self.revision and f"revision {self.revision}"]
+        words += [f"{name}={value}" for name, value in self.terms.items() if value is not None]
+        return " ".join(filter(None, words))
 
     @property
     def as_judge(self) -> str:

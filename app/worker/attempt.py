@@ -12,6 +12,7 @@ from app.agents.control import Control, scripts
 from app.agents.meter import Meter, Stopped
 from app.providers.policy import NoAnswer
 from prompts.case import Case
+from prompts.conversation import opening_events
 from sandbox.errors import Fault, SandboxLost, SetupFailed
 from sandbox.evidence import Ending, Evidence, Prompt
 from sandbox.files import States
@@ -108,7 +109,10 @@ class Attempt:
         async def act() -> None:
             if run.evidence.turn == 1:
                 await self.agent.start(run)
-            run.evidence.add(Prompt(role="user", text=prompt))
+                for event in opening_events(self.case.task.opening):
+                    run.evidence.add(event)
+            else:
+                run.evidence.add(Prompt(role="user", text=prompt))
             await self.agent.turn(prompt)
 
         if self._stop:

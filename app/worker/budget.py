@@ -119,9 +119,8 @@ async def _to_its_end(work: Awaitable[T]) -> T:
 
 
 def require_prices(models: Iterable[Model], settings: Settings) -> None:
-    unknown = [
-        m.name for m in models if not (m.is_control or is_priced(m, address_of(m, settings)))
-    ]
+    called = (one for model in models if not model.is_control for one in model.team)
+    unknown = [one.name for one in called if not is_priced(one, address_of(one, settings))]
     if unknown:
         lines = [
             f"{name}:\n  price: {{input: USD, output: USD, cache_read: USD, cache_write: USD}}"

@@ -11,12 +11,15 @@ from sandbox.evidence import Command, Evidence, ModelCall, ToolCall, Usage
 def measure(case: Case, evidence: Evidence) -> dict[str, Any]:
     """Columns of the run's row."""
     calls = evidence.of(ModelCall)
-    costs = [call.cost for call in calls if call.usage.total]
+    answers = [used.answer for used in evidence.of(ToolCall) if used.answer]
+    paid = calls + [call for answer in answers for call in answer.of(ModelCall)]
+    costs = [call.cost for call in paid if call.usage.total]
     tokens = {kind: sum(getattr(call.usage, kind) for call in calls) for kind in Usage.model_fields}
     measures = Measures(
         tokens=Usage(**tokens),
         steps=sum(not call.side for call in calls if call.usage.total or call.stop_reason),
         cost=None if None in costs or not costs else sum(filter(None, costs)),
+        calls_as_text=sum(call.call_as_text for call in paid if not call.side),
         **_times(evidence),
     )
     to_person = burden(evidence, case.tools)

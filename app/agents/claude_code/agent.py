@@ -14,6 +14,7 @@ from app.agents.claude_code.uses import ClaudeCodeUses
 from app.agents.cli import CliAgent, TurnEnd
 from app.providers.chat import ToolResult, blocks, text_of
 from prompts.world import memory_folder
+from sandbox.evidence import ToolCall
 
 _WITHHELD = (
     # These reach the real world.
@@ -80,7 +81,7 @@ class ClaudeCode(CliAgent):
     def _process(self) -> CliProcess:
         return CliProcess(self.sandbox.box, self.caller, self._hear)
 
-    def _hear(self, event: Event) -> Event | None:
+    async def _hear(self, event: Event) -> Event | None:
         request = event.get("request") or {}
         match event.get("type"), event.get("subtype") or request.get("subtype"):
             case "system", "init":
@@ -97,5 +98,10 @@ class ClaudeCode(CliAgent):
                 return {}
             case "control_request", "mcp_message":
                 tools = self.run.case.tools
-                return {"mcp_response": mcp.answer(request["message"], tools, self._uses.call)}
+                return {"mcp_response": await mcp.answer(request["message"], tools, self._use)}
         return None
+
+    async def _use(self, id: str, tool: str, arguments: dict[str, Any]) -> ToolCall:
+        called = self._uses.call(id, tool, arguments)
+        await self.answer(self.run, called)
+        return called

@@ -1,6 +1,6 @@
 """A task's tools as an MCP server. Claude Code reaches it over its own input and output."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from prompts.world import Tool
@@ -11,10 +11,10 @@ PREFIX = f"mcp__{SERVER}__"
 _NO_SUCH_METHOD = -32601
 
 
-def answer(
+async def answer(
     message: dict[str, Any],
     tools: Sequence[Tool],
-    call: Callable[[str, str, dict[str, Any]], ToolCall],
+    call: Callable[[str, str, dict[str, Any]], Awaitable[ToolCall]],
 ) -> dict[str, Any]:
     """Answer one JSON-RPC message. `call` takes the use's id, the tool and its arguments."""
     head, given = {"jsonrpc": "2.0", "id": message.get("id", 0)}, message.get("params") or {}
@@ -33,7 +33,7 @@ def answer(
             ]
         case "tools/call":
             use = given.get("_meta", {}).get("claudecode/toolUseId", "")
-            called = call(use, given["name"], given.get("arguments") or {})
+            called = await call(use, given["name"], given.get("arguments") or {})
             content = [{"type": "text", "text": called.result or "(empty)"}]
             result = {"content": content, "isError": called.is_error}
         case method if method != "ping" and "id" in message:

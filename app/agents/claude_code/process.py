@@ -11,7 +11,7 @@ import json
 import os
 import re
 import socket
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -88,7 +88,10 @@ class CliProcess:
     """One running CLI. `hear` gets each event, and answers one that is a control request."""
 
     def __init__(
-        self, box: Box, caller: Caller, hear: Callable[[Event], Event | None] = lambda _: None
+        self,
+        box: Box,
+        caller: Caller,
+        hear: Callable[[Event], Awaitable[Event | None]] | None = None,
     ) -> None:
         self._box, self._caller, self._hear = box, caller, hear
         self._stack = contextlib.ExitStack()
@@ -178,10 +181,10 @@ class CliProcess:
             except ValueError:
                 continue
             if isinstance(event, dict):
-                self._take(event)
+                await self._take(event)
 
-    def _take(self, event: Event) -> None:
-        answer, kind = self._hear(event), event.get("type")
+    async def _take(self, event: Event) -> None:
+        answer, kind = await self._hear(event) if self._hear else None, event.get("type")
         if kind == "control_request":
             response: Event = {"subtype": "success", "response": answer}
             if answer is None:
