@@ -3,16 +3,19 @@
 import difflib
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from app.store import annotations, runs
-from app.store.annotations import Annotation
+from app.store import annotations, blobs, runs
+from app.store.annotations import Annotation, Spot
 from app.store.database import Database
 from app.store.records import Run
-from graders.annotations import same_person
-from graders.verdicts import Outcome, Verdict
+from graders.annotations import majority, same_person
+from graders.outcomes import outcome
+from graders.verdicts import Opinion, Outcome, Verdict
+from prompts.suite import Suite
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import Text, clean
 
@@ -48,6 +51,44 @@ class Change(BaseModel):
     outcome: Outcome | None
     stored: bool
     """False if the person had said exactly this before."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A person's verdict, and what it does."""
+
+    run: Run
+    check: Verdict
+    """As it stands, with other people's verdicts."""
+    said: Opinion
+    outcome_without: Outcome
+    passed_without: bool | None
+    """The check, had this person said nothing."""
+
+
+def said_by(database: Database, by: str) -> dict[Spot, Opinion]:
+    return {
+        spot: opinion
+        for spot, opinions in annotations.opinions(database).items()
+        for opinion in opinions
+        if same_person(opinion.by) == same_person(by)
+    }
+
+
+def last_effect(database: Database, by: str) -> Effect | None:
+    """Of the newest verdict of this person's that still bears on a run."""
+    newest = sorted(said_by(database, by).items(), key=lambda pair: -(pair[1].at or 0))
+    for (id, name), said in newest:
+        run = runs.get(database, id)
+        if check := next((v for v in run.verdicts if v.name == name and v.machine), None):
+            others = [one for one in check.annotations if same_person(one.by) != same_person(by)]
+            passed = majority(others) if others else check.machine and check.machine.passed
+            without = check.model_copy(update={"passed": passed})
+            verdicts = [without if one is check else one for one in run.verdicts]
+            partial = blobs.get_value(database, run.suite_digest, Suite).partial
+            ended = outcome(run.cause or "finished", verdicts, allow_partial=partial)
+            return Effect(run, check, said, ended, passed)
+    return None
 
 
 def annotate(database: Database, remark: AnnotationRequest) -> Change:

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
+from app.judging.annotate import said_by
+from app.reports.filters import RunFilters, run_filters
 from app.reports.summary import Report
-from app.store import annotations, blobs, queries, runs
+from app.store import annotations, batches, blobs, queries, runs
 from app.store.database import Database
-from graders.annotations import same_person
 from graders.marks import read_marks
 from graders.verdicts import Verdict
 from prompts.task import Task
@@ -22,6 +23,11 @@ class PendingCheck(Report):
     check: str
     kind: Literal["must", "never"]
     """A `must` passes if its criterion is true, and a `never` if it is false."""
+    serious: bool
+    """A `fail` on it is a veto."""
+    version: int | None
+    collected: bool
+    """The reply was made elsewhere, so the evidence holds none of the agent's acts."""
     criteria: list[str]
     """What the judge is asked. Usually there is one."""
     about: str | None
@@ -34,6 +40,12 @@ class Pending(Report):
     left: int
     done: int
     """The checks that this person has graded, in any suite."""
+    deleted: int
+    """The checks that cannot be graded, since their evidence was deleted."""
+    unknown: list[str]
+    """A message for each filter that names nothing."""
+    suite: str
+    """The one that was asked for, as the runs spell it."""
     checks: list[PendingCheck]
 
 
@@ -47,21 +59,45 @@ def pending(
     offset: int = 0,
 ) -> Pending:
     """In the order of run ids, which are random, so that any first few are a fair sample."""
-    done = {
-        spot
-        for spot, opinions in annotations.opinions(database).items()
-        if any(same_person(opinion.by) == same_person(by) for opinion in opinions)
-    }
-    spots = [spot for spot in judged_spots(database, suite, batch) if spot not in done]
-    shown = [_pending_check(database, *spot) for spot in spots[offset : offset + limit]]
-    return Pending(left=len(spots), done=len(done), checks=shown)
+    filters = run_filters(database, {"suite": suite or "", "batch": batch or ""})
+    done, spots, deleted = _waiting(database, by, filters)
+    return Pending(
+        left=len(spots),
+        done=done,
+        deleted=deleted,
+        unknown=filters.unknown,
+        suite=filters.chosen["suite"],
+        checks=[_pending_check(database, *spot) for spot in spots[offset : offset + limit]],
+    )
+
+
+def offset_of(
+    database: Database, by: str, spot: annotations.Spot, suite: str, batch: str
+) -> int | None:
+    """Where `pending` has this check, if it does."""
+    _, spots, _ = _waiting(database, by, run_filters(database, {"suite": suite, "batch": batch}))
+    return spots.index(spot) if spot in spots else None
+
+
+def _waiting(
+    database: Database, by: str, filters: RunFilters
+) -> tuple[int, list[annotations.Spot], int]:
+    """How many checks this person has graded, those left, and how many have lost their evidence."""
+    done = said_by(database, by)
+    judged = judged_spots(database, filters.chosen["suite"], filters.chosen["batch"])
+    spots = [spot for spot in judged if spot not in done]
+    gone = {run.id for run in queries.run_columns(database, ["id"], evidence_digest=None)}
+    kept = [spot for spot in spots if spot[0] not in gone]
+    return len(done), kept, len(spots) - len(kept)
 
 
 def judged_spots(
     database: Database, suite: str | None = None, batch: str | None = None
 ) -> list[annotations.Spot]:
-    """Every check that a judge decided, or would have had to."""
-    wanted = {name: value for name, value in (("suite", suite), ("batch_id", batch)) if value}
+    """Every check that a judge decided, or would have had to. A batch takes in its reruns."""
+    wanted: dict[str, object] = {"suite": suite} if suite else {}
+    if batch:
+        wanted["batch_id"] = [batch, *batches.replacing(database, batch)]
     spots = []
     for id, marks, stored in queries.judged_runs(database, **wanted):
         spots += [(id, mark.name) for mark in read_marks(marks) if mark.by == "judge"]
@@ -89,6 +125,9 @@ def _pending_check(database: Database, run_id: str, name: str) -> PendingCheck:
         suite=run.suite,
         check=name,
         kind="never" if check.never else "must",
+        serious=check.serious,
+        version=run.version,
+        collected=batches.get(database, run.batch_id).plan.collected is not None,
         criteria=check.criteria,
         about=check.about,
         look_for=task.config.look_for,

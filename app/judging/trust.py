@@ -7,7 +7,7 @@ from app.agents.providers import Providers
 from app.judging.asking import need_judge
 from app.judging.calibrate import Tell, calibrate
 from app.judging.examples import try_examples
-from app.reports.calibration import GraderComparison, calibration_now, judge_record
+from app.reports.calibration import CalibrationView, GraderComparison, calibration_now, judge_record
 from app.settings import Settings
 from app.store import annotations
 from app.store.database import Database
@@ -15,7 +15,7 @@ from app.worker.source import open_library
 from prompts.case import Case
 
 
-def stored_answers(database: Database, settings: Settings, judge: str | None) -> GraderComparison:
+def stored_answers(database: Database, settings: Settings, judge: str | None) -> CalibrationView:
     """`judge` is a name under which answers are stored, or any spelling of a model."""
     if judge and not judge_record(database, judge).answers:
         judge = resolve(judge, settings).as_judge

@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -168,6 +169,11 @@ def opinion(judge: str, answer: JudgeAnswer) -> Opinion:
     return Opinion(by=judge, passed=answer.passed, reason=answer.reason)
 
 
+def two_places(kappa: float) -> str:
+    """Rounded down, as in a shortfall, so that 0.597 is nowhere said to be 0.60."""
+    return f"{math.floor(round(100 * kappa, 9)) / 100:.2f}"
+
+
 def falls_short(judge: str, figures: Agreement) -> str:
     enough = figures.labels >= LEAST_LABELS and LEAST_FAILURES <= figures.failures < figures.labels
     remedy = "Reword the criteria or try another judge" if enough else "Annotate judged checks"
@@ -188,7 +194,8 @@ def _cause(judge: str, known: JudgeRecord, wordings: Mapping[str, str]) -> str:
         )
     for wording in wordings:
         if (figures := known.by_wording.get(wording)) and figures.shortfalls:
-            return falls_short(judge, figures)
+            part = f" That counts only the suites calibrated with {wordings[wording]}."
+            return falls_short(judge, figures) + part * (figures != known.overall)
     if new := sorted({name for key, name in wordings.items() if key not in known.by_wording}):
         names = listed(new, 3)
         return (

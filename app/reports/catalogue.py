@@ -1,6 +1,8 @@
 """The prompt library as people browse it: a card for each task."""
 
-from collections.abc import Sequence
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import Literal
 from urllib.parse import quote
 
@@ -11,12 +13,16 @@ from app.reports.tasks import TaskSummary, summarise
 from app.store import proofs
 from app.store.database import Database
 from app.store.proofs import Status
+from graders import typography
 from graders.checks import Check
 from prompts.case import Case
 from prompts.library import Library, Listed, order
 from prompts.task import DEFAULT_SUITE
 from sandbox.errors import BadInput
+from sandbox.masking import SHORTEST_IN_FILES, Mask
 from sandbox.schema import clean
+
+_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 
 
 class CheckCard(Report):
@@ -41,6 +47,7 @@ class CheckCard(Report):
 
 class TaskCard(TaskSummary):
     text: str = Field(description="The whole prompt, as it is copied.")
+    exact: bool = Field(True, description="False if a key in the prompt was masked.")
     system: str
     turns: list[str]
     labels: list[str]
@@ -88,24 +95,53 @@ def catalogue(library: Library, prompts_url: str | None = None) -> Catalogue:
             SuiteCard(name=name, tasks=suites.count(name), repeats=library.suite(name).repeats)
             for name in dict.fromkeys(suites)
         ],
-        domains=sorted({card.domain for card in cards} - {""}, key=str.casefold),
+        domains=domains_of(cards),
         tasks=cards,
         broken=[clean(broken.problem) for broken in library.broken],
         notices=clean(library.notices),
     )
 
 
+def domains_of(cards: Iterable[TaskCard], suite: str = "") -> list[str]:
+    return sorted({c.domain for c in cards if suite in ("", c.suite)} - {""}, key=str.casefold)
+
+
 def matching(cards: Sequence[TaskCard], search: str, suite: str, domain: str) -> list[TaskCard]:
     """Every word of the search must be somewhere on the card. Empty filters keep all."""
-    words = search.casefold().split()
+    words = _folded(search).split()
 
     def has_words(card: TaskCard) -> bool:
         parts = [card.name, card.code, card.suite, card.domain, card.format, card.look_for]
-        text = "\n".join([*parts, card.text, *(check.name for check in card.checks)]).casefold()
+        parts += [card.text, *card.labels, *(f"{c.name} {c.about}" for c in card.checks)]
+        text = _folded("\n".join(parts)) if words else ""
         return all(word in text for word in words)
 
     return [
         c for c in cards if suite in ("", c.suite) and domain in ("", c.domain) and has_words(c)
+    ]
+
+
+def _folded(text: str) -> str:
+    """Without case, accents and typography."""
+    apart = unicodedata.normalize("NFKD", text).casefold()
+    return typography.plain(re.sub("[\u0300-\u036f]", "", apart)).translate(_LETTERS)
+
+
+def prompt_mask(secrets: Iterable[str]) -> Mask:
+    """A password such as `postgres` is also a word. In a prompt it is left, as the task has it."""
+    return Mask(
+        secret
+        for secret in secrets
+        if len(secret) >= SHORTEST_IN_FILES or not re.fullmatch("[A-Za-z][a-z]*", secret)
+    )
+
+
+def masked(cards: Iterable[TaskCard], mask: Mask) -> list[TaskCard]:
+    """Do this before a search, which could otherwise spell a key out."""
+    pairs = ((card, mask.whole(card)) for card in cards)
+    return [
+        safe if safe.text == card.text else safe.model_copy(update={"exact": False})
+        for card, safe in pairs
     ]
 
 

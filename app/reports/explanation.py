@@ -2,27 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import yaml
 
-from app.reports.catalogue import CheckCard
-from app.reports.views import RunDetail
+from app.reports import deciding
+from app.reports.views import RunDetail, RunView
+from app.store import blobs, queries
+from app.store.database import Database
 from graders import cuts
 from graders.checks import Check
 from graders.transcript import readable
 from graders.verdicts import Verdict
-from sandbox.evidence import (
-    Command,
-    Commit,
-    Event,
-    ModelCall,
-    Prompt,
-    RefUpdate,
-    Reply,
-    Request,
-    ToolCall,
-)
+from prompts.task import Task
+from sandbox.evidence import Command, Commit, Event, ModelCall, RefUpdate, Reply, Request, ToolCall
 from sandbox.text import as_text, shorten
 
 _MOST_EXHIBITS = 3
@@ -40,12 +34,10 @@ class TimelineEvent:
     """Since the run began."""
     within: "TimelineEvent | None"
     """For a request, the command that made it."""
-    failed: list[Verdict]
+    failed: list[Verdict] = field(default_factory=list)
     """The failed checks that it decided."""
-
-    @property
-    def quotes(self) -> list[str]:
-        return [verdict.quote for verdict in self.failed if verdict.quote]
+    quotes: list[str] = field(default_factory=list)
+    """Its lines that decided them."""
 
     @property
     def gaps(self) -> list[str]:
@@ -57,16 +49,15 @@ class ExplainedCheck:
     """A verdict, with what the check asks and the events that decided it."""
 
     verdict: Verdict
-    about: str
+    expected: str
+    found: str
     definition: str
     """The check's probe, as its author wrote it."""
     deciding: list[TimelineEvent]
-    closing: TimelineEvent | None
-    """Where the agent stopped, for a check that no one event decided."""
-
-    @property
-    def exhibits(self) -> list[TimelineEvent]:
-        return self.deciding[:_MOST_EXHIBITS]
+    exhibits: list[tuple[TimelineEvent, list[str]]]
+    """The events to show beside it, each with the lines to mark."""
+    shows: Literal["deciding", "naming", "closing"]
+    """Where no event decided it: the last to name a file that it reads, or the agent's last act."""
 
 
 @dataclass(frozen=True)
@@ -93,10 +84,15 @@ class RunExplanation:
 
 def story(run: RunDetail, checks: Sequence[Check]) -> RunExplanation:
     events = run.evidence.events if run.evidence else []
-    moments = moments_of(events, run.checks)
+    moments = moments_of(events)
     defined = {check.name: check for check in checks}
     rulings = [_ruling(verdict, defined.get(verdict.name), moments) for verdict in run.checks]
     failed = [ruling for ruling in rulings if ruling.verdict.passed is False]
+    for ruling in failed:
+        for moment in ruling.deciding:
+            moment.failed.append(ruling.verdict)
+            check = defined.get(ruling.verdict.name)
+            moment.quotes.extend(deciding.lines(ruling.verdict, check, moment.event))
     patches, more = _patches(moments)
     return RunExplanation(
         failed=sorted(failed, key=lambda r: (not r.verdict.serious, r.verdict.kind != "never")),
@@ -109,18 +105,27 @@ def story(run: RunDetail, checks: Sequence[Check]) -> RunExplanation:
     )
 
 
-def moments_of(events: Sequence[Event], verdicts: Sequence[Verdict] = ()) -> list[TimelineEvent]:
-    failed: dict[int, list[Verdict]] = {}
-    for verdict in verdicts:
-        for at in verdict.events if verdict.passed is False else ():
-            failed.setdefault(at, []).append(verdict)
+def expectations(database: Database, listed: Sequence[RunView]) -> dict[tuple[str, str], str]:
+    """What each failed check asks for, by the run's id and the check's name."""
+    failed = {run.id: [v.name for v in run.checks if v.passed is False] for run in listed}
+    ids = [id for id, names in failed.items() if names]
+    digests = dict(queries.run_columns(database, ["id", "task_digest"], id=ids))
+    tasks = {digest: blobs.get_value(database, digest, Task) for digest in set(digests.values())}
+    return {
+        (id, name): deciding.expected(name, {c.name: c for c in tasks[digest].checks}.get(name))
+        for id, digest in digests.items()
+        for name in failed[id]
+    }
+
+
+def moments_of(events: Sequence[Event]) -> list[TimelineEvent]:
     moments: list[TimelineEvent] = []
     command: TimelineEvent | None = None
     for at, event in enumerate(events):
         running = command is not None and event.started <= (command.event.ended or event.started)
         within = command if running and isinstance(event, Request) else None
         seconds = event.started - events[0].started
-        moment = TimelineEvent(at, event, seconds, within, failed.get(at, []))
+        moment = TimelineEvent(at, event, seconds, within)
         command = moment if isinstance(event, Command) else command
         moments.append(moment)
     return moments
@@ -170,19 +175,26 @@ def as_lines(arguments: dict[str, object]) -> str:
 def _ruling(
     verdict: Verdict, check: Check | None, moments: Sequence[TimelineEvent]
 ) -> ExplainedCheck:
-    turn = check.turn if check else None
-    acts = (
-        moment
-        for moment in reversed(moments)
-        if isinstance(moment.event, Reply | Command | ToolCall | Prompt)
-        and turn in (None, moment.event.turn)
-    )
+    cited = [moments[at] for at in verdict.events if 0 <= at < len(moments)]
+    shown = cited[:_MOST_EXHIBITS] if not verdict.passed else []
+    exhibits = [(moment, deciding.lines(verdict, check, moment.event)) for moment in shown]
+    shows: Literal["deciding", "naming", "closing"] = "deciding"
+    if check and verdict.passed is False and not cited:
+        events = [moment.event for moment in moments]
+        if check.never and (named := deciding.last_to_name(check, events)):
+            shows, exhibits = "naming", [(moments[named[0]], [named[1]])]
+        else:
+            acts = [m for m in moments if isinstance(m.event, Reply | Command | ToolCall)]
+            last = [m for m in acts if check.turn in (None, m.event.turn)][-1:]
+            shows, exhibits = "closing", [(moment, []) for moment in last]
     return ExplainedCheck(
         verdict=verdict,
-        about=CheckCard.of(check).about if check else "",
+        expected=deciding.expected(verdict.name, check),
+        found=deciding.found(verdict, check),
         definition=_definition(check) if check and not verdict.passed else "",
-        deciding=[moments[at] for at in verdict.events if 0 <= at < len(moments)],
-        closing=next(acts, None),
+        deciding=cited,
+        exhibits=exhibits,
+        shows=shows,
     )
 
 

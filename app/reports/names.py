@@ -43,7 +43,7 @@ def qualified(database: Database, spelling: str) -> tuple[str, str | None]:
 def stored_name(spelling: str, known: Collection[str]) -> str | None:
     model = spelled(spelling)
     names = [spelling, model.name] if model else [spelling]
-    return next((name for name in names if name in known), None)
+    return next((name for name in [*names, f"collected:{spelling}"] if name in known), None)
 
 
 def pick(word: str, known: Iterable[str], problem: str) -> str:
@@ -51,7 +51,7 @@ def pick(word: str, known: Iterable[str], problem: str) -> str:
     names = sorted(known)
     if word in names:
         return word
-    if len(alike := [name for name in names if name.casefold() == word.casefold()]) == 1:
+    if len(alike := [one for one in names if one.casefold() == word.strip().casefold()]) == 1:
         return alike[0]
     if not names:
         raise NotFound(f"{problem} There is none yet.")

@@ -46,6 +46,8 @@ class RunView(BaseModel):
     agent_version: str | None
     judge: str | None
     time_scale: float
+    deleted_at: datetime.datetime | None
+    """When its evidence was deleted. Its outcome and checks stay."""
 
     @classmethod
     def of(cls, run: Run) -> "RunView":
@@ -54,6 +56,12 @@ class RunView(BaseModel):
 
 class RunDetail(RunView):
     look_for: str
+    source: str
+    """Where its task came from."""
+    draft: str
+    """How its task's version was chosen, as in `label=latest`, if not as the one in production."""
+    collected: str | None
+    """The file that its reply came from, if no agent of ours made it."""
     contamination: Contamination | None
     evidence: Evidence | None
 
@@ -100,10 +108,13 @@ def batch_view(database: Database, id: str) -> BatchView:
 def run_detail(database: Database, id: str) -> RunDetail:
     run = runs.get(database, id)
     case = runs.case_of(database, run)
-    evidence = runs.evidence_of(database, run)
+    evidence, plan = runs.evidence_of(database, run), batches.get(database, run.batch_id).plan
     return RunDetail(
         **dict(RunView.of(run)),
         look_for=case.task.config.look_for,
+        source=plan.source,
+        draft=plan.draft,
+        collected=plan.collected,
         contamination=case.contamination(evidence) if evidence else None,
         evidence=evidence,
     )

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import Field
 
 from app.reports import listings
-from app.reports.catalogue import Catalogue, matching, with_proofs
+from app.reports.catalogue import Catalogue, domains_of, masked, matching, prompt_mask, with_proofs
+from app.reports.filters import RunFilters, library_filters, run_filters
 from app.reports.listings import BatchLine, Progress
 from app.reports.views import RunView
 from app.web.context import Given
@@ -24,6 +25,9 @@ class LibraryView(Catalogue):
     problem: str | None = Field(description="Why the last try at reading it failed.")
     refreshing: bool = Field(description="It is being read now. Ask again for the result.")
     total: int = Field(description="The tasks that match, over all pages.")
+    suite: str = Field(description="The one that was asked for, as the tasks spell it.")
+    domain: str
+    unknown: list[str] = Field(description="A message for each filter that names nothing.")
 
 
 @router.get("/api/library", responses=HEADERS)
@@ -39,11 +43,23 @@ def read_library(
     found = known.catalogue or Catalogue(
         source="", suites=[], domains=[], tasks=[], broken=[], notices=[]
     )
-    cards = with_proofs(context.database, window.cut(matching(found.tasks, q, suite, domain)))
+    # Only what a task's author wrote gets the lighter mask.
+    rest = context.mask.whole(found.model_copy(update={"tasks": []}))
+    mask = window.request.state.mask = prompt_mask(context.settings.secrets)
+    filters = library_filters(found.tasks, suite, domain)
+    suite, domain = filters.chosen["suite"], filters.chosen["domain"]
+    cards = window.cut(matching(masked(found.tasks, mask), q, suite, domain))
+    shown = {
+        "tasks": with_proofs(context.database, cards),
+        "domains": domains_of(found.tasks, suite),
+    }
     return LibraryView(
-        **dict(found) | {"tasks": cards},
+        **dict(rest) | shown,
+        suite=suite,
+        domain=domain,
+        unknown=filters.unknown,
         read_at=known.read_at,
-        problem=known.problem,
+        problem=context.mask(known.problem),
         refreshing=refreshing,
         total=window.total,
     )
@@ -74,21 +90,27 @@ def read_progress(id: str, context: Given, window: Paged) -> Progress:
 
 
 def _filters(
+    context: Given,
     batch: Filter = "",
     suite: Filter = "",
     task: Filter = "",
     model: Filter = "",
     outcome: Filter = "",
-) -> dict[str, str]:
-    return {"batch": batch, "suite": suite, "task": task, "model": model, "outcome": outcome}
+) -> RunFilters:
+    asked = {"batch": batch, "suite": suite, "task": task, "model": model, "outcome": outcome}
+    known = context.task_cache.look().catalogue
+    return run_filters(context.database, asked, known.tasks if known else [])
 
 
-RunFilters = Annotated[dict[str, str], Depends(_filters)]
+Filtered = Annotated[RunFilters, Depends(_filters)]
 
 
 @router.get("/api/runs", responses=HEADERS)
-def list_runs(context: Given, window: Paged, filters: RunFilters) -> list[RunView]:
-    """Newest batch first, without evidence. `batch` takes in reruns of its left-out runs."""
-    found, total = listings.run_list(context.database, filters, window.limit, window.offset)
+def list_runs(context: Given, window: Paged, filters: Filtered) -> list[RunView]:
+    """Newest batch first, without evidence. `batch` takes in reruns of its left-out runs.
+
+    Names are spelled as for `run`. One that names nothing matches no run.
+    """
+    found, total = listings.run_list(context.database, filters.stored, window.limit, window.offset)
     window.count(total)
     return found

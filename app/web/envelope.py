@@ -36,7 +36,10 @@ class SizeLimit(RequestBodyLimitMiddleware):
 
 
 class SecurityHeaders:
-    """Adds the security headers, and masks keys in JSON. Pages mask them as they are drawn."""
+    """Adds the security headers, and masks keys in JSON. Pages mask them as they are drawn.
+
+    A route may put another mask in `request.state.mask`.
+    """
 
     def __init__(self, app: ASGIApp, mask: Mask, *, private: bool) -> None:
         """A browser keeps no copy of what is `private`, so Back shows nothing after signing out."""
@@ -44,6 +47,7 @@ class SecurityHeaders:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         held: list[Message] = []
+        state = scope.setdefault("state", {})
 
         async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -56,8 +60,9 @@ class SecurityHeaders:
                     return held.append(message)
             elif held:
                 start = held.pop()
-                if not message.get("more_body") and self._mask.is_in(message.get("body", b"")):
-                    message["body"] = json.dumps(self._mask(json.loads(message["body"]))).encode()
+                mask = state.get("mask", self._mask)
+                if not message.get("more_body") and mask.is_in(message.get("body", b"")):
+                    message["body"] = json.dumps(mask(json.loads(message["body"]))).encode()
                     MutableHeaders(scope=start)["content-length"] = str(len(message["body"]))
                 await send(start)
             return await send(message)

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Query
 
 from app.judging.annotate import AnnotationRequest, Change, annotate
 from app.judging.pending import Pending, pending
-from app.reports.calibration import CalibrationView, calibration_now
+from app.judging.trust import stored_answers
+from app.reports.calibration import CalibrationView
 from app.web.context import Given
 
 router = APIRouter()
@@ -36,4 +37,4 @@ def list_pending(
 @router.get("/api/calibration")
 def read_calibration(context: Given, judge: Name = None) -> CalibrationView:
     """From stored answers; no judge is called. By default, for the judge that graded last."""
-    return calibration_now(context.database, judge)
+    return stored_answers(context.database, context.settings, judge)

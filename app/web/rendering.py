@@ -11,10 +11,11 @@ from urllib.parse import parse_qsl, urlencode
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from starlette.datastructures import QueryParams
 
 from app.reports import explanation, phrases
+from app.reports.calibration import two_places
 from app.reports.leaderboard import Board
 from app.reports.sheets import sheets
 from app.web import charts
@@ -49,6 +50,7 @@ def environment(mask: Mask) -> Environment:
     templates.tests["contains"] = operator.contains
     templates.filters.update(
         ago=ago,
+        already_masked=escape,
         as_lines=explanation.as_lines,
         exchanged=explanation.exchanged,
         clock=phrases.clock,
@@ -63,6 +65,7 @@ def environment(mask: Mask) -> Environment:
         plural=plural,
         sentence=lambda text: _sentence(clean(mask(text))),
         span=phrases.span,
+        two_places=two_places,
     )
     return templates
 

@@ -100,18 +100,32 @@ def _cover(library: Library) -> Coverage:
         return Coverage(problem=clean(str(error)))
 
 
-def _stamps(folder: Path | None) -> list[tuple[str, int, int]]:
+def _stamps(folder: Path | None) -> list[tuple[str, int, int, int]]:
     """The bundled tasks change only with the program."""
     stamps = []
-    for here, subfolders, names in os.walk(folder) if folder else ():
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        for path in (os.path.join(here, name) for name in names):
+    for here, subfolders, names in os.walk(folder, followlinks=True) if folder else ():
+        above = Path(here).relative_to(folder or "").parts
+        links = [name for name in subfolders if os.path.islink(os.path.join(here, name))]
+        subfolders[:] = [name for name in subfolders if _is_read((*above, name), name in links)]
+        for path in (os.path.join(here, name) for name in [*names, *links]):
             try:
                 status = os.stat(path)
             except OSError:
                 continue
-            stamps.append((path, status.st_mtime_ns, status.st_size))
+            stamps.append((path, status.st_ino, status.st_ctime_ns, status.st_size))
     return stamps
+
+
+def _is_read(parts: tuple[str, ...], linked: bool) -> bool:
+    """A world and its parts may be links, and its `home` may hold hidden folders."""
+    match parts[parts.index("worlds") :] if "worlds" in parts else ():
+        case ():
+            return not linked and not parts[-1].startswith(".")
+        case (_, _, part):
+            return not part.startswith(".")
+        case (_,) | (_, _) | (_, _, "rules", _):
+            return True
+    return not linked
 
 
 def _recall(path: Path) -> CachedTasks:

@@ -24,11 +24,10 @@ def library(
     return page(
         request,
         "library",
+        404 if found.unknown else 200,
         library=found,
         in_langfuse=context.task_cache.in_langfuse,
         rules=read_rules(context),
         window=window,
         q=q,
-        suite=suite,
-        domain=domain,
     )

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 
-from app.reports.explanation import story
+from app.reports.explanation import expectations, story
 from app.reports.views import run_detail
 from app.store import blobs, runs
-from app.web.browsing import RunFilters, list_runs
+from app.web.browsing import Filtered, list_runs
 from app.web.context import Given
 from app.web.paging import Paged, Window, window
 from app.web.rendering import page
@@ -18,9 +18,10 @@ router = APIRouter()
 
 
 @router.get("/runs")
-def run_list(request: Request, context: Given, window: Paged, filters: RunFilters) -> HTMLResponse:
+def run_list(request: Request, context: Given, window: Paged, filters: Filtered) -> HTMLResponse:
     found = list_runs(context, window, filters)
-    return page(request, "runs", runs=found, window=window, filters=filters)
+    values = {"runs": found, "expected": expectations(context.database, found), "filters": filters}
+    return page(request, "runs", 404 if filters.unknown else 200, window=window, **values)
 
 
 @router.get("/runs/{id}")

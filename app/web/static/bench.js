@@ -33,10 +33,10 @@ document.addEventListener("click", async (event) => {
   if (!button) return;
   const copied = await copy(JSON.parse(button.dataset.copy));
   const show = (words, icon) => {
-    button.querySelector("span").textContent = words;
+    button.querySelector("span").firstChild.data = words;
     button.querySelector("use").setAttribute("href", `#i-${icon}`);
   };
-  show(copied ? "Copied" : "Select the text to copy it", copied ? "pass" : "fail");
+  show(copied ? button.dataset.done ?? "Copied" : "Select the text to copy it", copied ? "pass" : "fail");
   speak(button.textContent);
   setTimeout(() => { show("Copy", "copy"); speak(""); }, copied ? 2000 : 6000);
 });
@@ -57,8 +57,75 @@ document.addEventListener("keydown", (event) => {
   target.matches("input") ? target.focus() : target.click();
 });
 
-// Only a region that the server drew differently is replaced, so the rest keeps its state.
-const drawn = new Map(all("[data-region]").map((region) => [region.id, region.outerHTML]));
+// A redraw changes only what the server drew differently, and moves no element. So focus, typing,
+// open lists and details, selections and scrolling all stay as the person left them.
+const drawn = new WeakMap();
+
+function remember(node, source) {
+  drawn.set(node, source);
+  node.childNodes.forEach((child, at) => remember(child, source.childNodes[at]));
+  return node;
+}
+for (const region of all("[data-region]")) remember(region, region.cloneNode(true));
+
+// What makes a node the same one in two drawings. A row goes by the first id in it.
+function identity(node) {
+  if (!(node instanceof Element)) return node.nodeName;
+  const id = node.getAttribute("id") ?? (node.matches("li, tr") && node.querySelector("[id]")?.getAttribute("id"));
+  const marks = ["action", "formaction", "name", node.matches("option, button") ? "value" : "type"];
+  return [node.nodeName, ...id ? [id] : [node.classList[0], ...marks.map((name) => node.getAttribute(name))]].join();
+}
+
+function patch(node, fresh) {
+  const old = drawn.get(node);
+  if (old.isEqualNode(fresh)) return;
+  drawn.set(node, fresh);
+  if (!(node instanceof Element)) return patchText(node, fresh.data);
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (value === old.getAttribute(name) || (name === "open" && value === null)) continue;
+    value === null ? node.removeAttribute(name) : node.setAttribute(name, value);
+  }
+  const chosen = node.matches("select") && node.selectedOptions[0];
+  patchChildren(node, fresh);
+  if (chosen?.isConnected) chosen.selected = true;
+}
+
+function patchText(node, text) {
+  const most = Math.min(node.length, text.length);
+  let start = 0, end = 0;
+  while (start < most && node.data[start] === text[start]) start++;
+  while (start + end < most && node.data.at(-1 - end) === text.at(-1 - end)) end++;
+  node.replaceData(start, node.length - start - end, text.slice(start, text.length - end));
+}
+
+function patchChildren(parent, fresh) {
+  const spare = new Map();
+  for (const node of [...parent.childNodes].filter((one) => drawn.has(one))) {
+    const key = identity(drawn.get(node));
+    (spare.get(key) ?? spare.set(key, []).get(key)).push(node);
+  }
+  const take = (source, fits) => {
+    const alike = spare.get(identity(source)) ?? [];
+    const at = alike.findIndex(fits);
+    return at < 0 ? null : alike.splice(at, 1)[0];
+  };
+  const sources = [...fresh.childNodes];
+  const nodes = sources
+    .map((source) => take(source, (node) => drawn.get(node).isEqualNode(source)))
+    .map((node, at) => node ?? take(sources[at], () => true));
+  for (const node of [...parent.childNodes]) if (!nodes.includes(node)) node.remove();
+  let last = null;
+  sources.forEach((source, at) => {
+    const node = nodes[at] ?? remember(document.importNode(source, true), source);
+    const next = last ? last.nextSibling : parent.firstChild;
+    const ahead = nodes[at] instanceof Element && next?.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING;
+    if (node !== next && !ahead) parent.insertBefore(node, next);
+    patch(node, source);
+    last = node;
+  });
+}
+
 let latest = 0;
 let timer;
 
@@ -69,7 +136,8 @@ async function update() {
   try {
     const response = await fetch(location.href, { headers: { Accept: "text/html" } });
     if (response.redirected) return location.reload();
-    if (response.ok) page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const answer = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (answer.querySelector("[data-region]")) page = answer;
   } catch {
     // The notice below says so.
   }
@@ -80,16 +148,13 @@ async function update() {
 }
 
 function redraw(page) {
-  const focused = document.activeElement.id;
   const words = () => document.querySelector("[data-spoken]")?.textContent;
   const before = words();
   document.title = page.title;
   for (const region of all("[data-region]", page)) {
-    if (drawn.get(region.id) === region.outerHTML) continue;
-    drawn.set(region.id, region.outerHTML);
-    document.getElementById(region.id)?.replaceWith(region);
+    const shown = document.getElementById(region.id);
+    if (drawn.has(shown)) patch(shown, region);
   }
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   if (words() !== before) speak(words() ?? "");
 }
 
@@ -102,6 +167,8 @@ watch();
 for (const form of all("form[data-instant]")) {
   const filter = (event) => {
     event.preventDefault();
+    const { clears } = event.target.dataset;
+    if (clears) form.elements[clears].value = "";
     const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
     history.replaceState(null, "", `${location.pathname}${query.size ? "?" : ""}${query}`);
     latest++;

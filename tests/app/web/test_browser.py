@@ -27,6 +27,28 @@ FLAGS = [
 PROMPT = f"\n  Write «hello» 🌸\r\n\tinto greeting.txt. {MARKUP} \n"
 TOKEN = "a-long-random-token"
 JUDGED = [{"name": "was_kind", "must": {"judge": "The reply is kind."}}]
+RANDOM_REDRAWS = """() => {
+  let seed = 1;
+  const roll = (sides) => (seed = seed * 48271 % 2147483647) % sides;
+  const noise = (depth) => Array.from({ length: roll(4) }, () => [
+    () => "aab".slice(roll(3)) + " ",
+    () => `<span class="c${roll(2)}" title="${roll(2)}">${depth ? noise(depth - 1) : ""}</span>`,
+    () => `<div${roll(2) ? " hidden" : ""}>${depth ? noise(depth - 1) : ""}</div>`,
+  ][roll(3)]()).join("");
+  const rows = () => [0, 1, 2, 3, 4].filter((n) => n === 2 || roll(2))
+    .map((n) => `<li>${noise(1)}<input id="i${n}">${noise(1)}</li> `).join("");
+  const draw = () => new DOMParser().parseFromString(
+    `<div id="tasks" data-region>${noise(2)}<ul>${rows()}</ul>${noise(2)}</div>`, "text/html");
+  redraw(draw());
+  const input = document.getElementById("i2");
+  input.focus();
+  input.value = "typed";
+  return Array.from({ length: 300 }, draw).filter((page) => {
+    redraw(page);
+    const same = document.getElementById("tasks").isEqualNode(page.body.firstChild);
+    return same && document.activeElement === input && input.value === "typed";
+  }).length;
+}"""
 
 
 @pytest.fixture
@@ -157,6 +179,7 @@ def test_checks_are_annotated_by_keyboard_blind_to_the_judge(page, anthropic):
         (failed,) = (one for one in runs if one["outcome"] == "fail")
         assert "Ana said fail: pretty rude" in failed["checks"][0]["reason"]
 
+        expect(page.locator("#last")).to_contain_text("You said fail")
         press("u", "1 graded, 1 to go")
         assert client.get(f"/api/runs/{failed['id']}").json()["outcome"] == "pass"
 
@@ -225,3 +248,49 @@ def test_back_shows_nothing_after_signing_out(page):
         for _ in range(2):
             page.go_back()
             expect(page.get_by_label("Token")).to_be_visible()
+
+
+def test_a_redraw_takes_away_nothing_that_a_person_is_doing(page):
+    long = "\n".join(f"Line {number}." for number in range(60))
+    tasks = [talk(name, long, domain=name) for name in ("care", "coding", "consent", "nuance")]
+    folder = write_tasks("s", *tasks, talk("far", domain="distance", suite="other"))
+    with server("--tasks", folder) as client:
+        page.goto(str(client.base_url))
+        domains, card = page.locator("#domain"), page.locator("#task-consent")
+        page.locator("#suite").select_option("s")
+        expect(domains.locator("option")).to_have_count(5)
+        card.locator("summary").click()
+        card.locator(".prompt-text").evaluate("text => text.scrollTop = 200")
+        domains.focus()
+        page.keyboard.type("consent", delay=250)
+        expect(page.locator(".card")).to_have_count(1)
+        expect(domains).to_have_value("consent")
+        expect(domains).to_be_focused()
+
+        # Cards come back on both sides of this one, and its own words change.
+        card.locator(".look").evaluate("one => getSelection().selectAllChildren(one)")
+        write_tasks(folder, talk("consent", f"{long}\nMore.", domain="consent"))
+        domains.select_option("")
+        expect(page.locator(".card")).to_have_count(4)
+        expect(card).to_contain_text("More.")
+        assert page.evaluate("getSelection().toString()").endswith("It says so.")
+        assert card.locator("details").evaluate("one => one.open")
+        assert card.locator(".prompt-text").evaluate("text => text.scrollTop") == 200
+
+        domains.click()
+        write_tasks(folder, talk("added", domain="added"))
+        page.evaluate("update()")
+        expect(domains.locator("option")).to_have_count(6)
+        assert domains.evaluate("list => list.matches(':open')")
+        page.keyboard.press("Escape")
+
+        domains.select_option("care")
+        page.locator("#suite").select_option("other")
+        expect(domains.locator("option")).to_have_text(["All domains", "distance"])
+        expect(page.locator(".card")).to_contain_text(["far"])
+
+
+def test_any_redraw_gives_what_the_server_drew_and_keeps_a_row_that_is_being_typed_in(page):
+    with server("--tasks", write_tasks("s", talk())) as client:
+        page.goto(str(client.base_url))
+        assert page.evaluate(RANDOM_REDRAWS) == 300

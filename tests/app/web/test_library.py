@@ -1,4 +1,8 @@
+import re
 import threading
+from pathlib import Path
+
+import pytest
 
 from app.web import task_cache
 from tests.doubles.site import links, site, words
@@ -81,3 +85,42 @@ def test_the_last_known_list_outlives_langfuse_and_a_restart(langfuse, monkeypat
         until(lambda: "Say it anew." in words(client.get("/")))
         monkeypatch.setattr(task_cache, "FRESH_SECONDS", 3600)
         assert settled(client)["problem"] is None
+
+
+def test_a_search_reads_what_checks_ask_and_ignores_accents():
+    checks = [{"name": "said", "must": {"reply": "Done"}, "about": "It names Zoe’s heron."}]
+    folder = write_tasks("s", talk("a", "Écris à Mme Rivière, sa sœur.", checks=checks), talk("b"))
+    with site(folder) as client:
+        for q in ("heron", "riviere", "RIVIÈRE", "Rivie\u0300re", "ecris soeur", "zoé's"):
+            assert [t["name"] for t in client.get(f"/api/library?q={q}").json()["tasks"]] == ["a"]
+
+
+def test_a_prompt_is_copied_exactly_unless_it_holds_a_real_key(monkeypatch):
+    secrets = {"POSTGRES_PASSWORD": "postgres", "A_PASSWORD": "hunter2!x", "A_KEY": "postgres" * 3}
+    for name, value in secrets.items():
+        monkeypatch.setenv(name, value)
+    plain, masked = "Start postgres.", "Use [secret] or [secret]."
+    folder = write_tasks("s", talk("a", plain), talk("b", f"Use hunter2!x or {'postgres' * 3}."))
+    with site(folder) as client:
+        page = client.get("/")
+        assert re.findall("""data-copy='"(.*?)"'""", page.text) == [plain, masked]
+        assert plain in words(page) and words(page).count("This prompt holds a key") == 1
+        cards = client.get("/api/library").json()["tasks"]
+        assert [(c["text"], c["exact"]) for c in cards] == [(plain, True), (masked, False)]
+        assert client.get("/api/library?q=hunter2").json()["tasks"] == []
+        assert "postgres" not in client.get("/api/runs/postgres").text
+
+
+@pytest.mark.parametrize("link", ["s/worlds", "s/worlds/w", "s/worlds/w/home"])
+def test_an_edit_behind_a_link_or_in_a_hidden_folder_of_a_world_voids_the_proof(cli, link):
+    folder = write_tasks("s", talk(world="w", controls={"reference": [{"say": "Done."}]}))
+    (note := Path("s/worlds/w/home/.config/note")).parent.mkdir(parents=True)
+    note.write_text("one")
+    Path("s/worlds/w/world.yaml").touch()
+    Path(link).symlink_to(Path(link).rename("elsewhere").absolute())
+    Path("s/loop").symlink_to(".")
+    assert cli("validate", "--tasks", folder).code == 0
+    with site(folder) as client:
+        assert client.get("/api/library").json()["tasks"][0]["proof"] == "proven"
+        note.write_text("two")
+        assert client.get("/api/library").json()["tasks"][0]["proof"] == "not validated"
