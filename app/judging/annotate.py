@@ -80,9 +80,10 @@ def last_effect(database: Database, by: str) -> Effect | None:
     newest = sorted(said_by(database, by).items(), key=lambda pair: -(pair[1].at or 0))
     for (id, name), said in newest:
         run = runs.get(database, id)
-        if check := next((v for v in run.verdicts if v.name == name and v.machine), None):
+        check = next((verdict for verdict in run.verdicts if verdict.name == name), None)
+        if check and check.machine:
             others = [one for one in check.annotations if same_person(one.by) != same_person(by)]
-            passed = majority(others) if others else check.machine and check.machine.passed
+            passed = majority(others) if others else check.machine.passed
             without = check.model_copy(update={"passed": passed})
             verdicts = [without if one is check else one for one in run.verdicts]
             partial = blobs.get_value(database, run.suite_digest, Suite).partial

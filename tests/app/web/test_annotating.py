@@ -1,6 +1,7 @@
 import re
 
 from app.reports.calibration import two_places
+from app.store import tables
 from graders.agreement import agreement
 from graders.verdicts import Verdict
 from tests.doubles.finished import finish
@@ -57,6 +58,8 @@ def test_the_agreement_has_one_kappa_and_no_count_above_what_is_needed():
     folder, runs = judged(24)
     runs += judged(12, passed=False)[1]
     with site(folder) as client:
+        for table in (tables.runs, tables.grades):
+            client.app.state.context.database.change(table.update().values(judge="openai:judge"))
         for at, run in enumerate(runs):
             verdict = "fail" if 18 <= at < 34 else "pass"
             said = {"run": run.id, "check": "kind", "verdict": verdict, "by": "Ana"}
