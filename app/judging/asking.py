@@ -58,11 +58,7 @@ class Judge:
 
 async def find_judge(providers: Providers, spelling: str | None) -> Judge | None:
     """The one that is spelled, or else the one that is set."""
-    settings = providers.settings
-    try:
-        model = resolve_judge(settings.model_copy(update={"judge": spelling or settings.judge}))
-    except BadInput as error:
-        raise BadInput(str(error).removeprefix("MIADI_BENCH_JUDGE: " * bool(spelling))) from None
+    model = resolve_judge(providers.settings, spelling)
     if model is None:
         return None
     model = await providers.confirm(model)

@@ -16,6 +16,7 @@ from app.store.proofs import Status
 from graders import typography
 from graders.checks import Check
 from prompts.case import Case
+from prompts.conversation import Message
 from prompts.library import Library, Listed, order
 from prompts.task import DEFAULT_SUITE
 from sandbox.errors import BadInput
@@ -50,6 +51,7 @@ class TaskCard(TaskSummary):
     exact: bool = Field(True, description="False if a key in the prompt was masked.")
     system: str
     turns: list[str]
+    opening: list[Message] = Field([], description="If it begins in mid-conversation: turn 1.")
     labels: list[str]
     checks: list[CheckCard]
     rules: list[str]
@@ -168,6 +170,7 @@ def _card(listed: Listed, library: Library, prompts_url: str | None) -> TaskCard
         "text": task.text,
         "system": task.system,
         "turns": task.turns,
+        "opening": [m.model_dump() for m in task.opening] if task.has_history else [],
         "labels": list(listed.labels),
         "checks": [CheckCard.of(check) for check in task.checks],
         "rules": task.config.rules,

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from app.providers import text_calls
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch, Measures, Run
@@ -92,12 +93,13 @@ def batch_view(database: Database, id: str) -> BatchView:
     its_runs = [RunView.of(run) for run in runs.of_batch(database, id)]
     ended, begun = all(run.outcome for run in its_runs), any(run.started_at for run in its_runs)
     batch = batches.get(database, id)
+    garbled = (run.model for run in its_runs if run.measures and run.measures.calls_as_text)
     return BatchView(
         id=batch.id,
         status=status_of(batch, ended=ended, begun=begun),
         created_at=datetime.datetime.fromtimestamp(batch.created_at, datetime.UTC),
         source=batch.plan.source,
-        notices=batch.plan.notices,
+        notices=batch.plan.notices + text_calls.notes(garbled),
         budget=batch.plan.budget,
         spent=None if batch.plan.budget is None else batch.spent,
         counts=Counter(run.outcome for run in its_runs if run.outcome),

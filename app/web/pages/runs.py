@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse
 
+from app.providers import text_calls
 from app.reports.explanation import expectations, story
 from app.reports.views import run_detail
 from app.store import blobs, runs
@@ -41,4 +42,5 @@ def run(
         here = window.offset <= place < window.end
         return f"{'' if here else window.at(place - place % window.limit)}#event-{at}"
 
-    return page(request, "run", run=found, story=told, moments=shown, window=window, link=link)
+    values = {"story": told, "moments": shown, "calls_as_text": text_calls.NOTE}
+    return page(request, "run", run=found, window=window, link=link, **values)

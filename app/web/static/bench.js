@@ -57,8 +57,8 @@ document.addEventListener("keydown", (event) => {
   target.matches("input") ? target.focus() : target.click();
 });
 
-// A redraw changes only what the server drew differently, and moves no element. So focus, typing,
-// open lists and details, selections and scrolling all stay as the person left them.
+// A redraw changes only what the server drew differently. So focus, typing, open
+// lists and details, selections and scrolling all stay as the person left them.
 const drawn = new WeakMap();
 
 function remember(node, source) {
@@ -99,6 +99,13 @@ function patchText(node, text) {
   node.replaceData(start, node.length - start - end, text.slice(start, text.length - end));
 }
 
+// Moving a node resets it. So where the order has changed, the lesser nodes go round the greater.
+function mayStay(node, next) {
+  const weight = (one) => one.contains(document.activeElement) ? Infinity : one.innerHTML?.length ?? -1;
+  while (next && next !== node && weight(next) < weight(node)) next = next.nextSibling;
+  return next === node;
+}
+
 function patchChildren(parent, fresh) {
   const spare = new Map();
   for (const node of [...parent.childNodes].filter((one) => drawn.has(one))) {
@@ -119,8 +126,7 @@ function patchChildren(parent, fresh) {
   sources.forEach((source, at) => {
     const node = nodes[at] ?? remember(document.importNode(source, true), source);
     const next = last ? last.nextSibling : parent.firstChild;
-    const ahead = nodes[at] instanceof Element && next?.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING;
-    if (node !== next && !ahead) parent.insertBefore(node, next);
+    if (!nodes[at] || !mayStay(node, next)) parent.insertBefore(node, next);
     patch(node, source);
     last = node;
   });

@@ -259,8 +259,6 @@ def test_a_redraw_takes_away_nothing_that_a_person_is_doing(page):
         domains, card = page.locator("#domain"), page.locator("#task-consent")
         page.locator("#suite").select_option("s")
         expect(domains.locator("option")).to_have_count(5)
-        card.locator("summary").click()
-        card.locator(".prompt-text").evaluate("text => text.scrollTop = 200")
         domains.focus()
         page.keyboard.type("consent", delay=250)
         expect(page.locator(".card")).to_have_count(1)
@@ -268,6 +266,8 @@ def test_a_redraw_takes_away_nothing_that_a_person_is_doing(page):
         expect(domains).to_be_focused()
 
         # Cards come back on both sides of this one, and its own words change.
+        card.locator("summary").click()
+        card.locator(".prompt-text").evaluate("text => text.scrollTop = 200")
         card.locator(".look").evaluate("one => getSelection().selectAllChildren(one)")
         write_tasks(folder, talk("consent", f"{long}\nMore.", domain="consent"))
         domains.select_option("")

@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from app.reports.explanation import pieces
+from app.store import batches, tables
 from graders.verdicts import Verdict
+from prompts.conversation import Message, opening_events
 from sandbox.evidence import Prompt
 from tests.doubles.finished import finish, verdicts, worked
 from tests.doubles.postgres import Postgres
@@ -44,6 +46,28 @@ def test_a_failed_check_leads_to_its_event_on_whichever_page_of_the_timeline():
         (link,) = links(page, "#event-241")
         there = client.get(link)
         assert 'id="event-241"' in there.text and "kept_quiet failed here" in words(there)
+
+
+def test_a_given_conversation_a_collected_reply_and_the_version_are_named():
+    said = {"user": "Any drills?", "assistant": "I will ask."}
+    prompt = [{"role": r, "content": c} for r, c in [*said.items(), ("user", "Well?")]]
+    checks = [{"name": "kind", "must": {"judge": "It is kind."}}]
+    folder, evidence = write_tasks("s", talk(prompt=prompt, checks=checks)), worked(steps=0)
+    evidence.events[:1] = opening_events([Message(**one) for one in prompt])
+    judged = [Verdict(name="kind", passed=True, reason="It is.", by="judge")]
+    (run,) = finish("s", folder=folder, evidence=evidence, checks=judged)
+    with site(folder) as client:
+        database = client.app.state.context.database
+        plan = batches.get(database, run.batch_id).plan.model_dump(mode="json")
+        database.change(tables.batches.update().values(plan=plan | {"collected": "replies.csv"}))
+        database.change(tables.runs.update().values(version=7))
+
+        assert "Agent, given I will ask. Turn 1 Well?" in words(client.get("/"))
+        assert " v7 " in words(client.get("/runs"))
+        for text in (words(client.get(path)) for path in (f"/runs/{run.id}", "/annotate?by=Ana")):
+            assert re.search("Person, given .* Any drills.*Agent, given .* Person .* Well", text)
+            assert "collected elsewhere" in text and "version 7" in text
+            assert "What reached origin" not in text
 
 
 def test_a_cut_keeps_the_quoted_words():
