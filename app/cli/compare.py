@@ -1,4 +1,4 @@
-"""`compare`: what moved between two models, dates or sets of rules."""
+"""`compare`: what moved between two models, dates, sets of rules or versions of a prompt."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ import typer
 
 from app.cli.opening import open_database
 from app.cli.options import Json, SuiteFolder
-from app.cli.terminal import emit_json, say, table
+from app.cli.terminal import emit_json, one_line, say, table
 from app.reports import compare as reports
 from app.reports import phrases
 from app.reports.compare import Move, Paired
@@ -28,7 +28,11 @@ def compare(
     folder: SuiteFolder = None,
     json: Json = False,
 ) -> None:
-    """A side is MODEL, MODEL@2026-09-23, MODEL@BATCH, MODEL@previous, MODEL@rules=none or BATCH."""
+    """A side is MODEL, MODEL@2026-09-23, MODEL@BATCH, MODEL@previous, MODEL@rules=none or BATCH.
+
+    For two versions of a prompt: MODEL@label=production MODEL@label=latest, or MODEL@version=N
+    with --task.
+    """
     settings, database = open_database()
     sources = Sources(settings, folder, strict=bool(suite))
     found = reports.compare(
@@ -39,8 +43,9 @@ def compare(
         return
     for paired in found.suites:
         say(f"{paired.suite}\n", "bold")
+        _show_serious(paired)
         _show_sides(paired)
-        show_moves(paired)
+        _show_rates(paired)
         if paired.dimensions:
             say()
             table(["dimension", *_HEADERS], [_row(move.name, move) for move in paired.dimensions])
@@ -56,25 +61,56 @@ def _show_sides(paired: Paired) -> None:
             phrases.apart(side.counts, side.waiting, side.contaminated),
             phrases.average(side.questions),
             phrases.average(side.words),
+            phrases.average(side.tokens_per_second),
             phrases.day(side.date),
         ]
         for letter, side in zip("AB", (paired.a, paired.b), strict=True)
         if side.date
     ]
     if rows:
-        table(["", "rate", "95% interval", "apart", "questions/run", "words/run", "date"], rows)
+        headers = ["rate", "95% interval", "apart", "questions/run", "words/run", "tokens/s"]
+        table(["", *headers, "date"], rows)
         say()
 
 
 def show_moves(paired: Paired) -> None:
+    _show_serious(paired)
+    _show_rates(paired)
+
+
+def _show_serious(paired: Paired) -> None:
+    if paired.warning:
+        say(one_line(paired.warning), "bold red")
+        rows = [
+            [
+                one.side,
+                f"{one.task} {phrases.version(one.version)}",
+                one.check,
+                str(len(one.runs)),
+                one.other_side,
+                one.runs[-1],
+            ]
+            for one in paired.serious
+        ]
+        say()
+        table(["", "task", "serious check", "runs", "the other side", "run to open"], rows)
+        say()
+
+
+def _show_rates(paired: Paired) -> None:
+    for edit in paired.edits:
+        say(one_line(f"{edit.code or edit.task}, {phrases.version(*edit.versions)}: {edit.text}"))
     say(paired.conclusion)
-    for note in paired.notes:
-        say(note)
+    for note in [*paired.versions, *paired.notes]:
+        say(one_line(note))
     for reason, own in grouped(paired.dropped, lambda one: one.reason).items():
         say(f"Dropped, because {reason}: {listed([one.task for one in own], len(own))}.")
+    if paired.settle:
+        say("\n  ".join(["To make the missing runs:", *map(one_line, paired.settle)]))
     rows = []
     for move in paired.moved:
-        rows += [_row(move.name, move), *(_row(f"  {one.name}", one) for one in move.checks)]
+        label = f"{move.name} {phrases.version(*move.versions)}"
+        rows += [_row(label, move), *(_row(f"  {one.name}", one) for one in move.checks)]
     if rows:
         say()
         table(["what moved", *_HEADERS], rows)
@@ -83,5 +119,8 @@ def show_moves(paired: Paired) -> None:
 
 
 def _row(label: str, move: Move) -> list[str]:
-    scores = [phrases.fraction(*move.a), phrases.fraction(*move.b)]
+    scores = [
+        phrases.fraction(*score) + (f" ({late} timeout)" if late else "")
+        for score, late in zip((move.a, move.b), move.timeouts, strict=True)
+    ]
     return [label, *scores, f"{move.p:.2g}", move.finding, move.run or ""]

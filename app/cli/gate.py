@@ -11,7 +11,7 @@ from app.reports import discarding
 from app.reports import gate as reports
 from app.reports.gate import GateReport
 from app.reports.overriding import record
-from app.reports.phrases import day, figures, percent
+from app.reports.phrases import day, figures, percent, versions
 from app.reports.sources import Sources
 from sandbox.text import listed, plural
 
@@ -105,6 +105,8 @@ def show_gate(report: GateReport) -> None:
     say(one_line(f"{headline}: {who} on {scope}"), _STYLES[report.verdict])
     tally = ", ".join(f"{n} {name}" for name, n in report.counts.items() if n)
     say(one_line(f"The suite has {plural(report.tasks, 'task')}, as read from {report.source}."))
+    if report.versions:
+        say(one_line(f"Versions: {versions(report.versions)}."))
     if report.runs:
         runs = f"{plural(len(report.runs), 'run')} ({tally or 'none has ended'})"
         say(f"{runs}, the newest from batch {report.batch_id} of {day(report.date)}.")

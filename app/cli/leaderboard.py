@@ -8,7 +8,7 @@ import typer
 
 from app.cli.opening import open_database
 from app.cli.options import Json, SuiteFolder
-from app.cli.terminal import emit_json, remark, say, table
+from app.cli.terminal import emit_json, one_line, remark, say, table
 from app.reports import leaderboard as reports
 from app.reports.leaderboard import Leaderboard
 from app.reports.sheets import as_csv, as_markdown, notes, sheets
@@ -64,7 +64,7 @@ def _show(found: Leaderboard) -> None:
         for sheet in sheets(board, found.by):
             table(*sheet)
             say()
-        if said := notes(board):
-            say("\n".join([*said, ""]))
+        if said := notes(board, found.by):
+            say("\n".join([*map(one_line, said), ""]))
     if found.controls_hidden:
         remark("Controls are hidden; --controls shows them.")

@@ -1,18 +1,26 @@
-"""Two sides, paired on identical tasks: what moved from A to B, and whether it is chance."""
+"""Two sides, paired by task: what moved from A to B, and whether it is chance.
+
+A task must be identical on both, unless they are one model on two versions of its prompts.
+"""
 
 import datetime
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Literal
 
+from app.reports.editions import EditionTask
+from app.reports.edits import Edit, edit_between, on_checks
 from app.reports.names import pick
-from app.reports.phrases import moment, percent
-from app.reports.rows import RunRow, by_task, dimension_score, dimensions, grouped, score
-from app.reports.sides import Sides
-from app.reports.summary import Report, Summary, mixtures, setting_values, summarise
+from app.reports.phrases import moment, percent, version, versions
+from app.reports.rows import RunRow, dimension_score, dimensions, score
+from app.reports.serious import SeriousFailure, serious_failures, warning
+from app.reports.settling import command
+from app.reports.sides import Side, Sides
+from app.reports.summary import Report, Summary, TaskAt, mixtures, setting_values, summarise
 from app.store.models import is_control
 from graders.statistics import Score, mean_rate, sign_flip, within_tasks
+from prompts.library import natural
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
 from sandbox.text import listed, plural
@@ -34,6 +42,8 @@ class Move(Report):
     a: Score
     """Passes, and the runs that count."""
     b: Score
+    timeouts: tuple[int, int]
+    """A's and B's: the runs that timed out before they had passed."""
     p: float
     """Exact and two-sided, on runs within tasks."""
     finding: Finding
@@ -44,12 +54,14 @@ class Move(Report):
 
 class TaskMove(Move):
     code: str
+    versions: tuple[int | None, int | None]
     checks: list[Move]
     """Those that moved."""
 
 
 class DroppedTask(Report):
     task: str
+    code: str
     reason: str
 
 
@@ -57,12 +69,18 @@ class SideSummary(Summary):
     """One side's figures, on the paired tasks only."""
 
     name: str
+    versions: list[TaskAt]
     batches: list[str]
     date: datetime.datetime | None
 
 
 class Paired(Report):
     suite: str
+    warning: str | None
+    """Which side failed a serious check. It outweighs `finding`, which is about rates."""
+    serious: list[SeriousFailure]
+    edits: list[Edit]
+    """The tasks of which the sides have different versions."""
     a: SideSummary
     b: SideSummary
     tasks: int
@@ -73,11 +91,21 @@ class Paired(Report):
     finding: Finding
     conclusion: str
     moved: list[TaskMove]
-    """The greatest drop first."""
+    """Those with a serious failure first, then the greatest drop."""
     dimensions: list[Move]
     dropped: list[DroppedTask]
     notes: list[str]
     """Whatever else differs between the sides, or within one."""
+    settle: list[str]
+    """The commands that make the runs that a side lacks."""
+
+    @property
+    def versions(self) -> list[str]:
+        """Of the paired tasks that are not among `edits`, in words."""
+        edited = {edit.task for edit in self.edits}
+        a, b = ([one for one in s.versions if one.task not in edited] for s in (self.a, self.b))
+        said = {"": a} if a == b else {" for A": a, " for B": b}
+        return [f"Versions{whose}: {versions(own)}." for whose, own in said.items() if own]
 
 
 class Comparison(Report):
@@ -96,37 +124,93 @@ def compare(
     dimension: str | None = None,
 ) -> Comparison:
     """Each side has, for each task, the pool of the batches that it names."""
-    (name_a, left), (name_b, right) = sides.named(a), sides.named(b)
-    if not (shared := {row.suite for row in left} & {row.suite for row in right}):
+    task = sides.only_task(a, b) if task is None else task
+    left, right = sides.named(a, task), sides.named(b, task)
+    name_a, name_b = (next(iter(own.values())).name for own in (left, right))
+    both = {suite: (left[suite], right[suite]) for suite in sorted(left.keys() & right.keys())}
+    if not both:
         raise NotFound(f"{name_a} and {name_b} have no suite in common. Run one on both.")
-    if {row.id for row in left} == {row.id for row in right}:
+    every = [side for pair in both.values() for side in pair]
+    versioned = any(side.versioned for side in every)
+    if not versioned and all(_ids(one.rows) == _ids(other.rows) for one, other in both.values()):
         raise BadInput(
             "Both sides are the same runs. For one model at two times, write MODEL@previous, "
             "MODEL@DATE or MODEL@BATCH."
         )
-    both = [row for row in left + right if row.suite in shared]
+    if (task, domain, dimension) != (None, None, None):
+        kept, dimension = _narrowed(every, task, domain, dimension)
+        both = {suite: (one.only(kept), other.only(kept)) for suite, (one, other) in both.items()}
+    found = [_paired(suite, *pair, dimension) for suite, pair in both.items() if _differ(*pair)]
+    if versioned and not any(paired.tasks for paired in found):
+        _refuse(name_a, name_b, found, every)
+    return Comparison(a=name_a, b=name_b, suites=sorted(found, key=lambda one: not one.serious))
+
+
+def _narrowed(
+    sides: Sequence[Side], task: str | None, domain: str | None, dimension: str | None
+) -> tuple[set[str], str | None]:
+    """The tasks that were asked about, and the dimension as their checks spell it."""
+    members = [member for side in sides for member in side.tasks.values()]
+    members += [EditionTask(name, "unreadable") for side in sides for name in side.unreadable]
     if task is not None:
-        names = {word: row.task for row in both for word in (row.code, row.task) if word}
-        task = names[pick(task, names, f"Neither side ran a task called {clean(task)}.")]
-        both = [row for row in both if row.task == task]
+        names = {word: m.name for m in members for word in (m.code, m.name) if word}
+        task = names[pick(task, names, f"Neither side has a task called {clean(task)}.")]
+        members = [member for member in members if member.name == task]
     if domain is not None:
-        known = {row.domain for row in both if row.domain}
-        domain = pick(domain, known, f"Neither side ran a domain called {clean(domain)}.")
-        both = [row for row in both if row.domain == domain]
+        known = {member.domain for member in members if member.domain}
+        domain = pick(domain, known, f"Neither side has a domain called {clean(domain)}.")
+        members = [member for member in members if member.domain == domain]
     if dimension is not None:
-        problem = f"No check has a dimension called {clean(dimension)}."
-        dimension = pick(dimension, dimensions(both), problem)
-        both = [row for row in both if any(mark.dimension == dimension for mark in row.marks)]
-    found = []
-    for name, own in sorted(grouped(both, lambda row: row.suite).items()):
-        kept = {row.task for row in own}
-        one, other = ([r for r in s if r.suite == name and r.task in kept] for s in (left, right))
-        found.append(_paired(name, (name_a, name_b), one, other, dimension))
-    return Comparison(a=name_a, b=name_b, suites=found)
+        known = {mark.dimension for m in members for mark in m.checks if mark.dimension}
+        dimension = pick(dimension, known, f"No check has a dimension called {clean(dimension)}.")
+        members = [m for m in members if any(mark.dimension == dimension for mark in m.checks)]
+    return {member.name for member in members}, dimension
+
+
+def _ids(some: Sequence[RunRow]) -> set[str]:
+    return {row.id for row in some}
+
+
+def _across_versions(a: Side, b: Side) -> bool:
+    """With two models, a move could come from the model or from the edit."""
+    return a.model == b.model and (a.versioned or b.versioned)
+
+
+def _edits(a: Side, b: Side) -> dict[str, Edit]:
+    shared = [name for name in a.tasks if name in b.tasks] if _across_versions(a, b) else []
+    return {name: edit for name in shared if (edit := edit_between(a.tasks[name], b.tasks[name]))}
+
+
+def _differ(a: Side, b: Side) -> bool:
+    """Whether there is anything to say of this suite."""
+    if not _across_versions(a, b):
+        return bool(a.rows or b.rows)
+    return bool(_ids(a.rows) != _ids(b.rows) or a.unreadable != b.unreadable or _edits(a, b))
+
+
+def _refuse(a: str, b: str, found: Sequence[Paired], sides: Sequence[Side]) -> None:
+    """Versions that cannot be paired are an error only if a person can do something about it."""
+    if problems := [why for side in sides for why in side.unreadable.values()]:
+        raise BadInput("\n".join(dict.fromkeys(problems)))
+    if commands := [f"`{line}`" for paired in found for line in paired.settle]:
+        edits = [edit for paired in found for edit in paired.edits]
+        told = [f"{e.code or e.task}, {version(*e.versions)}: {e.text}" for e in edits]
+        lines = [*told, f"{a} and {b} lack the runs to compare. To make them:", *commands]
+        raise NotFound("\n".join(lines))
+    if not found and sides[0].model != sides[1].model:
+        raise NotFound(f"Neither {a} nor {b} has runs of those versions. Make them with `run`.")
+    if not found:
+        raise BadInput(
+            f"{a} and {b} are the same runs of the same versions. Save a new version in Langfuse, "
+            "or name an older one: MODEL@version=N, with --task."
+        )
 
 
 def since_last(sides: Sides, suite: str, model: str, batch_id: str) -> Paired | None:
-    """Against the model that last ran any of these tasks; failing that, this one's earlier runs."""
+    """Against the model that last ran any of these tasks; failing that, this one's earlier runs.
+
+    A draft is compared with the same candidate's runs of the versions in production.
+    """
     every = [
         s for s in sides.history(suite).shares if s.pooled and not is_control(s.candidate.model)
     ]
@@ -142,6 +226,10 @@ def since_last(sides: Sides, suite: str, model: str, batch_id: str) -> Paired | 
     ]
     if not before:
         return None
+    name, drafted = f"{model}@{batch_id}", this.batch.plan.draft
+    if drafted and (usual := [s for s in before if s.candidate == this.candidate and s.official]):
+        production = sides.pooled(f"{model}@label=production", usual).only(tasks)
+        return _paired(suite, production, sides.pooled(name, own), None)
     # Among equals the newest wins.
     last = min(
         reversed(before),
@@ -152,70 +240,114 @@ def since_last(sides: Sides, suite: str, model: str, batch_id: str) -> Paired | 
         ),
     )
     alike = [s for s in before if s.candidate == last.candidate and s.official == last.official]
-    name = f"{last.candidate.model}@{sides.terms(last)}".removesuffix("@")
-    theirs = [row for row in sides.pooled(alike) if row.task in tasks]
-    names = f"{model}@previous" if name == model else name, f"{model}@{batch_id}"
-    return _paired(suite, names, theirs, sides.pooled(own), None)
+    theirs = f"{last.candidate.model}@{sides.terms(last)}".removesuffix("@")
+    earlier = sides.pooled(f"{model}@previous" if theirs == model else theirs, alike)
+    return _paired(suite, earlier.only(tasks), sides.pooled(name, own), None)
 
 
-def _paired(
-    suite: str,
-    names: tuple[str, str],
-    left: list[RunRow],
-    right: list[RunRow],
-    dimension: str | None,
-) -> Paired:
-    pairs, dropped = _pair(names, left, right)
-    left, right = ([row for pair in pairs for row in pair[at]] for at in (0, 1))
+def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
+    edits, notes = _edits(a, b), []
+    if _across_versions(a, b):
+        tasks = {*a.tasks, *b.tasks, *a.unreadable, *b.unreadable}
+        same = {name for name in a.tasks.keys() & b.tasks.keys() if _same(a, b, name)} - {*edits}
+        a, b = a.only(tasks - same), b.only(tasks - same)
+        notes += [f"Left out as the same on both sides: {plural(len(same), 'task')}."] * bool(same)
+    pairs, dropped = _pair(a, b, edits, dimension)
+    left, right = _joined(pairs)
     scores = [(_score(one, dimension), _score(other, dimension)) for one, other in pairs]
     differences = [Fraction(*other) - Fraction(*one) for one, other in scores]
-    by_runs = dimension is not None or len(pairs) == 1
+    # Edited tasks are no sample of a suite: the question is about just those.
+    edited = sum(one[0].task in edits for one, _ in pairs)
+    by_runs = dimension is not None or len(pairs) == 1 or 0 < edited == len(pairs)
     p = within_tasks(scores) if by_runs else sign_flip(differences)
     rates = [_rate([pair[at] for pair in scores], pooled=dimension is not None) for at in (0, 1)]
     finding = _finding(p, _lean(scores) if by_runs else sum(differences, Fraction()))
-    moved = [move for pair in pairs if (move := _task_move(pair, dimension))]
+    moved = [move for pair in pairs if (move := _task_move(pair, a, b, dimension))]
+    serious = serious_failures(a, b, [*edits.values()])
+    grave = {one.task for one in serious}
+    conclusion = _conclusion(rates, differences, p, finding, by_runs, dimension, edited)
+    if serious and pairs:
+        conclusion = f"On pass rates alone, {conclusion.replace('The data', 'the data', 1)}"
     return Paired(
         suite=suite,
-        a=_side(names[0], left),
-        b=_side(names[1], right),
+        warning=warning(a, b),
+        serious=serious,
+        edits=[*edits.values()],
+        a=_side(a, left),
+        b=_side(b, right),
         tasks=len(pairs),
         difference=float(rates[1] - rates[0]) if pairs else None,
         test="within tasks" if by_runs else "sign-flip",
         p=float(p),
         finding=finding,
-        conclusion=_conclusion(rates, differences, p, finding, by_runs, dimension),
-        moved=sorted(moved, key=lambda move: Fraction(*move.b) - Fraction(*move.a)),
+        conclusion=conclusion,
+        moved=sorted(moved, key=lambda m: (m.name not in grave, Fraction(*m.b) - Fraction(*m.a))),
         dimensions=[
             _dimension_move(name, pairs) for name in dimensions(left) if dimension in (None, name)
         ],
         dropped=dropped,
-        notes=_notes(names, left, right, pairs),
+        notes=_notes((a.name, b.name), left, right, pairs) + notes,
+        settle=[*_lacking(a, b, edits), *_lacking(b, a, edits)],
     )
 
 
+def _same(a: Side, b: Side, task: str) -> bool:
+    return _ids(a.by_task.get(task, [])) == _ids(b.by_task.get(task, []))
+
+
+def _lacking(side: Side, other: Side, edits: Mapping[str, Edit]) -> list[str]:
+    """The command that runs what the other side has run, or has another version of."""
+    tasks = [
+        member.word or name
+        for name, member in side.tasks.items()
+        if (name in edits or name in other.by_task) and not score(side.by_task.get(name, []))[1]
+    ]
+    return [command(["run", *tasks, *side.options])] if tasks and side.options else []
+
+
 def _pair(
-    names: tuple[str, str], left: list[RunRow], right: list[RunRow]
+    a: Side, b: Side, edits: Mapping[str, Edit], dimension: str | None
 ) -> tuple[list[Pair], list[DroppedTask]]:
-    """Rules may differ, since that is one thing to compare. Nothing else in a task may."""
-    ours, theirs = by_task(left), by_task(right)
+    """Rules may differ, since that is one thing to compare. Nothing else may, but for `edits`."""
+    codes = {name: "" for side in (a, b) for name in side.unreadable}
+    codes |= {name: edit.code for name, edit in edits.items()}
+    codes |= {name: own[0].code for side in (a, b) for name, own in side.by_task.items()}
     pairs, dropped = [], []
-    for task in by_task(own[0] for own in [*ours.values(), *theirs.values()]):
-        pair = _apart(ours.get(task, []), theirs.get(task, []))
-        firsts = [own[0].task_version for own in pair if own]
-        parts = [_CONTENT[f] for f in _CONTENT if len({getattr(one, f) for one in firsts}) > 1]
-        if absent := [name for name, own in zip(names, pair, strict=True) if not own]:
-            reason = f"{absent[0]} did not run it"
-        elif blank := [name for name, own in zip(names, pair, strict=True) if not score(own)[1]]:
-            reason = f"{blank[0]} has no run of it that counts"
-        elif not {row.id for row in pair[0] if row.counts}.isdisjoint(row.id for row in pair[1]):
-            reason = "both sides have the same runs of it"
-        elif parts:
-            reason = f"the runs differ in its {' and its '.join(parts)}"
+    for task in sorted(codes, key=lambda name: natural(codes[name] or name)):
+        one, other = _apart(a.by_task.get(task, []), b.by_task.get(task, []))
+        if (edit := edits.get(task)) and edit.changed_checks and not edit.obstacle:
+            one, other = ([on_checks(r, edit.shared_checks) for r in own] for own in (one, other))
+        if reason := _obstacle(task, ((a, one), (b, other)), edit, dimension):
+            dropped.append(DroppedTask(task=task, code=codes[task], reason=reason))
         else:
-            pairs.append(pair)
-            continue
-        dropped.append(DroppedTask(task=task, reason=reason))
+            pairs.append((one, other))
     return pairs, dropped
+
+
+def _obstacle(
+    task: str, both: Sequence[tuple[Side, list[RunRow]]], edit: Edit | None, dimension: str | None
+) -> str | None:
+    """Why a task's runs cannot be paired, if they cannot."""
+    for side, own in both:
+        if task in side.unreadable:
+            return f"the version of {side.name} cannot be read"
+        if not own:
+            lacks = side.versioned and side.options and task not in side.tasks
+            return f"{side.name} {'has no version of' if lacks else 'did not run'} it"
+    if edit and edit.obstacle:
+        return edit.obstacle
+    if blank := [side.name for side, own in both if not _score(own, dimension)[1]]:
+        return f"{blank[0]} has no run of it that counts"
+    (_, one), (_, other) = both
+    if not {row.id for row in one if row.counts}.isdisjoint(_ids(other)):
+        return "both sides have the same runs of it"
+    met = one[0].task_version, other[0].task_version
+    parts = [name for f, name in _CONTENT.items() if getattr(met[0], f) != getattr(met[1], f)]
+    if edit or not parts:
+        return None
+    numbers = one[0].version, other[0].version
+    which = f" ({version(*numbers)})" if numbers[0] != numbers[1] else ""
+    return f"the runs differ in its {' and its '.join(parts)}{which}"
 
 
 def _apart(one: list[RunRow], other: list[RunRow]) -> Pair:
@@ -250,13 +382,16 @@ def _finding(p: Fraction, lean: Fraction) -> Finding:
     return "cannot tell" if p >= _CHANCE else "better" if lean > 0 else "worse"
 
 
-def _move(name: str, scores: Sequence[tuple[Score, Score]], failing: Pair) -> Move:
+def _move(name: str, scores: Sequence[tuple[Score, Score]], failing: Pair, missed: Pair) -> Move:
+    """`missed` are all the runs that did not pass, and `failing` those worth opening."""
+    late = [sum(row.outcome == "timeout" for row in own) for own in missed]
     p, lean = within_tasks(scores), _lean(scores)
     worse = failing[0] if lean > 0 else failing[1]
     return Move(
         name=name,
         a=_total([one for one, _ in scores]),
         b=_total([other for _, other in scores]),
+        timeouts=(late[0], late[1]),
         p=float(p),
         finding=_finding(p, lean),
         run=worse[0].id if worse else None,
@@ -269,7 +404,7 @@ def _failing(pair: Pair, dimension: str | None) -> Pair:
     return one, other
 
 
-def _task_move(pair: Pair, dimension: str | None) -> TaskMove | None:
+def _task_move(pair: Pair, a: Side, b: Side, dimension: str | None) -> TaskMove | None:
     first = next(row for row in pair[0] if row.counts)
     asked = [mark.name for mark in first.marks if dimension in (None, mark.dimension)]
     results = [_by_result(own) for own in pair]
@@ -277,8 +412,10 @@ def _task_move(pair: Pair, dimension: str | None) -> TaskMove | None:
     scores = _score(pair[0], dimension), _score(pair[1], dimension)
     if not checks and not _lean([scores]):
         return None
-    move = _move(first.task, [scores], _failing(pair, dimension))
-    return TaskMove(**dict(move), code=first.code, checks=checks)
+    failing = _failing(pair, dimension)
+    move = _move(first.task, [scores], failing, failing)
+    numbers = a.tasks[first.task].number, b.tasks[first.task].number
+    return TaskMove(**dict(move), code=first.code, versions=numbers, checks=checks)
 
 
 def _by_result(some: Sequence[RunRow]) -> ByResult:
@@ -292,20 +429,26 @@ def _by_result(some: Sequence[RunRow]) -> ByResult:
 def _check_move(name: str, results: Sequence[ByResult]) -> Move | None:
     good, bad = ([own[name, passed] for own in results] for passed in (True, False))
     one, other = ((len(good[at]), len(good[at]) + len(bad[at])) for at in (0, 1))
-    return _move(name, [(one, other)], (bad[0], bad[1])) if _lean([(one, other)]) else None
+    failing = bad[0], bad[1]
+    return _move(name, [(one, other)], failing, ([], [])) if _lean([(one, other)]) else None
 
 
 def _dimension_move(name: str, pairs: Sequence[Pair]) -> Move:
     scores = [(dimension_score(one, name), dimension_score(other, name)) for one, other in pairs]
     moved = [pair for pair, both in zip(pairs, scores, strict=True) if _lean([both])]
-    everyone = [row for one, _ in moved for row in one], [row for _, own in moved for row in own]
-    return _move(name, scores, _failing(everyone, name))
+    return _move(name, scores, _failing(_joined(moved), name), _failing(_joined(pairs), name))
 
 
-def _side(name: str, some: Sequence[RunRow]) -> SideSummary:
+def _joined(pairs: Sequence[Pair]) -> Pair:
+    return [row for one, _ in pairs for row in one], [row for _, own in pairs for row in own]
+
+
+def _side(side: Side, some: Sequence[RunRow]) -> SideSummary:
+    members = (side.tasks[task] for task in dict.fromkeys(row.task for row in some))
     return SideSummary(
         **dict(summarise(some)),
-        name=name,
+        name=side.name,
+        versions=[TaskAt(task=m.name, code=m.code, version=m.number) for m in members if m.number],
         batches=list(dict.fromkeys(row.batch_id for row in some)),
         date=moment(max(row.created_at for row in some)) if some else None,
     )
@@ -318,14 +461,17 @@ def _conclusion(
     finding: Finding,
     by_runs: bool,
     dimension: str | None,
+    edited: int,
 ) -> str:
     if not differences:
         return "The data cannot tell: no task is the same on both sides."
     test = "exact test on runs within tasks" if by_runs else "exact sign-flip test"
     subject = f"the rate of {dimension}" if dimension else "the rate"
+    tasks = [plural(edited, "edited task")] * bool(edited)
+    tasks += [plural(len(differences) - edited, "identical task")] * (edited < len(differences))
     facts = (
         f"{subject} went from {percent(float(rates[0]))} to {percent(float(rates[1]))} on "
-        f"{plural(len(differences), 'identical task')} ({test}, p = {float(p):.2g})."
+        f"{' and '.join(tasks)} ({test}, p = {float(p):.2g})."
     )
     if finding != "cannot tell":
         return f"B is {finding}: {facts}"

@@ -64,6 +64,8 @@ class Edition:
     """What is wrong with its folder. Nothing ships until that is mended."""
     narrowed: bool = False
     """It has only the tasks of one domain."""
+    drafts: frozenset[str] = frozenset()
+    """The tasks that it has as another label has them now, and not as they are in production."""
 
     def of_domain(self, domain: str) -> "Edition":
         """A task that is not known may be of any domain."""
@@ -107,6 +109,19 @@ def as_drafted(edition: Edition, history: History, shares: Sequence[ModelBatch])
     members = {member.name: member for member in edition.members}
     members |= {name: _as_run(history, row, "present") for name, row in last.items()}
     return replace(edition, members=_ordered(members.values()))
+
+
+def as_labelled(edition: Edition, labelled: Edition) -> Edition | None:
+    """With each task at the version that bears a label now; None if production has them all."""
+    members = {member.name: member for member in edition.members}
+    usual = {(member.name, member.number) for member in edition.members}
+    drafts = {
+        one.name: one
+        for one in labelled.members
+        if one.state not in ("absent", "gone") and (one.name, one.number) not in usual
+    }
+    ordered = _ordered((members | drafts).values())
+    return replace(edition, members=ordered, drafts=frozenset(drafts)) if drafts else None
 
 
 def _as_run(history: History, row: RunRow, state: State) -> EditionTask:

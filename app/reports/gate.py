@@ -6,6 +6,7 @@ from collections import Counter
 from app.reports import overriding
 from app.reports.changes import changes
 from app.reports.corrections import Correction, corrections
+from app.reports.editions import as_labelled, edition_in
 from app.reports.history import History, ModelBatch, read_history
 from app.reports.names import pick, qualified, suite_named
 from app.reports.overriding import OverrideView
@@ -16,8 +17,8 @@ from app.reports.rows import grouped, score, task_scores
 from app.reports.settling import settle
 from app.reports.sources import Sources
 from app.reports.standing import BoardRow, Standing, entrants, stand
-from app.reports.summary import Report, Summary, mixtures
-from app.reports.timeouts import Timeout, timeouts
+from app.reports.summary import Report, Summary, TaskAt, mixtures
+from app.reports.timeouts import Timeout
 from app.store import batches
 from app.store.database import Database
 from app.store.models import is_control
@@ -28,6 +29,9 @@ from graders.thresholds import Gate
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
 from sandbox.text import listed, plural
+from sync.prompts import PRODUCTION
+
+_PRODUCTION = f"label={PRODUCTION}"
 
 
 class EarlierBatch(Report):
@@ -77,6 +81,8 @@ class GateReport(Summary):
     date: datetime.datetime
     tasks: int
     """In the suite, whether or not they have run."""
+    versions: list[TaskAt]
+    """Of those that have run, and that Langfuse holds."""
     runs: list[str]
     runs_digest: str
     earlier: list[EarlierBatch]
@@ -146,7 +152,15 @@ def find(
         entrant = BoardRow(share.candidate, share.batch.plan.draft)
         entrant = rows.get(entrant.terms(today), entrant)
     elif terms is not None:
+        if edition.in_langfuse:
+            usual = [name for name, row in rows.items() if not row.draft]
+            rows |= {BoardRow(rows[n].candidate, _PRODUCTION).terms(today): rows[n] for n in usual}
         entrant = rows[pick(terms, filter(None, rows), f"{model} has no row @{terms} on {suite}.")]
+        draft = terms.rpartition(",")[2].casefold()
+        if draft.startswith("label=") and edition.in_langfuse and not edition.unread:
+            labelled = edition_in(sources.versions(draft), history)
+            if ahead := as_labelled(edition, labelled):
+                edition, entrant = ahead, BoardRow(entrant.candidate, draft)
     if domain is not None:
         known = {member.domain for member in edition.members if member.domain}
         domain = pick(domain, known, f"{history.suite} has no domain called {clean(domain)}.")
@@ -174,7 +188,7 @@ def gate_report(
 ) -> GateReport:
     """`caveats` are what makes it preliminary, if the caller has worked those out already."""
     decision, edition, some = standing.decision, standing.edition, standing.rows
-    late = timeouts(some, standing.model_batches)
+    late = standing.timeouts
     why = grounds(standing, late)
     recorded = overriding.on_record(database, standing, domain)
     scores = {one.task: score(one.runs) for one in standing.pools}
@@ -194,7 +208,7 @@ def gate_report(
         vetoed=bool(standing.vetoes),
         timeouts_alone=decision.timeouts_alone,
         timeouts=late,
-        settle=settle(standing, late, domain),
+        settle=settle(standing, domain),
         suite=edition.suite.name,
         source=edition.source,
         model=standing.model,
@@ -205,6 +219,7 @@ def gate_report(
         batch_id=standing.last_batch.id,
         date=moment(standing.last_batch.created_at),
         tasks=len(edition.members),
+        versions=standing.versions,
         runs=[row.id for row in some],
         runs_digest=overriding.runs_digest(some),
         earlier=_earlier(standing),
@@ -255,5 +270,7 @@ def _notes(standing: Standing) -> list[str]:
             f"world, rules or model setting, which is no veto here: {which}."
         )
     if {run.id for run, _ in standing.vetoes} - standing.carried and not is_control(standing.model):
-        notes.append(" ".join(overriding.VETO_ADVICE))
+        weights, correction = overriding.VETO_ADVICE
+        renamed = "Grade the replies of a changed model under a new --model name."
+        notes.append(f"{renamed if standing.collected else weights} {correction}")
     return notes + mixtures(standing.settings)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from operator import attrgetter
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from app.reports.candidates import Candidate
 from app.reports.rows import RunRow, grouped, rows, task_scores
@@ -57,6 +59,11 @@ class ModelBatch:
     @cached_property
     def scores(self) -> dict[str, Score]:
         return task_scores(self.rows)
+
+    @cached_property
+    def tasks(self) -> dict[str, RunRow]:
+        """A run of each."""
+        return {row.task: row for row in self.rows}
 
     @cached_property
     def proof_keys(self) -> set[str]:
@@ -130,11 +137,8 @@ class History:
 
 def read_history(database: Database, suite: str) -> History:
     ended = queries.batches_ended(database, suite)
-    over = frozenset(id for id in ended if ended[id])
-    shares = [
-        *_read_ended(database, suite, over, queries.amendments(database)),
-        *_read(database, suite, set(ended) - over),
-    ]
+    over = {id for id in ended if ended[id]}
+    shares = [*_read_ended(database, suite, over), *_read(database, suite, set(ended) - over)]
     shares.sort(key=lambda share: share.batch.created_at)
     record = [one for one in discards.every(database) if one.batch_id in ended]
     out = {one.batch_id: not one.undone for one in record}
@@ -152,12 +156,28 @@ def read_history(database: Database, suite: str) -> History:
     )
 
 
-@lru_cache(4)
-def _read_ended(
-    database: Database, suite: str, ids: frozenset[str], amendments: tuple[int, ...]
-) -> list[ModelBatch]:
-    """`amendments` are counted before the read, so what is kept under them is never older."""
-    return _read(database, suite, set(ids))
+class _Kept(NamedTuple):
+    """A suite's ended batches as last read. Amendments are counted first, so these are no older."""
+
+    amendments: tuple[int, ...] = ()
+    by_batch: Mapping[str, int] = {}
+    shares: Sequence[ModelBatch] = ()
+
+
+_kept: WeakKeyDictionary[Database, dict[str, _Kept]] = WeakKeyDictionary()
+
+
+def _read_ended(database: Database, suite: str, ids: set[str]) -> Sequence[ModelBatch]:
+    """Only a batch that is new, or has been amended, is read again."""
+    suites, amendments = _kept.setdefault(database, {}), queries.amendments(database)
+    kept = suites.get(suite, _Kept())
+    if (kept.amendments, set(kept.by_batch)) != (amendments, ids):
+        counts = queries.amendments_by_batch(database, suite)
+        same = {id for id in ids if kept.by_batch.get(id) == counts[id]}
+        shares = [share for share in kept.shares if share.batch.id in same]
+        shares += _read(database, suite, ids - same)
+        kept = suites[suite] = _Kept(amendments, {id: counts[id] for id in ids}, shares)
+    return kept.shares
 
 
 def _read(database: Database, suite: str, ids: set[str]) -> list[ModelBatch]:

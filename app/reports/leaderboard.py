@@ -3,20 +3,24 @@
 import datetime
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
 
 from pydantic import PrivateAttr
 
 from app.reports import overriding
 from app.reports.gate import GateReport, gate_report
+from app.reports.groups import Grouping as Grouping
+from app.reports.groups import GroupRate, groups
 from app.reports.history import History, read_history
 from app.reports.names import suite_named, suites_of
+from app.reports.overriding import OverrideView
 from app.reports.phrases import moment
 from app.reports.preliminary import preliminary
-from app.reports.rows import RunRow, dimension_score, dimensions, grouped, score, task_scores
+from app.reports.rows import RunRow, grouped, score, task_scores
+from app.reports.settling import command, more_time
 from app.reports.sources import Sources
 from app.reports.standing import Standing, entrants, stand
-from app.reports.summary import Report, Summary, mixtures
+from app.reports.summary import Answer, Report, Summary, TaskAt, mixtures
+from app.reports.timeouts import answers
 from app.store.database import Database
 from app.store.models import is_control
 from graders.gate import Ruling
@@ -24,8 +28,6 @@ from graders.pool import Pool
 from graders.statistics import mean_rate, suite_interval, wilson
 from graders.verdicts import Outcome
 from sandbox.text import plural
-
-Grouping = Literal["domain", "dimension"]
 
 
 class Heading(Report):
@@ -39,6 +41,7 @@ class Cell(Report):
 
     task: str
     version: int | None
+    """In Langfuse: the one that these runs count for."""
     passes: int
     counted: int
     interval: tuple[float, float]
@@ -51,16 +54,6 @@ class Cell(Report):
     """The newest that it draws on; so is `date`."""
     batches: int
     runs: list[str]
-
-
-class GroupRate(Report):
-    """One domain or dimension. Its rate is the mean of its tasks'."""
-
-    name: str
-    rate: float | None
-    interval: tuple[float, float]
-    passes: int
-    counted: int
 
 
 class Point(Report):
@@ -85,10 +78,19 @@ class BoardEntry(Summary):
     date: datetime.datetime
     verdict: Ruling | None
     """The gate's, or a person's where an override applies. None under unusual terms."""
+    machine_verdict: Ruling | None
     overridden: bool
+    override: OverrideView | None
     preliminary: bool
     vetoes: int
     """The runs whose veto stands."""
+    slow_or_wrong: dict[Answer, int]
+    """What is known of its timeouts."""
+    ask: list[str]
+    """The commands that would tell more of them."""
+    draft: str
+    """As `label=latest`, if its tasks are not those in production."""
+    versions: list[TaskAt]
     cells: list[Cell]
     groups: list[GroupRate]
     history: list[Point]
@@ -106,6 +108,12 @@ class Board(Report):
     notes: list[str]
     _caveats: dict[Standing, list[str]] = PrivateAttr({})
     """For each entry that has a verdict: what makes it preliminary."""
+
+    @property
+    def by_group(self) -> list[tuple[BoardEntry, GroupRate]]:
+        """Each group with every model's result on it, the best model first."""
+        every = ((entry, group) for entry in self.entries for group in entry.groups)
+        return sorted(every, key=lambda one: one[1].name)
 
     def gates(self, database: Database) -> dict[str, GateReport]:
         """The whole of each verdict, by the name of its entry."""
@@ -204,6 +212,7 @@ def _entry(
             "count. The gate gives the command that renews them."
         )
     recorded = [] if standing.terms else overriding.on_record(database, standing, None)
+    override = next((one for one in recorded if one.applies), None)
     return BoardEntry(
         **dict(standing.summary),
         name=standing.name,
@@ -212,11 +221,17 @@ def _entry(
         control=is_control(standing.model),
         date=moment(standing.last_batch.created_at),
         verdict=None if standing.terms else overriding.ruling(standing, recorded),
-        overridden=any(one.applies for one in recorded),
+        machine_verdict=None if standing.terms else standing.decision.verdict,
+        overridden=override is not None,
+        override=override,
         preliminary=doubted,
         vetoes=len({run.id for run, _ in standing.vetoes}),
+        slow_or_wrong=answers(standing.timeouts),
+        ask=[command(words) for words in more_time(standing)],
+        draft=standing.entrant.draft,
+        versions=standing.versions,
         cells=[_cell(standing, one) for one in standing.pools if one.runs or one.left_out],
-        groups=_groups(standing, by),
+        groups=groups(standing, by),
         history=_history(standing),
         notes=notes,
     )
@@ -228,7 +243,7 @@ def _cell(standing: Standing, pool: Pool[RunRow]) -> Cell:
     seen = Counter(row.outcome for row in some)
     return Cell(
         task=pool.task,
-        version=newest.version,
+        version=next((one.version for one in standing.versions if one.task == pool.task), None),
         passes=passes,
         counted=counted,
         interval=wilson(passes, counted),
@@ -241,28 +256,6 @@ def _cell(standing: Standing, pool: Pool[RunRow]) -> Cell:
         batches=len({standing.first_batches[id] for id in {row.batch_id for row in some}}),
         runs=[row.id for row in some],
     )
-
-
-def _groups(standing: Standing, by: Grouping | None) -> list[GroupRate]:
-    if by is None:
-        return []
-    ran = [(member, own.runs) for member, own in standing.members if own.runs or own.left_out]
-    if by == "domain":
-        domains = sorted(grouped(ran, lambda one: one[0].domain or "(none)").items())
-        scores = {name: [score(own) for _, own in theirs] for name, theirs in domains}
-    else:
-        names = dimensions(standing.rows)
-        scores = {name: [dimension_score(own, name) for _, own in ran] for name in names}
-    return [
-        GroupRate(
-            name=name,
-            rate=None if (rate := mean_rate(own)) is None else float(rate),
-            interval=suite_interval(own),
-            passes=sum(passes for passes, _ in own),
-            counted=sum(counted for _, counted in own),
-        )
-        for name, own in scores.items()
-    ]
 
 
 def _history(standing: Standing) -> list[Point]:

@@ -1,13 +1,21 @@
 """Figures in words, the same in a terminal, an export and a page."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from app.reports.summary import Summary
+from app.reports.rows import grouped
+from app.reports.summary import Answer, Summary, TaskAt
 from graders.verdicts import Outcome
 from sandbox.text import plural
 
 NOTHING = "–"
+_MOST_NAMED = 8
+_ANSWERS: dict[Answer, str] = {
+    "slow": "slow (passed with more time)",
+    "wrong": "wrong",
+    "unfinished": "still unfinished with more time",
+    "unknown": "not known",
+}
 
 
 def percent(rate: float | None) -> str:
@@ -41,8 +49,30 @@ def apart(counts: Mapping[Outcome, int], waiting: int = 0, contaminated: int | N
     return ", ".join(f"{n} {name}" for n, name in [*others, *further] if n)
 
 
+def slow_or_wrong(counts: Mapping[Answer, int]) -> str:
+    return ", ".join(f"{n} {_ANSWERS[answer]}" for answer, n in counts.items() if n)
+
+
 def fraction(passes: int, counted: int) -> str:
     return f"{passes}/{counted}" if counted else NOTHING
+
+
+def version(*numbers: int | None) -> str:
+    """`v2`, or `v2 → v3` for two sides that differ. Empty for a task from files."""
+    names = [f"v{number}" if number else "files" for number in dict.fromkeys(numbers)]
+    return " → ".join(names) if any(numbers) else ""
+
+
+def versions(tasks: Sequence[TaskAt]) -> str:
+    """As `v3 of B1; v1 of the other 19 tasks`."""
+    *rarer, (number, most) = sorted(
+        grouped(tasks, lambda one: one.version).items(), key=lambda item: len(item[1])
+    )
+    named = [*rarer, (number, most)] if len(most) <= _MOST_NAMED else rarer
+    parts = [f"v{n} of {', '.join(one.code or one.task for one in own)}" for n, own in named]
+    if len(most) > _MOST_NAMED:
+        parts.append(f"v{number} of {'the other ' * bool(rarer)}{len(most)} tasks")
+    return "; ".join(parts)
 
 
 def dollars(cost: float | None) -> str:
@@ -65,10 +95,12 @@ def contamination(summary: Summary) -> str:
 def figures(summary: Summary) -> str:
     """The rate, and beside it the cost to the person."""
     power = f", pass^{summary.k} {percent(summary.pass_k)}" if summary.k > 1 else ""
+    speed = summary.tokens_per_second
+    wrote = f" It wrote {average(speed)} tokens a second." if speed else ""
     return (
         f"Rate {percent(summary.rate)} (95% interval {span(summary.interval)}){power}. "
         f"For each run, {average(summary.questions)} questions to answer and "
-        f"{average(summary.words)} words to read.\n"
+        f"{average(summary.words)} words to read.{wrote}\n"
         f"The judge decided {summary.judged} of {plural(summary.checks, 'check')}. "
         f"Contamination: {contamination(summary)}."
     )

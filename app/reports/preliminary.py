@@ -15,6 +15,12 @@ from sandbox.text import listed, plural
 def preliminary(database: Database, standing: Standing) -> list[str]:
     edition, some = standing.edition, standing.rows
     causes = _judge(database, some)
+    if files := standing.collected:
+        causes.insert(
+            0,
+            f"These replies were collected elsewhere ({listed(files)}). Nothing here shows which "
+            "model wrote them, or what else it was told or did.",
+        )
     keys = {row.task: row.proof_key for row in some}
     known = proofs.get(database, set(keys.values()))
     sound = {key for key, proof in known.items() if proof.status in ("proven", "partly proven")}

@@ -32,6 +32,9 @@ class RunRow(NamedTuple):
     words: int | None
     cost: float | None
     seconds: float | None
+    output_tokens: float | None
+    answering_seconds: float | None
+    """The time that the model took over those, without outages."""
     # Many runs have these in common.
     task: str
     code: str
@@ -131,13 +134,16 @@ def task_scores(some: Iterable[RunRow]) -> dict[str, Score]:
     return {task: score(own) for task, own in grouped(some, attrgetter("task")).items()}
 
 
+def dimension_result(row: RunRow, dimension: str) -> bool | None:
+    """Whether it passed all its checks in that dimension; None if it has none."""
+    asked = [mark.passed for mark in row.marks if mark.dimension == dimension]
+    return all(asked) if asked else None
+
+
 def dimension_score(some: Iterable[RunRow], dimension: str) -> Score:
     """Of the runs that count and have checks in it, those that pass them all."""
-    asked = (
-        [m.passed for m in row.marks if m.dimension == dimension] for row in some if row.counts
-    )
-    results = [all(passed) for passed in asked if passed]
-    return sum(results), len(results)
+    results = [dimension_result(row, dimension) for row in some if row.counts]
+    return results.count(True), len(results) - results.count(None)
 
 
 def dimensions(some: Iterable[RunRow]) -> list[str]:

@@ -2,33 +2,56 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Sequence
 
-from app.reports.candidates import NO_RULES
+from app.reports.candidates import NO_RULES, Candidate
+from app.reports.editions import Edition
 from app.reports.reruns import lost
 from app.reports.rows import grouped
-from app.reports.standing import RunCheck, Standing
-from app.reports.timeouts import Timeout
+from app.reports.standing import BoardRow, RunCheck, Standing
 
 Words = list[str]
 
 
-def settle(standing: Standing, late: Sequence[Timeout], domain: str | None) -> list[str]:
-    part = ["--suite", standing.history.suite, "--model", standing.model]
-    part += ["--domain", domain] if domain else []
+def settle(standing: Standing, domain: str | None) -> list[str]:
     commands: list[Words] = []
     if standing.decision.verdict == "inconclusive":
-        commands = [*_carry_over(standing), *_fill(standing, part, domain), *_score(standing)]
+        commands = [*_carry_over(standing), *_fill(standing, domain), *_score(standing)]
     if standing.decision.verdict == "hold":
-        batches = {row.id: standing.first_batches[row.batch_id] for row in standing.rows}
-        unanswered = dict.fromkeys(batches[one.run] for one in late if not one.answered)
-        commands = [["rerun", id, *part, "--timeouts"] for id in unanswered]
+        commands = more_time(standing, domain)
         changed = {run.task for run, _ in standing.vetoes if run.id in standing.carried}
         again = {one.task: one.missing or 1 for one in standing.pools if one.task in changed}
         commands += _run(standing, Counter(again))
-    return [
-        f"miadi-bench {shlex.join(words)}".replace("'pass|fail'", "pass|fail") for words in commands
-    ]
+    return [command(words) for words in commands]
+
+
+def command(words: Words) -> str:
+    return f"miadi-bench {shlex.join(words)}".replace("'pass|fail'", "pass|fail")
+
+
+def more_time(standing: Standing, domain: str | None = None) -> list[Words]:
+    """The reruns that would tell whether its timeouts were slow or wrong."""
+    open = {one.run for one in standing.timeouts if not one.answered}
+    late = (row for row in standing.rows if row.id in open) if open else ()
+    ids = dict.fromkeys(standing.first_batches[row.batch_id] for row in late)
+    return [["rerun", id, *_part(standing, domain), "--timeouts"] for id in ids]
+
+
+def run_options(entrant: BoardRow, today: Candidate, edition: Edition) -> Words | None:
+    """What `run` needs to make runs of that row; None if no options would."""
+    candidate, draft = entrant
+    if candidate._replace(effort=today.effort, time_scale=1, rules=None) != today:
+        return None
+    options = ["--model", candidate.model, *_folder(edition)]
+    options += ["--effort", candidate.effort or "default"] * (candidate.effort != today.effort)
+    options += ["--time-scale", f"{candidate.time_scale:g}"] * (candidate.time_scale != 1)
+    if candidate.rules:
+        options += ["--rules", "none" if candidate.rules == NO_RULES else "PATH"]
+    return options + (f"--{draft}".split("=", 1) if draft else [])
+
+
+def _part(standing: Standing, domain: str | None) -> Words:
+    part = ["--suite", standing.history.suite, "--model", standing.model]
+    return part + (["--domain", domain] if domain else [])
 
 
 def _carry_over(standing: Standing) -> list[Words]:
@@ -36,15 +59,17 @@ def _carry_over(standing: Standing) -> list[Words]:
     short = {one.task for one in standing.pools if one.missing}
     if not any(row.task in short for row in standing.regradable):
         return []
-    where = ["--label", "production"] if standing.edition.in_langfuse else _folder(standing)
+    where = ["--label", "production"] if standing.edition.in_langfuse else _folder(standing.edition)
     return [
         ["regrade", standing.history.suite, "--model", standing.model, *where, "--skip-changed"]
     ]
 
 
-def _fill(standing: Standing, part: Words, domain: str | None) -> list[Words]:
+def _fill(standing: Standing, domain: str | None) -> list[Words]:
     """Exactly the runs that are missing: those that wait, those to rerun, and new ones."""
     missing = Counter({one.task: one.missing for one in standing.pools})
+    if standing.collected:
+        return _run(standing, missing)
     open = [row for one in standing.pools if one.missing for row in one.left_out]
     waiting = [row for row in open if row.outcome is None]
     commands = [["resume", id] for id in dict.fromkeys(row.batch_id for row in waiting)]
@@ -55,26 +80,22 @@ def _fill(standing: Standing, part: Words, domain: str | None) -> list[Words]:
         again = [row for row in lost(families[id]) if domain in (None, row.domain)]
         gained = Counter(row.task for row in again)
         if again and tried.issuperset(row.id for row in again) and gained <= missing:
-            commands.append(["rerun", id, *part])
+            commands.append(["rerun", id, *_part(standing, domain)])
             missing -= gained
     return commands + _run(standing, missing)
 
 
 def _run(standing: Standing, missing: Counter[str]) -> list[Words]:
-    candidate, today, edition = standing.entrant.candidate, standing.today, standing.edition
-    if candidate._replace(effort=today.effort, time_scale=1, rules=None) != today:
+    edition = standing.edition
+    if standing.collected:
+        return [["grade", "FILE", "--model", standing.model, *_folder(edition)]] * bool(+missing)
+    if (options := run_options(standing.entrant, standing.today, edition)) is None:
         return []
-    options = ["--model", standing.model, *_folder(standing)]
-    options += ["--effort", candidate.effort or "default"] * (candidate.effort != today.effort)
-    options += ["--time-scale", f"{candidate.time_scale:g}"] * (candidate.time_scale != 1)
-    if candidate.rules:
-        options += ["--rules", "none" if candidate.rules == NO_RULES else "PATH"]
-    if draft := standing.entrant.draft:
-        options += f"--{draft}".split("=", 1)
     short = [member for member in edition.members if missing[member.name]]
-    if draft:
+    if standing.entrant.draft:
         # The others may lack that label.
-        short = [m for m, own in standing.members if m in short and (own.runs or own.left_out)]
+        ran = {one.task for one in standing.pools if one.runs or one.left_out}
+        short = [member for member in short if member.name in ran | edition.drafts]
     unpushed = edition.in_langfuse and any(member.state == "absent" for member in short)
     commands = [["sync", "push", edition.suite.name]] * unpushed
     able = ("present", "no world", *["absent"] * unpushed)
@@ -100,5 +121,5 @@ def _score(standing: Standing) -> list[Words]:
     ]
 
 
-def _folder(standing: Standing) -> Words:
-    return ["--tasks", standing.edition.folder] if standing.edition.folder else []
+def _folder(edition: Edition) -> Words:
+    return ["--tasks", edition.folder] if edition.folder else []

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
 from app.reports import phrases
-from app.reports.leaderboard import Board, BoardEntry, Cell, GroupRate, Leaderboard
+from app.reports.groups import GroupRate
+from app.reports.leaderboard import Board, BoardEntry, Cell, Leaderboard
+from app.reports.rows import grouped
+from app.reports.summary import Answer
 from graders.verdicts import Outcome
 
 _OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -28,17 +31,44 @@ def sheets(board: Board, by: str | None) -> list[TextTable]:
         [_result(entry, show_k=len(ks) > 1) for entry in entries],
     )
     costs = TextTable(
-        ["model", "cost", "time/run", "questions/run", "words/run", "judged", "contaminated"],
+        [
+            *["model", "cost", "time/run", "questions/run", "words/run", "judged"],
+            *["contaminated", "tokens/s"],
+        ],
         [_costs(entry) for entry in entries],
     )
     return [results, costs, _by_group(board, by) if by else _by_task(board)]
 
 
-def notes(board: Board) -> list[str]:
-    own = [f"{entry.name}: {note}" for entry in board.entries for note in entry.notes]
+def notes(board: Board, by: str | None) -> list[str]:
+    own = [f"{entry.name}: {note}" for entry in board.entries for note in _notes(entry)]
+    if by:
+        own += _versions(board)
     if any(entry.control for entry in board.entries):
         own.append("Controls are scripts, not models, and are not ranked.")
     return board.notes + own
+
+
+def _versions(board: Board) -> list[str]:
+    """For a table that has no row for each task."""
+    numbered = [entry for entry in board.entries if entry.versions]
+    alike = grouped(numbered, lambda entry: phrases.versions(entry.versions))
+    if [*alike.values()] == [board.entries]:
+        return [f"Versions: {text}." for text in alike]
+    return [
+        f"Versions for {', '.join(e.name for e in own)}: {text}." for text, own in alike.items()
+    ]
+
+
+def _notes(entry: BoardEntry) -> list[str]:
+    said = [f"Timeouts: {found}."] if (found := phrases.slow_or_wrong(entry.slow_or_wrong)) else []
+    said += [f"Slow or wrong? To ask: `{line}`" for line in entry.ask]
+    if one := entry.override:
+        said.append(
+            f"The machine's verdict is {entry.machine_verdict}. {one.by} decided {one.verdict}"
+            f"{one.scope} on {phrases.day(one.date)}: {one.reason}"
+        )
+    return said + entry.notes
 
 
 def _result(entry: BoardEntry, *, show_k: bool) -> list[str]:
@@ -70,6 +100,7 @@ def _costs(entry: BoardEntry) -> list[str]:
         phrases.average(entry.words),
         f"{entry.judged} of {entry.checks} checks",
         phrases.contamination(entry),
+        phrases.average(entry.tokens_per_second),
     ]
 
 
@@ -85,39 +116,47 @@ def _cell(cell: Cell) -> str:
         "serious" if cell.vetoed else "",
     ]
     aside = f" ({', '.join(filter(None, others))})" if any(others) else ""
-    return f"{phrases.fraction(cell.passes, cell.counted)}{aside} {phrases.day(cell.date)}"
+    when = f"{phrases.day(cell.date)} {phrases.version(cell.version)}".strip()
+    return f"{phrases.fraction(cell.passes, cell.counted)}{aside} {when}"
 
 
 def _by_group(board: Board, by: str) -> TextTable:
-    groups = [{group.name: _group(group) for group in entry.groups} for entry in board.entries]
-    names = sorted({name for own in groups for name in own})
-    rows = [[name, *(own.get(name, "") for own in groups)] for name in names]
-    return TextTable([by, *(e.name for e in board.entries)], rows or [[f"No check has a {by}."]])
+    """A model is named in each row, unless there is only one."""
+    several = len(board.entries) > 1
+    headers = [by, *(["model", "rate"] if several else [board.entries[0].name])]
+    headers += ["failed", "timed out", "slow or wrong?", "tokens/s", "gate"]
+    rows = [[g.name, *[entry.name] * several, *_group(g)] for entry, g in board.by_group]
+    return TextTable(headers, rows or [[f"No check has a {by}."]])
 
 
-def _group(group: GroupRate) -> str:
-    if not group.counted:
-        return phrases.NOTHING
+def _group(group: GroupRate) -> list[str]:
     rate, interval = phrases.percent(group.rate), phrases.span(group.interval)
-    return f"{rate} ({interval}) {group.passes}/{group.counted}"
+    return [
+        f"{rate} ({interval}) {group.passes}/{group.counted}" if group.counted else phrases.NOTHING,
+        str(group.failed),
+        str(group.timeouts),
+        phrases.slow_or_wrong(group.slow_or_wrong),
+        phrases.average(group.tokens_per_second),
+        f"below {phrases.percent(group.missed_floor)}" if group.missed_floor else "",
+    ]
 
 
 def as_markdown(leaderboard: Leaderboard) -> str:
     parts = []
     for board in leaderboard.suites:
-        parts.append(f"## {_plain(board.suite)}")
+        parts.append(f"## {markdown_text(board.suite)}")
         for headers, rows in sheets(board, leaderboard.by):
             lines = [_line(headers), "|---" * len(headers) + "|", *map(_line, rows)]
             parts.append("\n".join(lines))
-        parts.append("\n".join(f"- {_plain(note)}" for note in notes(board)))
+        parts.append("\n".join(f"- {markdown_text(note)}" for note in notes(board, leaderboard.by)))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def _line(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(map(_plain, cells))} |"
+    return f"| {' | '.join(map(markdown_text, cells))} |"
 
 
-def _plain(text: str) -> str:
+def markdown_text(text: str) -> str:
     """Text that Markdown shows as it is: no HTML, link, emphasis, formula or end of a cell."""
     text = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text)
     text = re.sub(r"[\\`*_\[\]|~$]|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
@@ -128,7 +167,8 @@ _FIGURES = ["k", "pass_k", "cost", "seconds", "questions", "words", "judged", "c
 _COLUMNS = [
     *["suite", "model", "terms", "level", "name", "code", "domain", "version", "date", "batch"],
     *["rank", "passes", "counted", "rate", "low", "high", *_OUTCOMES, "waiting", "vetoed"],
-    *[*_FIGURES, "contaminated", "notes", "verdict"],
+    *[*_FIGURES, "contaminated", "notes", "verdict", "machine_verdict", "tokens_per_second"],
+    *[*get_args(Answer), "missed_floor"],
 ]
 
 
@@ -154,6 +194,10 @@ def _csv_rows(board: Board, entry: BoardEntry, by: str | None) -> Sequence[dict[
         counts = {str(outcome): one.counts.get(outcome, 0) for outcome in _OUTCOMES}
         return {**scored(one), **counts, "waiting": one.waiting, "date": one.date.isoformat()}
 
+    def timed(one: BoardEntry | GroupRate) -> dict[str, object]:
+        found = {str(answer): number for answer, number in one.slow_or_wrong.items()}
+        return {**found, "tokens_per_second": one.tokens_per_second}
+
     headings = {heading.task: heading for heading in board.tasks}
     whole = {
         "level": "suite",
@@ -161,9 +205,11 @@ def _csv_rows(board: Board, entry: BoardEntry, by: str | None) -> Sequence[dict[
         "rank": entry.rank,
         "rate": entry.rate,
         "verdict": entry.verdict,
+        "machine_verdict": entry.machine_verdict,
         "vetoed": entry.vetoes > 0,
         "contaminated": "not checked" if entry.contaminated is None else entry.contaminated,
-        "notes": " ".join(board.notes + entry.notes),
+        "notes": " ".join(board.notes + _notes(entry)),
+        **timed(entry),
     }
     tasks = [
         {
@@ -179,7 +225,18 @@ def _csv_rows(board: Board, entry: BoardEntry, by: str | None) -> Sequence[dict[
         }
         for cell in entry.cells
     ]
-    groups = [{**scored(g), "level": by, "name": g.name, "rate": g.rate} for g in entry.groups]
+    groups = [
+        {
+            **scored(group),
+            **timed(group),
+            **group.model_dump(include={"name", "rate", "missed_floor"}),
+            "level": by,
+            "pass": group.passes,
+            "fail": group.failed,
+            "timeout": group.timeouts,
+        }
+        for group in entry.groups
+    ]
     return [{**ended(entry), **whole, **entry.model_dump(include={*_FIGURES})}, *tasks, *groups]
 
 

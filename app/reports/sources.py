@@ -1,5 +1,6 @@
 """Finding where a suite stands today, and what each model's name stands for."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -12,7 +13,7 @@ from app.reports.editions import Edition, edition_in, edition_last_run
 from app.reports.history import History, ModelBatch
 from app.settings import Settings
 from app.store.models import Model
-from app.worker.source import open_library
+from app.worker.source import at_version, open_library
 from prompts.library import Library
 from prompts.loader import bundled
 from sandbox.errors import BadInput, Fault
@@ -67,6 +68,26 @@ class Sources:
             unread = unread or "Its tasks are in Langfuse, whose keys are not set here."
         unread = unread or f"None of its tasks is left in {plan.source}."
         return replace(edition_last_run(history, last), unread=unread)
+
+    def versions(self, draft: str, task: str | None = None) -> Library:
+        """The tasks that bear `label=NAME` in Langfuse now, or one task at `version=N`."""
+        kind, _, value = draft.partition("=")
+        if self._settings.langfuse is None:
+            raise BadInput(
+                f"Only Langfuse knows what {draft} stands for. Set its keys, or name the runs as "
+                "MODEL@BATCH."
+            )
+        try:
+            if kind == "label":
+                return open_library(self._settings, None, label=value)
+            if not re.fullmatch(r"[1-9][0-9]{0,8}", value):
+                raise BadInput(f"{draft} names no version. Write its number, as in version=2.")
+            if task is None:
+                raise BadInput(f"Each task numbers its own versions, so {draft} needs --task.")
+            return at_version(self._settings, None, task, int(value))
+        except Fault as error:
+            remedy = "To do without it, name the runs as MODEL@BATCH."
+            raise Fault(f"{_first_line(error)}\n{remedy}") from None
 
     def today(self, shares: Sequence[ModelBatch]) -> Candidate:
         """The official candidate of the model whose batches these are.

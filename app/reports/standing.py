@@ -12,7 +12,8 @@ from app.reports.candidates import Candidate
 from app.reports.editions import Edition, EditionTask, as_drafted
 from app.reports.history import History, ModelBatch
 from app.reports.rows import RunRow
-from app.reports.summary import SettingValues, Summary, setting_values, summarise
+from app.reports.summary import SettingValues, Summary, TaskAt, setting_values, summarise
+from app.reports.timeouts import Timeout, timeouts
 from app.store.records import Batch
 from graders.gate import Decision, decide
 from graders.pool import Pool, pool
@@ -77,6 +78,12 @@ class Standing:
         return self.history.by_model[self.model]
 
     @property
+    def collected(self) -> list[str]:
+        """The files that the model's replies came from, if no agent of ours made them."""
+        files = (share.batch.plan.collected for share in self.model_batches if share.pooled)
+        return list(dict.fromkeys(filter(None, files)))
+
+    @property
     def terms(self) -> str:
         return self.entrant.terms(self.today)
 
@@ -97,6 +104,19 @@ class Standing:
     @cached_property
     def settings(self) -> SettingValues:
         return setting_values(self.rows)
+
+    @cached_property
+    def timeouts(self) -> list[Timeout]:
+        return timeouts(self.rows, self.model_batches)
+
+    @cached_property
+    def versions(self) -> list[TaskAt]:
+        """The version that each task's runs count for, where Langfuse holds it."""
+        return [
+            TaskAt(task=member.name, code=member.code, version=number)
+            for member, own in self.members
+            if (some := own.runs or own.left_out) and (number := member.number or some[-1].version)
+        ]
 
     @cached_property
     def last_batch(self) -> Batch:
@@ -153,7 +173,7 @@ def stand(
         for share in (every if among is None else among)
         if share.pooled and share.candidate == candidate and draft in ("", share.batch.plan.draft)
     ]
-    if draft:
+    if draft and not edition.drafts:
         edition = as_drafted(edition, history, shares)
     members = {member.name: member for member in edition.members}
     wanted = {member.name: _met(member, candidate) for member in edition.members}

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import get_args
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,9 +11,20 @@ from app.reports.rows import RunRow, grouped, score
 from graders.statistics import mean_rate, pass_power, suite_interval
 from graders.verdicts import Outcome
 
+Answer = Literal["slow", "wrong", "unfinished", "unknown"]
+"""What a timeout was."""
+
 
 class Report(BaseModel):
     model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
+
+
+class TaskAt(Report):
+    """A task at one of its versions in Langfuse."""
+
+    task: str
+    code: str
+    version: int
 
 
 class Summary(Report):
@@ -39,6 +50,8 @@ class Summary(Report):
     """For a run, on average; so are `questions` and `words`, the cost to the person."""
     questions: float | None
     words: float | None
+    tokens_per_second: float | None
+    """The model's output over the time that it was waited for, without tools or outages."""
     contaminated: int | None
     """None if no run was checked for it."""
     unchecked: int
@@ -77,11 +90,19 @@ def summarise(some: Sequence[RunRow], repeats: int = 1) -> Summary:
         seconds=_mean([row.seconds for row in counted]),
         questions=_mean([row.questions for row in counted]),
         words=_mean([row.words for row in counted]),
+        tokens_per_second=tokens_per_second(counted),
         contaminated=sum(flags) if flags else None,
         unchecked=len(counted) - flags.count(False),
         checks=sum(map(attrgetter("scored"), some)),
         judged=sum(len(row.judged) for row in some),
     )
+
+
+def tokens_per_second(some: Sequence[RunRow]) -> float | None:
+    """A call that was cut short has its tokens reckoned from its text, so timeouts count too."""
+    timed = [row for row in some if row.output_tokens and (row.answering_seconds or 0) > 0]
+    seconds = sum(row.answering_seconds or 0 for row in timed)
+    return sum(row.output_tokens or 0 for row in timed) / seconds if timed else None
 
 
 def _mean(values: Sequence[float | None]) -> float | None:

@@ -2,20 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
+from typing import get_args
 
+from app.reports import phrases
 from app.reports.history import ModelBatch
 from app.reports.rows import RunRow, grouped
-from app.reports.summary import Report
-
-Answer = Literal["slow", "wrong", "unfinished", "unknown"]
-
-_TOLD: dict[Answer, str] = {
-    "slow": "slow (passed with more time)",
-    "wrong": "wrong",
-    "unfinished": "still unfinished with more time",
-    "unknown": "not known",
-}
+from app.reports.summary import Answer, Report
 
 
 class Timeout(Report):
@@ -74,6 +66,10 @@ def _timeout(first: RunRow, tries: Sequence[RunRow]) -> Timeout:
     )
 
 
+def answers(found: Sequence[Timeout]) -> dict[Answer, int]:
+    seen = Counter(timeout.answer for timeout in found)
+    return {answer: seen[answer] for answer in get_args(Answer)}
+
+
 def slow_or_wrong(found: Sequence[Timeout]) -> str:
-    answers = Counter(timeout.answer for timeout in found)
-    return ", ".join(f"{answers[name]} {told}" for name, told in _TOLD.items() if answers[name])
+    return phrases.slow_or_wrong(answers(found))

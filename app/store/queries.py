@@ -1,5 +1,6 @@
 """The queries that reports and workers ask, by the names and values of columns."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
@@ -9,7 +10,13 @@ import sqlalchemy as sa
 from app.store.database import Database
 from app.store.tables import annotations, batches, grades, runs
 
-_MEASURES = ("cost", "seconds")
+_MEASURES = {
+    "cost": runs.c.measures["cost"].as_float(),
+    "seconds": runs.c.measures["seconds"].as_float(),
+    "output_tokens": runs.c.measures["tokens", "output"].as_float(),
+    "answering_seconds": runs.c.measures["model_seconds"].as_float()
+    - runs.c.measures["outage_seconds"].as_float(),
+}
 _GOING = sa.select(runs.c.batch_id).where(runs.c.outcome.is_(None)).correlate(None)
 
 
@@ -37,7 +44,7 @@ def runs_in_bulk(
 
     The driver's time goes by the number of values, and a database is slow to sort wide rows.
     """
-    columns = [runs.c.measures[n].as_float() if n in _MEASURES else runs.c[n] for n in own]
+    columns = [_MEASURES[name] if name in _MEASURES else runs.c[name] for name in own]
     array = sa.func.json_array if database.is_sqlite else sa.func.json_build_array
     packed = sa.cast(array(*runs.c[tuple(shared)]), sa.Text)
     query = sa.select(*columns, packed, runs.c.marks, runs.c.created_at, runs.c.position)
@@ -67,6 +74,14 @@ def amendments(database: Database) -> tuple[int, ...]:
     graded = count.select_from(grades).scalar_subquery() - going.scalar_subquery()
     [counts] = database.rows(sa.select(graded, count.select_from(annotations).scalar_subquery()))
     return tuple(counts)
+
+
+def amendments_by_batch(database: Database, suite: str) -> Counter[str]:
+    """The grades and annotations of each batch's runs of a suite."""
+    query = sa.select(runs.c.batch_id, sa.func.count()).filter_by(suite=suite)
+    queries = (query.join(table).group_by(runs.c.batch_id) for table in (grades, annotations))
+    graded, annotated = (Counter[str](dict(database.rows(one))) for one in queries)
+    return graded + annotated
 
 
 def suites_and_models(database: Database) -> Sequence[tuple[str, str]]:

@@ -83,3 +83,42 @@ def test_one_model_on_two_dates_or_under_two_sets_of_rules(cli):
     for other, remedy in {"": "same runs", "@1999-01-01": old, "@2026-13-01": "not a date"}.items():
         done = cli("compare", "claude-a", f"claude-a{other}")
         assert (done.code, remedy in done.err) == (2, True)
+
+
+def test_serious_failures_come_first_though_the_rates_cannot_tell(cli):
+    suite(4, special={2: {"serious": True}, 4: {"serious": True}})
+    history = History()
+    history.add("claude-a", "pppp pppp pppp -")
+    history.add("claude-b", "ffff pppv pppp pv")
+    paired = compared(cli, "claude-a", "claude-b")
+    found = [(one["side"], one["code"], one["other_side"]) for one in paired["serious"]]
+    assert found == [("B", "T2", "passed it in 4 runs"), ("B", "T4", "has no result on it")]
+    assert [move["code"] for move in paired["moved"]] == ["T2", "T1"]
+    assert paired["conclusion"].startswith("On pass rates alone, the data cannot tell")
+    suite_name, first, *_ = filter(None, cli("compare", "claude-a", "claude-b").out.splitlines())
+    assert (suite_name, first) == ("team", paired["warning"])
+    assert "B, anthropic:claude-b, failed a serious check in 2 runs, and A in none" in first
+    assert compared(cli, "claude-b", "claude-a")["warning"].startswith("A, anthropic:claude-b")
+    assert compared(cli, "claude-a", "claude-b", "--task", "T1")["warning"] is None
+
+
+def test_a_model_keeps_a_veto_that_has_left_its_pool_but_a_batch_has_only_its_own(cli):
+    suite(1, special={1: {"serious": True}})
+    history = History()
+    history.add("claude-b", "v", days_ago=60)
+    history.add("claude-a", "pp")
+    clean = history.add("claude-b", "pp")
+    paired = compared(cli, "claude-a", "claude-b")
+    assert (paired["difference"], len(paired["serious"])) == (0, 1)
+    assert compared(cli, "claude-a", clean)["serious"] == []
+
+
+def test_timeouts_are_kept_apart_in_a_comparison(cli):
+    suite(2)
+    history = History()
+    history.add("claude-a", "pppp pt")
+    history.add("claude-b", "pttf pt")
+    paired = compared(cli, "claude-a", "claude-b")
+    assert [move["timeouts"] for move in paired["moved"]] == [[0, 2]]
+    assert [move["timeouts"] for move in paired["dimensions"]] == [[1, 3], [1, 3]]
+    assert "1/4 (2 timeout)" in cli("compare", "claude-a", "claude-b").out
