@@ -52,15 +52,16 @@ def test_ended_batches_are_read_once_while_another_is_graded(writer, server):
 
 
 def test_a_new_batch_or_an_annotation_has_only_its_own_batch_read(writer, server):
-    writer.add("claude-a", "p", days_ago=2)
-    [run] = runs.of_batch(writer.database, writer.add("claude-a", "f", days_ago=1))
+    [failed] = runs.of_batch(writer.database, writer.add("claude-a", "f", days_ago=2))
+    [run] = runs.of_batch(writer.database, writer.add("claude-a", "p", days_ago=1, **WAITING))
+    runs.add_first_grade(writer.database, graded(run, failed))
     untouched, _ = read_history(server, "team").shares
     writer.add("claude-a", "f")
     asked = AnnotationRequest(run=run.id, check="said_done", verdict="pass", by="Ana")
     annotate(writer.database, asked)
     shares = read_history(server, "team").shares
     assert shares[0] is untouched
-    assert [share.rows[0].outcome for share in shares] == ["pass", "pass", "fail"]
+    assert [share.rows[0].outcome for share in shares] == ["fail", "pass", "fail"]
 
 
 def test_each_kind_of_write_moves_the_verdict_at_once(writer, server):
