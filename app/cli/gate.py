@@ -6,6 +6,7 @@ import typer
 
 from app.cli.opening import open_database
 from app.cli.options import Json, SuiteFolder
+from app.cli.publish import update_langfuse
 from app.cli.terminal import emit_json, one_line, present, say
 from app.reports import discarding
 from app.reports import gate as reports
@@ -72,6 +73,7 @@ def override(
     standing, domain = reports.find(database, sources, suite, model, batch=batch, domain=domain)
     record(database, standing, domain, verdict, by, reason)
     present(reports.gate_report(database, standing, domain), json, show_gate)
+    update_langfuse(database, settings, ())
 
 
 def discard(
@@ -82,7 +84,7 @@ def discard(
     json: Json = False,
 ) -> None:
     """It removes no veto."""
-    _, database = open_database()
+    settings, database = open_database()
     done = discarding.discard(database, batch, by, reason, undo=undo)
     if json:
         emit_json(done)
@@ -92,6 +94,7 @@ def discard(
         say(f"Batch {done.batch_id} is discarded: {plural(done.runs, 'run')}, kept but in no rate.")
         if done.vetoes:
             say(f"A serious check failed in {listed(done.vetoes)}. No discard removes a veto.")
+    update_langfuse(database, settings, ())
 
 
 def show_gate(report: GateReport) -> None:
