@@ -86,6 +86,9 @@ services:
     environment:
       <<: *settings
       MIADI_BENCH_TOKEN: ${MIADI_BENCH_TOKEN:?run scripts/secrets}
+      MIADI_BENCH_RULE_SETS:
+      MIADI_BENCH_WEBHOOK_URL:
+      MIADI_BENCH_WEBHOOK_SECRET:
     ports: ["127.0.0.1:${STACK_API_PORT:-8000}:80"]
     healthcheck:
       test: [CMD, curl, -fsS, "http://127.0.0.1/healthz"]
@@ -128,7 +131,7 @@ services:
 
   langfuse:
     <<: *langfuse-part
-    image: langfuse/langfuse:4.16.0
+    image: langfuse/langfuse:4.59.0
     depends_on: *langfuse-needs
     environment:
       <<: *langfuse-settings
@@ -149,7 +152,7 @@ services:
 
   langfuse-worker:
     <<: *langfuse-part
-    image: langfuse/langfuse-worker:4.16.0
+    image: langfuse/langfuse-worker:4.59.0
     depends_on: *langfuse-needs
     environment: *langfuse-settings
 

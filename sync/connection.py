@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import logging
+import re
 import ssl
 import time
 from collections.abc import Callable, Iterator
@@ -11,14 +12,16 @@ from itertools import count
 from json import JSONDecodeError
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import httpx
 from pydantic import ValidationError
+from socksio import SOCKSError
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from sandbox.errors import BadInput, Fault
 from sandbox.masking import Mask
+from sandbox.proxies import naming_proxies, proxy_variables
 
 if TYPE_CHECKING:
     from langfuse.api import LangfuseAPI
@@ -27,6 +30,12 @@ T = TypeVar("T")
 
 ONCE: Any = {"max_retries": 0}
 """The SDK repeats a failed POST by default, and each repeat of a prompt adds a version."""
+
+OLDEST = (3, 139)
+"""Older servers expand a prompt's links although we ask for it as it was written."""
+
+SHOWN_SECONDS = 30 * 86_400
+"""The Hobby plan shows nothing that is older, and Core nothing of over 90 days."""
 
 _LONGEST_WAIT = 65.0
 _BRIEF_FAILURE = 10.0
@@ -77,12 +86,14 @@ class Connection:
         self.answers = 0
         self.waits = True
         """False for a caller that keeps its own schedule of retries."""
-        self._http = httpx.Client(
-            auth=self._keys,
-            verify=_certificates(),
-            timeout=httpx.Timeout(seconds, connect=min(seconds, 10)),
-            event_hooks={"response": [self._inspect]},
-        )
+        certificates = _certificates()
+        with naming_proxies(httpx.InvalidURL):
+            self._http = httpx.Client(
+                auth=self._keys,
+                verify=certificates,
+                timeout=httpx.Timeout(seconds, connect=min(seconds, 10)),
+                event_hooks={"response": [self._inspect]},
+            )
 
     def __enter__(self) -> Self:
         return self
@@ -104,8 +115,32 @@ class Connection:
 
     @property
     def is_v3(self) -> bool:
-        """v3 knows dataset runs, and not yet experiments."""
         return self.version.startswith("3.")
+
+    @property
+    def is_cloud(self) -> bool:
+        return (urlsplit(self.url).hostname or "").endswith(".langfuse.com")
+
+    @cached_property
+    def has_experiments(self) -> bool:
+        """v3 has dataset runs instead, and so has a v4 that has not opted in to the new tables."""
+        if self.is_cloud or self.is_v3:
+            return self.is_cloud
+        query = {"traceId": "0" * 32, "fields": "core", "limit": 1}
+        return unless_absent(lambda: self.send("GET", "/v2/observations", params=query)) is not None
+
+    def require_version(self, oldest: tuple[int, int] = OLDEST) -> None:
+        numbers = tuple(int(number) for number in re.findall(r"\d+", self.version)[:2])
+        if numbers and numbers < oldest:
+            raise LangfuseError(
+                f"Langfuse at {self.url} runs {self.version}, and would not keep tasks and traces "
+                f"as they are sent. Upgrade it to {OLDEST[0]}.{OLDEST[1]} or later."
+            )
+
+    def forget_server(self) -> None:
+        """After a sign that it has been upgraded, or set up otherwise."""
+        for name in ("version", "has_experiments"):
+            vars(self).pop(name, None)
 
     @cached_property
     def project(self) -> dict[str, Any]:
@@ -170,10 +205,11 @@ class Connection:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, SOCKSError) as error:
+            proxies = f", with its proxy settings ({names})" if (names := proxy_variables()) else ""
             raise Unreachable(
                 f"Langfuse at {self.url} cannot be reached ({error}). "
-                "Check LANGFUSE_BASE_URL and the network."
+                f"Check LANGFUSE_BASE_URL and the network{proxies}."
             ) from None
         except httpx.HTTPError as error:
             cause = str(error) or type(error).__name__
@@ -214,6 +250,12 @@ class Connection:
             )
         if status >= 500 or status == 408:
             raise MaybeDone(f"Langfuse at {self.url} failed ({status}{said}). Try again later.")
+        if status == 403 and "Ingestion suspended" in said:
+            raise Refused(
+                "Langfuse has suspended ingestion, as the plan's units for the month are used up "
+                "(403). Upgrade the plan, or wait for its next billing cycle.",
+                status,
+            )
         if status in (401, 403):
             raise Refused(
                 f"Langfuse at {self.url} refused the keys ({status}{said}). Check "
@@ -224,12 +266,16 @@ class Connection:
         if response.is_redirect or (is_page and status in (200, 404)):
             target = response.headers.get("location")
             raise Unreachable(
-                f"{self.url} does not answer as Langfuse 3.22 or later does ({status}"
+                f"{self.url} does not answer as a recent Langfuse does ({status}"
                 f"{f', moved to {target}' if target else ''}). Check LANGFUSE_BASE_URL."
             )
         if response.is_success and response.content:
             # Raised here, where it is ours to explain; the SDK would wrap it.
             response.json()
+        if status == 404 and "events_only" in said:
+            # To take this for a trace that is absent would be to send it again.
+            self.forget_server()
+            raise MaybeDone(f"Langfuse at {self.url} has moved to its v4 tables. Try again.")
         if status >= 400:
             raise Refused(f"Langfuse refused the request ({status}{said}).", status)
 

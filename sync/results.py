@@ -13,6 +13,7 @@ from sync.traces import RunTrace
 
 _REQUEST_BYTES = 3_000_000
 _SMALLEST_TEXT = 200
+_KEEPS_OUR_IDS = (3, 81)
 
 
 @dataclass
@@ -24,7 +25,7 @@ class MissingParts:
     strays: list[str] = field(default_factory=list)
     """Scores of an earlier grade that the newest does not have."""
     link: bool = False
-    """On v3, the trace's place in its dataset run."""
+    """On a server without experiments, the trace's place in its dataset run."""
 
     def __bool__(self) -> bool:
         return bool(self.spans or self.scores or self.strays or self.link)
@@ -48,17 +49,17 @@ class ResultSender:
         """Requests made on the routes that Langfuse Cloud limits most. Cloud runs no v3."""
 
     def forget(self) -> None:
-        """A worker outlives datasets that are deleted, and upgrades of the server."""
+        """A worker outlives datasets that are deleted."""
         self._datasets, self._items = {}, {}
-        vars(self._connection).pop("version", None)
 
     def everything(self, result: RunTrace) -> MissingParts:
-        link = self._connection.is_v3
+        link = not self._connection.has_experiments
         return MissingParts(traces.span_ids(result), traces.scores(result), link=link)
 
     def prepare(self, result: RunTrace) -> str:
         """Make sure of the dataset and item that the trace will name. Returns the trace's link."""
         connection, task = self._connection, result.task
+        connection.require_version(_KEEPS_OUR_IDS)
         suite = task.config.suite
         if suite not in self._datasets:
             self._datasets = datasets.list_datasets(connection)
@@ -76,7 +77,7 @@ class ResultSender:
         if missing.spans:
             self._send_spans(result, missing, set(missing.spans), traces.MOST_CHARACTERS)
         if missing.scores:
-            self._send_scores(missing.scores)
+            send_scores(self._connection, missing.scores)
         if missing.link:
             body = {
                 "runName": result.experiment,
@@ -84,12 +85,14 @@ class ResultSender:
                 "traceId": result.trace_id,
             }
             self._connection.send("POST", "/dataset-run-items", json=body)
+
+    def remove_strays(self, missing: MissingParts) -> None:
         for id in missing.strays:
             self._connection.send("DELETE", f"/scores/{id}")
 
     def read_back(self, results: Sequence[RunTrace]) -> dict[str, MissingParts]:
-        """By trace id. On v4 a few requests cover all the runs; v3 takes one or two for each."""
-        if self._connection.is_v3:
+        """By trace id. A few requests cover all the runs; the older routes take one for each."""
+        if not self._connection.has_experiments:
             runs: dict[tuple[str, str], set[str]] = {}
             return {result.trace_id: self._read_legacy(result, runs) for result in results}
         ids = [result.trace_id for result in results]
@@ -100,6 +103,10 @@ class ResultSender:
         try:
             seen = {span["id"] for span in spans}
             scores = [*pages("/v3/scores", traceId=",".join(ids), fields="details", limit=100)]
+        except Refused as error:
+            if error.status == 404:
+                self._connection.forget_server()
+            raise
         finally:
             self.limited_reads += self._connection.answers - before
         return {result.trace_id: _compare(result, seen, scores) for result in results}
@@ -143,19 +150,20 @@ class ResultSender:
         for half in (spans[: len(spans) // 2], spans[len(spans) // 2 :]):
             self._send_spans(result, missing, {span["spanId"] for span in half}, limit)
 
-    def _send_scores(self, events: list[dict[str, Any]]) -> None:
-        try:
-            answer = self._connection.send("POST", "/ingestion", json={"batch": events})
-        except Refused as error:
-            if error.status != 413 or len(events) == 1:
-                raise
-            self._send_scores(events[: len(events) // 2])
-            self._send_scores(events[len(events) // 2 :])
-            return
-        # A failure of the server's own shows in the read-back, and is sent again then.
-        for rejected in (e for e in answer.get("errors", []) if e.get("status") == 400):
-            why = " ".join(f"{rejected.get('message', '')} {rejected.get('error', '')}".split())
-            raise Refused(f"Langfuse rejected a score: {why[:300]}", 400)
+
+def send_scores(connection: Connection, events: list[dict[str, Any]]) -> None:
+    try:
+        answer = connection.send("POST", "/ingestion", json={"batch": events})
+    except Refused as error:
+        if error.status != 413 or len(events) == 1:
+            raise
+        send_scores(connection, events[: len(events) // 2])
+        send_scores(connection, events[len(events) // 2 :])
+        return
+    # A failure of the server's own shows in the read-back, and is sent again then.
+    for rejected in (e for e in answer.get("errors", []) if e.get("status") == 400):
+        why = " ".join(f"{rejected.get('message', '')} {rejected.get('error', '')}".split())
+        raise Refused(f"Langfuse rejected a score: {why[:300]}", 400)
 
 
 def _compare(result: RunTrace, spans: set[str], scores: list[dict[str, Any]]) -> MissingParts:

@@ -49,6 +49,8 @@ class RunTrace:
     grading: Mapping[str, str]
     """What a regrade can change. It goes with the scores, since a span is sent only once."""
     secrets: Sequence[str] = ()
+    erased: bool = False
+    """Its evidence has been deleted here, so Langfuse may hold more of it than we do."""
 
     @property
     def environment(self) -> str:
@@ -57,7 +59,7 @@ class RunTrace:
     @property
     def experiment(self) -> str:
         """Langfuse's results page shows one trace for an item, so each repeat has its own."""
-        return _experiment(self.model, self.repeat, self.batch)
+        return experiment_name(self.model, self.repeat, self.batch)
 
     @property
     def root(self) -> str:
@@ -92,7 +94,7 @@ def spans(result: RunTrace, dataset_id: str, limit: int = MOST_CHARACTERS) -> li
         "trace.tags": [TAG, task.config.suite],
         "version": result.model,
         "environment": result.environment,
-        "experiment.id": _experiment_id(task.config.suite, result.experiment),
+        "experiment.id": experiment_id(task.config.suite, result.experiment),
         "experiment.name": result.experiment,
         "experiment.dataset.id": dataset_id,
         "experiment.item.id": item_id(task),
@@ -147,7 +149,9 @@ def scores(result: RunTrace) -> list[dict[str, Any]]:
         {
             "id": digest([result.score_id(name), result.revision]),
             "type": "score-create",
-            "timestamp": _timestamp(result),
+            "timestamp": score_time(
+                result.evidence.ended or result.evidence.started, result.revision
+            ),
             "body": {
                 "id": result.score_id(name),
                 "traceId": result.trace_id,
@@ -167,15 +171,17 @@ def scores(result: RunTrace) -> list[dict[str, Any]]:
 
 def comparison_link(trace_url: str, suite: str, batch: str, models: Sequence[str]) -> str:
     """The page that shows the models' first repeats side by side."""
-    ids = [_experiment_id(suite, _experiment(model, 1, batch)) for model in dict.fromkeys(models)]
+    ids = [
+        experiment_id(suite, experiment_name(model, 1, batch)) for model in dict.fromkeys(models)
+    ]
     return f"{trace_url.rpartition('/traces/')[0]}/experiments/results?baseline={'&c='.join(ids)}"
 
 
-def _experiment(model: str, repeat: int, batch: str) -> str:
+def experiment_name(model: str, repeat: int, batch: str) -> str:
     return f"{model} #{repeat} ({batch})"
 
 
-def _experiment_id(suite: str, experiment: str) -> str:
+def experiment_id(suite: str, experiment: str) -> str:
     return digest([suite, experiment])[:16]
 
 
@@ -183,11 +189,15 @@ def _reason(verdict: Verdict) -> str:
     return verdict.reason if verdict.by == "script" else f"({verdict.by}) {verdict.reason}"
 
 
-def _timestamp(result: RunTrace) -> str:
-    """A score changes only under a later time on the same UTC date, whenever it is regraded."""
-    began = datetime.fromtimestamp(int(result.evidence.ended or result.evidence.started), UTC)
-    began = min(began, began.replace(hour=23, minute=58, second=0))
-    moment = began + timedelta(milliseconds=10 * result.revision)
+def score_time(first: float, revision: int, room: int = 120) -> str:
+    """A score changes only under a later time on the same UTC date, whenever it is changed.
+
+    `room` is how many seconds of that date are kept free for its revisions.
+    """
+    began = datetime.fromtimestamp(int(first), UTC)
+    midnight = began.replace(hour=0, minute=0, second=0) + timedelta(days=1)
+    began = min(began, midnight - timedelta(seconds=room))
+    moment = began + timedelta(milliseconds=10 * revision)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
@@ -213,6 +223,7 @@ def _root(result: RunTrace, omitted: int) -> dict[str, Any]:
     place = {"batch": result.batch, "repeat": result.repeat, "task_version": result.version}
     facts = {**place, **result.facts}
     cut = f"[… {omitted:,} events omitted; `miadi-bench show` has them all …]" * bool(omitted)
+    cut += "Its evidence was deleted before it could be sent." * result.erased
     trouble = " ".join(filter(None, [evidence.ending.detail, *cuts.summary(evidence), cut]))
     return {
         "observation.type": "agent",

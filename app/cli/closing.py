@@ -1,11 +1,13 @@
 """What a command prints once its batch is over: results, verdicts, cost and links."""
 
+from functools import cache
 from pathlib import Path
 
 import typer
 
 from app.cli.compare import show_moves
 from app.cli.gate import show_gate
+from app.cli.publish import update_verdicts
 from app.cli.results import show_results
 from app.cli.terminal import emit_json, remark, say, table
 from app.reports.compare import since_last
@@ -14,7 +16,7 @@ from app.reports.history import ModelBatch
 from app.reports.reruns import at_usual_time, family
 from app.reports.rows import grouped, rows
 from app.reports.sides import Sides
-from app.reports.sources import Sources
+from app.reports.sources import Read, Sources
 from app.reports.timeouts import slow_or_wrong, timeouts
 from app.reports.views import batch_view
 from app.settings import Settings
@@ -22,12 +24,23 @@ from app.store import batches
 from app.store.database import Database
 from app.store.models import is_control
 from app.store.records import Batch
+from app.worker.project import outage
 from app.worker.publishing import publish_batch, why_waiting
+from app.worker.source import open_library
+from prompts.library import Library
+from sandbox.errors import Fault
 from sandbox.text import plural
 
 
 def close_batch(database: Database, settings: Settings, batch: Batch, json: bool) -> None:
     """Publish it and print it. Exits 1 after a run in error, or a provider's spending cap."""
+    down = outage(settings)
+
+    @cache
+    def read(folder: Path | None) -> Library:
+        if down and folder is None:
+            raise Fault(down)
+        return open_library(settings, folder)
 
     def show() -> None:
         view = batch_view(database, batch.id)
@@ -35,13 +48,13 @@ def close_batch(database: Database, settings: Settings, batch: Batch, json: bool
             emit_json(view)
         else:
             show_results(view)
-            _show_gates(database, settings, batch)
+            _show_gates(database, settings, batch, read)
         if view.budget is not None:
             spent = any(run.cause == "budget" for run in view.runs)
             rest = " The runs that it stopped are in no pass rate." if spent else ""
             remark(f"Spent ${view.spent:.4g} of a budget of ${view.budget:g}.{rest}")
 
-    published = publish_batch(database, settings, batch.id, show)
+    published = publish_batch(database, settings, batch.id, show, down)
     if left := published.waiting:
         remark(
             f"Stored here, but not yet confirmed in Langfuse: {plural(len(left), 'run')}. "
@@ -49,6 +62,7 @@ def close_batch(database: Database, settings: Settings, batch: Batch, json: bool
         )
     elif published.runs:
         remark(f"Confirmed in Langfuse: {plural(published.runs, 'run')}.")
+    update_verdicts(database, settings, down, read)
     for link in published.comparisons:
         remark(f"Side by side: {link}")
     ended = batch_view(database, batch.id)
@@ -69,7 +83,7 @@ def show_timeouts(shares: list[ModelBatch]) -> None:
         say(f"\nBatch {batch_id} keeps its timeouts, and they still count against its rate.")
 
 
-def _show_gates(database: Database, settings: Settings, batch: Batch) -> None:
+def _show_gates(database: Database, settings: Settings, batch: Batch, read: Read) -> None:
     """Controls are not candidates, so they get no verdict here."""
     rerun, folder = batch.plan.rerun, batch.plan.folder
     first = rerun.of if rerun else batch.id
@@ -78,7 +92,7 @@ def _show_gates(database: Database, settings: Settings, batch: Batch) -> None:
         shares = family(database, first)
         show_timeouts([s for s in shares if (s.rows[0].suite, s.candidate.model) in entered])
         return
-    sources = Sources(settings, Path(folder) if folder else None)
+    sources = Sources(settings, Path(folder) if folder else None, read=read)
     sides = Sides(database, sources)
     for suite, model in sorted(entered):
         if is_control(model):

@@ -1,7 +1,6 @@
 """Trying each part that a run relies on. Nothing here costs money."""
 
 import contextlib
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
@@ -91,8 +90,8 @@ async def _sandbox(_: Settings) -> str:
 
 async def _database(settings: Settings) -> str:
     database = Database(settings.database)
-    with database.write():
-        return f"{database.name} can be written."
+    database.verify()
+    return f"{database.name} can be written."
 
 
 async def _langfuse(settings: Settings) -> str:
@@ -103,8 +102,7 @@ async def _langfuse(settings: Settings) -> str:
         )
     with connect(settings) as connection:
         version, project = connection.version, connection.project["name"]
-        if [int(number) for number in re.findall(r"\d+", version)[:2]] < [3, 22]:
-            raise Fault(f"Langfuse {version} takes no OpenTelemetry traces. Upgrade it.")
+        connection.require_version()
         refusal = objection(settings, connection)
     library = open_library(settings, None)
     if library.broken:

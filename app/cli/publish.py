@@ -1,5 +1,6 @@
-"""`publish`: send what waits in the outbox, and say why anything still does."""
+"""`publish`: send what waits in the outbox, renew the verdicts, and say why anything still does."""
 
+import time
 from collections.abc import Collection
 from typing import Annotated
 
@@ -8,9 +9,12 @@ import typer
 from app.cli.opening import open_database
 from app.cli.options import Json
 from app.cli.terminal import emit_json, remark, say, table
+from app.judging.verdicts import LAG_SECONDS, renew
+from app.reports.sources import Read
 from app.settings import Settings
 from app.store import outbox
 from app.store.database import Database
+from app.worker.project import outage
 from app.worker.publishing import publish_changes, publish_waiting, why_waiting
 from sandbox.text import plural
 
@@ -31,7 +35,10 @@ def publish(
 ) -> None:
     """Exits 4 if it fails, or if --wait gives up."""
     settings, database = open_database()
+    deadline = time.time() + timeout
     left = publish_waiting(database, settings, remark, seconds=timeout if wait else None, here=here)
+    patience = max(0, deadline - time.time()) if wait and not left else 0
+    behind = renew(database, settings, patience=patience)
     delivered = outbox.count_delivered(database)
     rows = [
         {"run": e.run_id, "task": e.task, "model": e.model, "why": why_waiting(e)} for e in left
@@ -44,12 +51,15 @@ def publish(
             table([*rows[0]], [[*row.values()] for row in rows[:_MOST_ROWS]])
         if len(rows) > _MOST_ROWS:
             say(f"And {len(rows) - _MOST_ROWS:,} more; --json lists them all.")
-    raise typer.Exit(4 * any(wait or entry.problem for entry in left))
+    _warn(behind)
+    failed = bool(behind and settings.langfuse)
+    raise typer.Exit(4 * (failed or any(wait or entry.problem for entry in left)))
 
 
-def update_langfuse(database: Database, settings: Settings, changed: Collection[str]) -> None:
-    """Send the new grades of these runs, by id, and say how that went."""
-    published = publish_changes(database, settings, changed)
+def update_langfuse(database: Database, settings: Settings, changed: Collection[str] = ()) -> None:
+    """Send the new grades of these runs, by id, renew the verdicts, and say how that went."""
+    down = outage(settings)
+    published = publish_changes(database, settings, changed, down)
     if published.waiting:
         why = why_waiting(published.waiting[0])
         remark(
@@ -57,3 +67,22 @@ def update_langfuse(database: Database, settings: Settings, changed: Collection[
         )
     elif published.runs:
         remark(f"Updated in Langfuse: {plural(published.runs, 'run')}.")
+    update_verdicts(database, settings, down)
+
+
+def update_verdicts(
+    database: Database,
+    settings: Settings,
+    down: str | None,
+    read: Read | None = None,
+    lag: float = LAG_SECONDS,
+) -> None:
+    _warn(renew(database, settings, down, lag=lag, read=read))
+
+
+def _warn(cause: str | None) -> None:
+    if cause:
+        remark(
+            f"The verdict in Langfuse may be out of date. {cause}\n"
+            "To renew it: miadi-bench publish --wait"
+        )

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from app.judging.annotate import Change, prepare, store
 from app.judging.pending import judged_spots
 from app.judging.sheet import remark_of, verdict_of
+from app.reports.names import suite_named
 from app.settings import Settings
 from app.store import annotations, runs
 from app.store.database import Database
@@ -35,6 +36,7 @@ def offer(
     database: Database, connection: Connection, queue: str, suite: str | None, limit: int
 ) -> Queued:
     """Queue up to `limit` published runs that have a judged check which nobody has annotated."""
+    suite = suite and suite_named(database, suite)
     said = annotations.opinions(database)
     spots = [spot for spot in judged_spots(database, suite) if spot not in said]
     judged = runs.with_any(database, "id", (run for run, _ in spots))

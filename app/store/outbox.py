@@ -30,6 +30,8 @@ class OutboxEntry(Record):
     missing: str | None
     """What Langfuse lacked when last seen, in words."""
     problem: str | None
+    confirmed: bool
+    """Its trace has been read back whole from the project that `trace_url` names."""
 
 
 def waiting(database: Database, batches: Collection[str] | None = None) -> list[OutboxEntry]:

@@ -10,7 +10,6 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from app.settings import Settings
 from app.store import batches as stored_batches
@@ -22,8 +21,8 @@ from app.worker.source import connect
 from app.worker.withholding import is_personal, withhold
 from prompts.task import Task
 from sandbox.errors import Fault
-from sandbox.evidence import Evidence
-from sync.connection import LangfuseError, MaybeDone, RateLimited, Refused
+from sandbox.evidence import Ending, Evidence
+from sync.connection import SHOWN_SECONDS, LangfuseError, MaybeDone, RateLimited, Refused
 from sync.results import MissingParts, ResultSender
 from sync.traces import RunTrace
 
@@ -64,20 +63,25 @@ class Delivery:
         clock: Callable[[], float] = time.time,
         *,
         here: bool = False,
+        seconds: float = 30,
     ) -> None:
-        """With `here`, the user has asked that this project take all that waits."""
+        """With `here`, the user has asked that this project take all that waits.
+
+        `seconds` is how long an answer may take.
+        """
         self._database, self._batches, self._clock = database, batches, clock
-        self._secrets = settings.secrets
-        self.connection = connect(settings)
+        self._settings = settings
+        self.connection = connect(settings, seconds)
         self.connection.waits = False
         self._sender = ResultSender(self.connection)
         self._filter = None if here else ProjectFilter(database, settings, self.connection, clock)
         self.refused: dict[str, str] = {}
         """By run id, why it does not go to this project. Another process may have its keys."""
-        cloud = (urlsplit(self.connection.url).hostname or "").endswith(".langfuse.com")
-        usual = _CLOUD_RESEND if cloud else _RESEND
+        usual = _CLOUD_RESEND if self.connection.is_cloud else _RESEND
         self._resend_seconds = usual if settings.resend_seconds is None else settings.resend_seconds
         self._asking, self._sending, self._reading = _Backoff(), _Backoff(), _Backoff()
+        # The Hobby plan allows 50 deletions a day.
+        self._deleting = _Backoff()
         self._reads_paid_until = 0.0
         self.stopped = threading.Event()
 
@@ -133,6 +137,7 @@ class Delivery:
         before = self._sender.limited_reads
         try:
             found = self._sender.read_back([*results.values()]) if results else {}
+            here = {e.run_id for e in group if self.connection.shows(e.trace_url or "")}
             self._reading.release()
         except LangfuseError as error:
             self._reading.fail(error, self._clock())
@@ -144,21 +149,33 @@ class Delivery:
         for entry in group:
             if result := results.get(entry.run_id):
                 with self._isolated(entry):
-                    self._follow_up(entry, result, found[result.trace_id])
+                    self._follow_up(entry, result, found[result.trace_id], entry.run_id in here)
 
-    def _follow_up(self, entry: OutboxEntry, result: RunTrace, missing: MissingParts) -> None:
+    def _follow_up(
+        self, entry: OutboxEntry, result: RunTrace, missing: MissingParts, here: bool
+    ) -> None:
+        """`here` says that its earlier sends went to this project."""
         now = self._clock()
+        unseen = result.root in missing.spans
+        if here and (entry.confirmed or result.erased):
+            missing.spans, missing.link = set(), False
+        else:
+            unseen &= now >= entry.spans_at and now - result.evidence.started > SHOWN_SECONDS
         if not missing:
-            outbox.note(self._database, [entry], delivered_at=now, problem=None)
-            log.info("Run %s is confirmed in Langfuse.", entry.run_id)
+            self._delivered(entry)
             return
         again = MissingParts()
         if now >= entry.spans_at:
             again.spans, again.link = missing.spans, missing.link
-        if now >= entry.scores_at:
-            again.scores, again.strays = missing.scores, missing.strays
+        if now >= entry.scores_at or (unseen and again.spans):
+            again.scores = missing.scores
+            again.strays = missing.strays if now >= self._deleting.until else []
         if again and now >= self._sending.until and not self.stopped.is_set():
-            self._send(entry, result, again)
+            # Langfuse hides or drops old data. Then its acceptance is all that can be known.
+            self._send(entry, result, again, last=unseen)
+            return
+        if missing == MissingParts(strays=missing.strays) and now < self._deleting.until:
+            self._wait_to_delete(entry, missing=str(missing))
             return
         resend_at = entry.spans_at if missing.spans or missing.link else entry.scores_at
         look_at = now + min(max(1, (now - entry.changed_at) / 3), 60)
@@ -166,8 +183,19 @@ class Delivery:
         outbox.note(self._database, [entry], due_at=due_at, missing=str(missing))
         log.debug("Run %s: Langfuse still lacks %s.", entry.run_id, missing)
 
-    def _send(self, entry: OutboxEntry, result: RunTrace, missing: MissingParts | None) -> None:
-        """With no `missing`, all of it."""
+    def _delivered(self, entry: OutboxEntry) -> None:
+        done = {"delivered_at": self._clock(), "confirmed": True, "problem": None}
+        outbox.note(self._database, [entry], **done)
+        log.info("Run %s is confirmed in Langfuse.", entry.run_id)
+
+    def _wait_to_delete(self, entry: OutboxEntry, **values: str) -> None:
+        problem = f"An old score waits to be deleted; all else is sent. {self._deleting.error}"
+        outbox.note(self._database, [entry], due_at=self._deleting.until, problem=problem, **values)
+
+    def _send(
+        self, entry: OutboxEntry, result: RunTrace, missing: MissingParts | None, last: bool = False
+    ) -> None:
+        """With no `missing`, all of it. The `last` send is not read back."""
         try:
             link = self._sender.prepare(result)
             missing = missing or self._sender.everything(result)
@@ -181,6 +209,7 @@ class Delivery:
         if missing.scores or missing.strays:
             times["scores_at"] = now + min(min(resend, _RESEND) * growth, _LONGEST_WAIT)
         attempt = {"attempts": entry.attempts + 1, "missing": str(missing), "problem": None}
+        attempt["confirmed"] = entry.confirmed and not missing.spans
         claimed = outbox.claim(self._database, entry, link, **attempt, **times)
         if claimed is None:
             return
@@ -195,6 +224,19 @@ class Delivery:
             if unsent and missing.spans == unsent and not isinstance(error, MaybeDone):
                 undone |= {"spans_at": entry.spans_at, "attempts": entry.attempts}
             self._failed(claimed, error, undone)
+            return
+        if last:
+            self._delivered(claimed)
+        elif missing.strays:
+            self._remove_strays(claimed, missing)
+
+    def _remove_strays(self, entry: OutboxEntry, missing: MissingParts) -> None:
+        try:
+            self._sender.remove_strays(missing)
+            self._deleting.release()
+        except LangfuseError as error:
+            self._deleting.fail(error, self._clock())
+            self._wait_to_delete(entry)
 
     def _failed(self, entry: OutboxEntry, error: LangfuseError, undone: dict[str, float]) -> None:
         log.info("Run %s could not be sent, and will be again. %s", entry.run_id, error)
@@ -228,9 +270,15 @@ class Delivery:
         assert run.trace_id and run.outcome
         pinned = {"situation_hash", "world_digest", "rules_digest", "code", "domain", "suite"}
         setup = {"effort", "agent_version", "time_scale"}
-        evidence = runs.evidence_of(self._database, run) or Evidence(started=run.created_at)
-        verdicts = run.verdicts
-        if is_personal(self._database, run, stored_batches.get(self._database, run.batch_id).plan):
+        stored, verdicts = runs.evidence_of(self._database, run), run.verdicts
+        # Its scores' times follow from these, so they must outlast its evidence.
+        evidence = stored or Evidence(
+            started=run.started_at or run.created_at,
+            ended=run.ended_at,
+            ending=Ending(cause=run.cause or "finished", detail=run.detail or ""),
+        )
+        plan = stored_batches.get(self._database, run.batch_id).plan
+        if is_personal(self._database, run.rules_digest, plan):
             evidence, verdicts = withhold(evidence), [withhold(verdict) for verdict in verdicts]
         return RunTrace(
             trace_id=run.trace_id,
@@ -245,7 +293,8 @@ class Delivery:
             revision=entry.revision,
             facts={"run": run.id, **run.model_dump(include=pinned | setup)},
             grading={"checks_hash": run.checks_hash, "judge": run.judge or "none"},
-            secrets=self._secrets,
+            secrets=self._settings.secrets,
+            erased=stored is None,
         )
 
 
@@ -280,4 +329,4 @@ def delivering(
         yield
     finally:
         delivery.stopped.set()
-        thread.join(3)
+        thread.join(3 if delivery.connection.answers else 0)

@@ -5,7 +5,6 @@ it holds a task, or `MIADI_BENCH_PUBLISH_TO` names it, and then only those that 
 These may wait on the network, so call them from a thread.
 """
 
-import contextlib
 import functools
 from collections.abc import Callable, Sequence
 
@@ -20,7 +19,7 @@ from sandbox.errors import Fault
 from sandbox.schema import digest
 from sync.connection import Connection
 
-_BRIEF_SECONDS = 5
+_PING_SECONDS, _BRIEF_SECONDS = 2, 5
 _ASK_AGAIN_SECONDS = 30
 _ELSEWHERE = (
     "It was meant for another Langfuse project. Publish it with that project's keys, or send it "
@@ -37,13 +36,31 @@ def choose_project(
     project = Project(key=_key(settings))
     if not any(library.suite(listed.task.config.suite).publish for listed in chosen):
         return project
-    with connect(settings, _BRIEF_SECONDS) as connection, contextlib.suppress(Fault):
-        connection.waits = False
-        if not library.in_langfuse and (refusal := objection(settings, connection)):
-            library.notices.append(f"Results stay here. {refusal}")
-            return None
-        project.id = connection.project["id"]
+    if library.in_langfuse or not (failure := outage(settings)):
+        try:
+            with connect(settings, _BRIEF_SECONDS) as connection:
+                connection.waits = False
+                if not library.in_langfuse and (refusal := objection(settings, connection)):
+                    library.notices.append(f"Results stay here. {refusal}")
+                    return None
+                return Project(key=project.key, id=connection.project["id"])
+        except Fault as error:
+            failure = str(error)
+    if not library.in_langfuse:
+        library.notices.append(f"These runs will name no prompt version. {failure}")
     return project
+
+
+def outage(settings: Settings) -> str | None:
+    """Why Langfuse gives no quick answer. Ask this first, where a command can do without it."""
+    if settings.langfuse is None:
+        return None
+    with connect(settings, _PING_SECONDS) as connection:
+        try:
+            connection.send("GET", "/health")
+        except Fault as error:
+            return str(error)
+    return None
 
 
 def objection(settings: Settings, connection: Connection) -> str | None:

@@ -15,8 +15,8 @@ from sandbox.text import plural
 from sync.connection import RateLimited
 from sync.traces import comparison_link
 
-_BRIEF_SECONDS = 20
-_NO_KEYS = "There are no Langfuse keys here. Set LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY."
+_BRIEF_SECONDS, _ANSWER_SECONDS = 20, 10
+NO_KEYS = "There are no Langfuse keys here. Set LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY."
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def publish_waiting(
     """Send the whole outbox, and give what still waits. With `seconds`, outlast failures too."""
     left = outbox.waiting(database)
     if not (left and settings.langfuse):
-        return _without_keys(left)
+        return _held_up(left, NO_KEYS)
     tell(f"Publishing {plural(len(left), 'run')}.")
     outbox.note(database, left, due_at=0, problem=None)
     delivery = Delivery(database, settings, here=here)
@@ -49,14 +49,20 @@ def publish_waiting(
 
 
 def publish_batch(
-    database: Database, settings: Settings, batch: str, sent: Callable[[], None]
+    database: Database, settings: Settings, batch: str, sent: Callable[[], None], down: str | None
 ) -> Publication:
-    """`sent` is called, whatever happens, once the runs have their links and before the wait."""
+    """`sent` is called, whatever happens, once the runs have their links and before the wait.
+
+    `down` is the outage that has just been found, if any. Nothing is tried then.
+    """
     published = sum(bool(run.trace_id) for run in runs.of_batch(database, batch))
     if not published or settings.langfuse is None:
         sent()
         return Publication()
-    delivery = Delivery(database, settings, [batch])
+    if down:
+        sent()
+        return Publication(published, _held_up(outbox.waiting(database, [batch]), down))
+    delivery = Delivery(database, settings, [batch], seconds=_ANSWER_SECONDS)
     with delivery.connection:
         try:
             outbox.note(database, [e for e in delivery.waiting() if not e.attempts], due_at=0)
@@ -65,19 +71,20 @@ def publish_batch(
             sent()
         left = _settle(delivery)
         with contextlib.suppress(Fault):
-            if not left and not delivery.connection.version.startswith("3."):
+            if not left and delivery.connection.has_experiments:
                 return Publication(published, comparisons=_comparisons(database, batch))
     return Publication(published, left)
 
 
 def publish_changes(
-    database: Database, settings: Settings, changed: Collection[str]
+    database: Database, settings: Settings, changed: Collection[str], down: str | None
 ) -> Publication:
-    """Send the new grades of these runs, by id."""
+    """Send the new grades of these runs, by id, unless Langfuse is `down`."""
     stale = [entry for entry in outbox.waiting(database) if entry.run_id in changed]
-    if not (stale and settings.langfuse):
-        return Publication(len(stale), _without_keys(stale))
-    delivery = Delivery(database, settings, {entry.batch_id for entry in stale})
+    if down or not (stale and settings.langfuse):
+        return Publication(len(stale), _held_up(stale, down or NO_KEYS))
+    batches = {entry.batch_id for entry in stale}
+    delivery = Delivery(database, settings, batches, seconds=_ANSWER_SECONDS)
     with delivery.connection:
         return Publication(len(stale), [e for e in _settle(delivery) if e.run_id in changed])
 
@@ -91,8 +98,8 @@ def why_waiting(entry: OutboxEntry) -> str:
     return " ".join(filter(None, [entry.problem, lacking]))
 
 
-def _without_keys(entries: list[OutboxEntry]) -> list[OutboxEntry]:
-    return [entry.model_copy(update={"problem": _NO_KEYS}) for entry in entries]
+def _held_up(entries: list[OutboxEntry], problem: str) -> list[OutboxEntry]:
+    return [entry.model_copy(update={"problem": problem}) for entry in entries]
 
 
 def _comparisons(database: Database, batch: str) -> list[str]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from app.store import blobs
 from app.store.database import Database
-from app.store.records import Plan, Run
+from app.store.records import Plan
 from prompts.world import Rules
 
 M = TypeVar("M", bound=BaseModel)
@@ -20,8 +20,8 @@ _NAMES = {"name", "dimension", "model", "stop_reason", "door", "by"}
 """Fields that the task or the provider fills in, and never the agent."""
 
 
-def is_personal(database: Database, run: Run, plan: Plan) -> bool:
-    rules = blobs.get_value(database, run.rules_digest, Rules)
+def is_personal(database: Database, rules_digest: str, plan: Plan) -> bool:
+    rules = blobs.get_value(database, rules_digest, Rules)
     # Format 0001 says only that other rules stood in place of the world's.
     return rules.personal or (rules != Rules() and not plan.own_rules and not plan.ablation)
 

@@ -17,6 +17,7 @@ from app.settings import Settings
 from app.worker.source import connect, open_library
 from sync import dashboard, prompts
 from sync.connection import Refused
+from sync.traces import experiment_id, experiment_name
 from sync.versions import content_hash
 from tests.doubles.finished import finish, regrade, verdicts, worked
 from tests.doubles.team import Folder, bench
@@ -170,6 +171,26 @@ def test_a_regrade_changes_and_removes_scores_in_place(server, suite):
         ("outcome", "fail"),
         ("passed", False),
     ]
+
+
+def test_the_verdict_is_on_the_experiment_and_changes_in_place(server, suite):
+    suite.sync("push")
+
+    def shown(run):
+        bench("publish", "--wait", "--timeout", 120)
+        id = experiment_id(suite.name, experiment_name(run.model, 1, run.batch_id))
+        query = {"id": id, "fields": "core,scores", "fromStartTime": since()}
+        (experiment,) = server.pages("/experiments", **query)
+        (score,) = experiment["scores"]
+        return score["name"], score["value"], score["comment"]
+
+    first = finish(suite.name, repeats=5)[0]
+    name, value, reason = shown(first)
+    assert (name, value) == ("verdict", "ship (preliminary)") and "pass rate is 100%" in reason
+    regrade(first, verdicts(greeted=False))
+    assert shown(first)[1] == "hold"
+    second = finish(suite.name)[0]
+    assert (shown(first)[1], shown(second)[1]) == ("superseded", "hold")
 
 
 def test_the_configs_and_the_dashboard_are_made_once(server):

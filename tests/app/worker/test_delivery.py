@@ -1,5 +1,6 @@
 """Whatever goes wrong, Langfuse ends with one trace for a run and one score for a check."""
 
+import asyncio
 import json
 import threading
 import time
@@ -8,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from app.cli.diagnosis import examine
 from app.settings import Settings
-from app.store import runs
+from app.store import runs, tables
 from app.store.database import Database
 from app.worker.delivery import Delivery
 from sandbox.evidence import Command
@@ -188,8 +190,11 @@ def test_a_grade_that_changes_while_it_is_sent_is_not_lost(langfuse, clock):
 
 
 @pytest.mark.parametrize("how", [None, "store, then drop", "swallow"])
-def test_v3_gets_one_dataset_run_item_for_each_run(langfuse, clock, how):
-    langfuse.version = "3.150.0"
+@pytest.mark.parametrize("version", ["3.150.0", "4.16.0"])
+def test_a_server_without_experiments_gets_one_dataset_run_item_for_each_run(
+    langfuse, clock, how, version
+):
+    langfuse.version, langfuse.opted_in = version, False
     its_runs = ended(repeats=2)
     langfuse.fail("POST /dataset-run-items", how)
     assert not deliver(clock)
@@ -197,6 +202,114 @@ def test_v3_gets_one_dataset_run_item_for_each_run(langfuse, clock, how):
     items = sorted((item["datasetRunName"], item["traceId"]) for item in langfuse.run_items)
     assert items == [(f"{r.model} #{r.repeat} ({r.batch_id})", r.trace_id) for r in its_runs]
     assert {item["datasetItemId"] for item in langfuse.run_items} == {f"greetings:{NAME}"}
+
+
+@pytest.mark.parametrize("opted_in", [True, False])
+def test_a_server_that_changes_its_tables_under_a_worker_gets_no_span_twice(
+    langfuse, clock, opted_in
+):
+    langfuse.opted_in = opted_in
+    its_runs = ended()
+    langfuse.fail(SCORES, lambda _: setattr(langfuse, "opted_in", not opted_in))
+    assert not deliver(clock)
+    assert_once(langfuse, its_runs)
+
+
+def test_a_confirmed_run_that_the_plan_now_hides_gets_its_new_scores_once(langfuse, clock):
+    langfuse.hobby = True
+    (run,) = ended()
+    assert not deliver(clock)
+    clock.now += 31 * 86_400
+    langfuse.calls.clear()
+    regrade(run, verdicts(greeted=False))
+    assert not deliver(clock)
+    assert [call.path for call in langfuse.writes] == ["/ingestion"]
+    assert_once(langfuse, [run], scores={"outcome": "fail", "passed": 0, "greeted": 0})
+
+
+def test_a_run_that_is_too_old_to_be_shown_is_not_sent_for_ever(langfuse, clock):
+    langfuse.hobby = True
+    (run,) = ended(evidence=worked(began=time.time() - 31 * 86_400))
+    langfuse.fail(SPANS, 500)
+    assert not deliver(clock)
+    assert_once(langfuse, [run])
+
+
+def test_past_fifty_deletions_a_day_only_deletions_wait(langfuse, clock):
+    langfuse.hobby = True
+    old = ended(repeats=2, checks=verdicts(greeted=True, **{f"c{n}": True for n in range(26)}))
+    assert not deliver(clock)
+    for run in old:
+        regrade(run, verdicts(greeted=True))
+    (entry,) = deliver(clock, 120)
+    assert "waits to be deleted" in entry.problem
+
+    (new,) = ended()
+    regrade(old[1], verdicts(greeted=False))
+    assert [one.run_id for one in deliver(clock, 60)] == [old[1].id]
+    assert langfuse.scores_of(new.trace_id) == PASSED
+    assert langfuse.scores_of(old[1].trace_id)["passed"] == 0
+    clock.now += 86_400
+    assert not deliver(clock)
+    assert langfuse.scores_of(old[1].trace_id) == {"outcome": "fail", "passed": 0, "greeted": 0}
+
+
+def test_a_plan_that_is_used_up_is_named_and_loses_nothing(langfuse, clock):
+    its_runs, langfuse.suspended = ended(), True
+    (entry,) = deliver(clock, 10)
+    assert "plan's units" in entry.problem and "KEY" not in entry.problem
+    langfuse.suspended = False
+    assert not deliver(clock)
+    assert_once(langfuse, its_runs)
+
+
+def test_a_server_that_would_change_our_ids_is_sent_nothing(langfuse, clock):
+    ended()
+    langfuse.version = "3.80.1"
+    (entry,) = deliver(clock, 10)
+    assert "Upgrade it to 3.139" in entry.problem and not langfuse.writes
+
+
+@pytest.mark.parametrize(("version", "status"), [("3.138.9", "failed"), ("3.139.0", "ok")])
+def test_doctor_knows_the_oldest_server(langfuse, version, status):
+    langfuse.version = version
+    findings = asyncio.run(examine(Settings.load()))
+    assert next(one.status for one in findings if one.part == "Langfuse") == status
+
+
+def erase(run):
+    this = tables.runs.update().where(tables.runs.c.id == run.id)
+    Database(Settings.load().database).change(this.values(evidence_digest=None))
+
+
+@pytest.mark.parametrize("seconds", [1, 600], ids=["sent", "confirmed"])
+def test_a_run_whose_evidence_was_deleted_keeps_its_trace(langfuse, clock, seconds):
+    (run,) = ended(evidence=worked(began=time.time() - 3 * 86_400))
+    deliver(clock, seconds)
+    before = json.dumps(langfuse.traces())
+    erase(run)
+    regrade(run, verdicts(greeted=False))
+    assert not deliver(clock)
+    assert json.dumps(langfuse.traces()) == before
+    assert_once(langfuse, [run], scores={"outcome": "fail", "passed": 0, "greeted": 0})
+
+
+def test_a_run_whose_evidence_was_deleted_before_it_was_sent_says_so(langfuse, clock):
+    (run,) = ended()
+    erase(run)
+    assert not deliver(clock)
+    assert_once(langfuse, [run], spans=1)
+    assert "evidence was deleted" in str(langfuse.spans)
+
+
+def test_a_langfuse_that_never_answers_is_asked_only_briefly(langfuse, clock):
+    langfuse.fail("", "hang", times=99)
+    done = bench("run", "--tasks", "tasks", "--model", "control:reference", "--repeats", 1)
+    assert "gave no answer" in done and "publish --wait" in done
+    # Before the batch, from the background, and after it.
+    assert len(langfuse.calls) <= 3
+    langfuse.faults.clear()
+    assert not deliver(clock) and len(langfuse.traces()) == 1
 
 
 @pytest.mark.parametrize("stored", [True, False], ids=["after storing", "before storing"])

@@ -1,6 +1,7 @@
 """What Langfuse keeps in ClickHouse: spans and scores, which show only after a lag."""
 
 import json
+import uuid
 from collections import defaultdict
 
 from tests.doubles.langfuse.common import (
@@ -47,7 +48,9 @@ class Results:
             body = event["body"]
             if event["type"] != "score-create":
                 errors.append({"id": event["id"], "message": "Event type not accepted"})
-            elif isinstance(body.get("value"), bool | None):
+            elif isinstance(body.get("value"), bool | None) or (
+                ("traceId" in body) == ("datasetRunId" in body)
+            ):
                 errors.append({"id": event["id"], "message": "Invalid request data"})
             else:
                 successes.append({"id": event["id"], "status": 201})
@@ -81,7 +84,7 @@ class Results:
 
     @route("GET", "/v2/observations")
     def list_observations(self, call):
-        self._since(4)
+        self._since_opt_in("observations v2")
         filters = json.loads(call.query.get("filter", "[]"))
         traces = filters[0]["value"] if filters else [call.query.get("traceId")]
         spans = [s for s in self._shown(self.spans) if traces == [None] or s["traceId"] in traces]
@@ -93,7 +96,7 @@ class Results:
     def list_scores(self, call):
         self._since(4)
         scores, query = self._shown(self.scores.values()), call.query
-        for field in ("traceId", "source", "queueId", "name"):
+        for field in ("id", "traceId", "source", "queueId", "name"):
             if field in query:
                 scores = [s for s in scores if s.get(field) in query[field].split(",")]
         rows = [_score(score) for score in reversed(scores)]
@@ -101,10 +104,11 @@ class Results:
 
     @route("GET", "/v2/scores")
     def list_legacy_scores(self, call):
-        self._until(3)
-        scores = [
-            s for s in self._shown(self.scores.values()) if s["source"] == call.query["source"]
-        ]
+        self._until_opt_in()
+        scores = self._shown(self.scores.values())
+        for field, asked in (("source", "source"), ("id", "scoreIds")):
+            if asked in call.query:
+                scores = [s for s in scores if s[field] in call.query[asked].split(",")]
         return by_page(scores, call.query)
 
     @route("GET", "/experiments")
@@ -123,6 +127,9 @@ class Results:
             }
             for id, roots in experiments.items()
         ]
+        for row in rows if "scores" in call.query.get("fields", "") else ():
+            scores = self._shown(self.scores.values())
+            row["scores"] = [_score(s) for s in scores if s.get("datasetRunId") == row["id"]]
         return by_cursor(rows, call.query)
 
     @route("GET", "/experiment-items")
@@ -141,7 +148,9 @@ class Results:
                     "experimentDatasetId": own["experiment.dataset.id"],
                     "experimentItemVersion": None,
                     "expectedOutput": own.get("experiment.item.expected_output", ""),
-                    "scores": [_score(s) for s in scores[::-1] if s["traceId"] == span["traceId"]],
+                    "scores": [
+                        _score(s) for s in scores[::-1] if s.get("traceId") == span["traceId"]
+                    ],
                 }
             )
         return by_cursor(rows, call.query)
@@ -155,7 +164,7 @@ class Results:
             span["traceId"]: span["attributes"] for span in spans if "parentSpanId" not in span
         }
         for score in self._shown(self.scores.values()):
-            if score["name"] == name and (root := roots.get(score["traceId"])):
+            if score["name"] == name and (root := roots.get(score.get("traceId"))):
                 groups[root["version"], root["trace.name"]].append(score["value"])
         rows = [
             {"traceVersion": model, "traceName": task}
@@ -168,8 +177,8 @@ class Results:
     def link_run(self, call):
         body = call.body
         fields = {key: body.get(key) for key in ("datasetItemId", "traceId", "observationId")}
-        row = made(datasetRunId="run", datasetRunName=body["runName"], **fields)
-        if self.major == 3:
+        row = made(datasetRunId=_run_id(body["runName"]), datasetRunName=body["runName"], **fields)
+        if not self.has_experiments:
             if body["datasetItemId"] not in self.items:
                 raise not_found("Dataset item not found")
             self.run_items.append(row | {"shows": self.clock() + self.lag})
@@ -177,7 +186,7 @@ class Results:
 
     @route("GET", "/datasets/([^/]+)/runs/([^/]+)")
     def get_run(self, call, dataset, name):
-        self._until(3)
+        self._until_opt_in()
         items = [
             item
             for item in self._shown(self.run_items)
@@ -186,11 +195,11 @@ class Results:
         ]
         if not items:
             raise not_found("Dataset run not found")
-        return {"name": name, "datasetName": dataset, "datasetRunItems": items}
+        return {"id": _run_id(name), "name": name, "datasetName": dataset, "datasetRunItems": items}
 
     @route("GET", "/traces/([^/]+)")
     def get_trace(self, call, id):
-        self._until(3)
+        self._until_opt_in()
         spans = [span for span in self._shown(self.spans) if span["traceId"] == id]
         if not spans:
             raise not_found(f"Trace {id} not found within authorized project")
@@ -202,7 +211,7 @@ class Results:
                 else {"value": score["value"], "stringValue": str(bool(score["value"]))}
             )
             for score in self._shown(self.scores.values())
-            if score["traceId"] == id
+            if score.get("traceId") == id
         ]
         return {"id": id, "observations": [*map(self._observation, spans)], "scores": scores}
 
@@ -210,16 +219,23 @@ class Results:
         if self.major < major:
             raise Answer(404, "<!DOCTYPE html>")
 
-    def _until(self, major):
-        if self.major > major:
+    def _since_opt_in(self, api):
+        self._since(4)
+        if not self.opted_in:
+            raise not_found(f"The {api} API is only available in a Langfuse v4 write mode.")
+
+    def _until_opt_in(self):
+        if self.has_experiments:
             raise Answer(404, {"message": V4_ONLY})
 
     def _shown(self, rows):
+        """The Hobby plan shows 30 days, by a span's or a score's own time."""
         now = self.clock()
-        return [row for row in rows if row["shows"] <= now]
+        floor = iso(now - 30 * 86_400) if self.hobby else ""
+        return [row for row in rows if row["shows"] <= now and _time_of(row) >= floor]
 
     def _items(self, call, field):
-        self._since(4)
+        self._since_opt_in("experiments")
         if "fromStartTime" not in call.query:
             raise invalid("fromStartTime is required")
         return [
@@ -271,6 +287,16 @@ class Results:
         }
 
 
+def _run_id(name):
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, name))
+
+
+def _time_of(row):
+    if "spanId" in row:
+        return _times(row)["startTime"]
+    return row.get("timestamp") or row["createdAt"]
+
+
 def _plain(value):
     ((kind, content),) = value.items()
     return [_plain(item) for item in content["values"]] if kind == "arrayValue" else content
@@ -281,7 +307,9 @@ def _times(span):
 
 
 def _score(score):
-    subject = {"kind": "trace", "id": score["traceId"]}
+    subject = {"kind": "trace", "id": score.get("traceId")}
+    if "datasetRunId" in score:
+        subject = {"kind": "experiment", "id": score["datasetRunId"]}
     if "observationId" in score:
         subject = {"kind": "observation", "id": score["observationId"], "traceId": score["traceId"]}
     kept = ("id", "name", "source", "timestamp", "comment", "configId", "dataType")

@@ -23,8 +23,13 @@ HOBBY = [
     (r"\w+ /(v2/datasets|datasets|dataset-)", 100, 60),
     (r"\w+ /annotation-queues", 100, 60),
     (r"GET /v2/metrics", 100, 86_400),
+    (r"DELETE /scores/", 50, 86_400),
     (r"", 30, 60),
 ]
+SUSPENDED = {
+    "message": "Ingestion suspended: Usage threshold exceeded. Please upgrade your plan.",
+    "error": "ForbiddenError",
+}
 WRONG_KEYS = {
     "message": "Invalid credentials. Confirm that you've configured the correct host.",
     "error": "UnauthorizedError",
@@ -41,6 +46,11 @@ class LangfuseDouble(Catalogue, Results):
         Results.__init__(self)
         self.version, self.hobby, self.lag, self.clock = version, hobby, lag, clock
         self.most_bytes = 4_500_000
+        self.opted_in = True
+        """False is a v4 that keeps to v3's tables."""
+        self.suspended = False
+        """The plan's units are used up."""
+        self._closed = threading.Event()
         self.calls = []
         self.faults = []
         self._windows = defaultdict(lambda: (-math.inf, 0))
@@ -61,12 +71,17 @@ class LangfuseDouble(Catalogue, Results):
         return self
 
     def __exit__(self, *_):
+        self._closed.set()
         self._server.shutdown()
         self._server.server_close()
 
     @property
     def major(self):
         return int(self.version.split(".")[0])
+
+    @property
+    def has_experiments(self):
+        return self.major > 3 and self.opted_in
 
     @property
     def writes(self):
@@ -76,8 +91,8 @@ class LangfuseDouble(Catalogue, Results):
         """Spoil the next requests whose `METHOD /path` matches the pattern `request`.
 
         `how` is a status, an `Answer`, "drop" (close without storing), "store, then drop",
-        "store, then 500" or "swallow" (succeed, storing nothing). It may be a function of the call,
-        run first, that returns one of these or None.
+        "store, then 500", "swallow" (succeed, storing nothing) or "hang" (never answer). It may be
+        a function of the call, run first, that returns one of these or None.
         """
         self.faults.append([request, how, times])
 
@@ -105,10 +120,21 @@ class LangfuseDouble(Catalogue, Results):
 
     def scores_of(self, trace):
         """Values by name. Fails if a name is there twice."""
-        scores = [score for score in self.scores.values() if score["traceId"] == trace]
+        scores = [score for score in self.scores.values() if score.get("traceId") == trace]
         values = {score["name"]: score["value"] for score in scores}
         assert len(values) == len(scores), f"a score of {trace} is stored twice"
         return values
+
+    def verdicts(self):
+        """The score `verdict` of each experiment that has one, by the experiment's name."""
+        names = {item["datasetRunId"]: item["datasetRunName"] for item in self.run_items}
+        if self.has_experiments:
+            own = [span["attributes"] for span in list(self.spans)]
+            names = {one["experiment.id"]: one["experiment.name"] for one in own}
+        scores = [score for score in list(self.scores.values()) if score["name"] == "verdict"]
+        found = {names[score["datasetRunId"]]: score for score in scores}
+        assert len(found) == len(scores), "an experiment has two verdicts"
+        return found
 
     def traces(self):
         """Each trace's spans, by its id. Fails if a span is there twice."""
@@ -140,6 +166,9 @@ class LangfuseDouble(Catalogue, Results):
                 fault[2] -= 1
         how = fault and fault[1]
         how = how(call) if callable(how) else how
+        if how == "hang":
+            self._closed.wait()
+            return None
         if call.path != "/health" and authorization != f"Basic {keys}":
             return Answer(401, WRONG_KEYS)
         if isinstance(how, int):
@@ -158,6 +187,8 @@ class LangfuseDouble(Catalogue, Results):
     def _limit(self, request, call):
         if call.size > self.most_bytes:
             return Answer(413, "Body exceeded limit")
+        if self.suspended and re.match("POST /(otel|ingestion|scores)", request):
+            return Answer(403, SUSPENDED)
         if not self.hobby:
             return None
         bucket, most, seconds = next(rule for rule in HOBBY if re.match(rule[0], request))
