@@ -27,6 +27,7 @@ MOST_SPANS = 400
 """Of those that are not model calls, whose token counts must all arrive."""
 MOST_CHARACTERS = 20_000
 _TRACE_CHARACTERS = 1_000_000
+_AS_TEXT = "A tool call written as text. Check the server's chat template."
 
 
 @dataclass(frozen=True)
@@ -249,7 +250,7 @@ def _describe(result: RunTrace, at: int, event: Event) -> tuple[str, dict[str, A
         case ToolCall():
             arguments = json.dumps(event.arguments, ensure_ascii=False)
             fields = {"type": "tool", "input": arguments, "output": event.result}
-            return event.tool, fields | _trouble("error" * event.is_error)
+            return event.tool, fields | _answered(event) | _trouble("error" * event.is_error)
         case Request():
             moves = [
                 f"{u.repo} {u.ref} {(u.old or 'new')[:7]}..{(u.new or 'deleted')[:7]}"
@@ -277,7 +278,7 @@ def _generation(result: RunTrace, at: int, call: ModelCall) -> dict[str, Any]:
         if isinstance(event, ModelCall):
             break
         if isinstance(event, Prompt):
-            said.append(f"[{event.role}]\n{event.text}")
+            said.append(f"[{event.role}{', given' * event.given}]\n{event.text}")
     used = call.usage
     usage = {
         "input": used.input,
@@ -296,6 +297,24 @@ def _generation(result: RunTrace, at: int, call: ModelCall) -> dict[str, Any]:
         "cost_details": "" if call.cost is None else json.dumps({"total": call.cost}),
         "metadata.stop_reason": call.stop_reason,
         **(linked if result.version else {}),
+        **_trouble(_AS_TEXT * call.call_as_text),
+    }
+
+
+def _answered(tool: ToolCall) -> dict[str, Any]:
+    """A tool that another model answered is a generation, so that its tokens and cost count."""
+    if tool.answer is None:
+        return {}
+    calls = tool.answer.of(ModelCall)
+    costs = [call.cost for call in calls if call.cost is not None]
+    output = sum(call.usage.output for call in calls)
+    usage = {"input": sum(call.usage.total for call in calls) - output, "output": output}
+    return {
+        "type": "generation",
+        "model.name": calls[0].model if calls else tool.answered_by,
+        "metadata.answered_by": tool.answered_by,
+        "usage_details": json.dumps(usage),
+        "cost_details": json.dumps({"total": sum(costs)}) if costs else "",
     }
 
 

@@ -14,7 +14,7 @@ from app.settings import Settings
 from app.store import runs, tables
 from app.store.database import Database
 from app.worker.delivery import Delivery
-from sandbox.evidence import Command
+from sandbox.evidence import Command, ToolCall
 from tests.doubles.finished import finish, regrade, verdicts, worked
 from tests.doubles.langfuse.common import Answer
 from tests.doubles.team import NAME, Folder, bench
@@ -275,6 +275,16 @@ def test_doctor_knows_the_oldest_server(langfuse, version, status):
     langfuse.version = version
     findings = asyncio.run(examine(Settings.load()))
     assert next(one.status for one in findings if one.part == "Langfuse") == status
+
+
+def test_a_tool_that_a_model_answered_brings_its_tokens_and_cost(langfuse, clock):
+    evidence = worked()
+    evidence.add(ToolCall(tool="ask", arguments={}, answered_by="helper", answer=worked(steps=2)))
+    ended(evidence=evidence)
+    assert not deliver(clock)
+    (own,) = (span["attributes"] for span in langfuse.spans if span["name"] == "ask")
+    assert json.loads(own["observation.usage_details"]) == {"input": 280, "output": 40}
+    assert json.loads(own["observation.cost_details"]) == {"total": 0.004}
 
 
 def erase(run):
