@@ -42,7 +42,8 @@ def contamination(
         for marker in markers[record]
         if not any(mentions(text, marker) for text in told)
     ]
-    if not hidden:
+    # In a run that was collected in part, what is missing may have told it.
+    if not hidden or evidence.collected == "part":
         return Contamination(status="not checked")
     sides = [_written_and_read(event) for event in evidence.events]
     leaks = [

@@ -40,6 +40,12 @@ class CheckContext:
             if -turn <= moment < turn
         ]
 
+    @property
+    def lacks_a_reply(self) -> bool:
+        """Of those that the check reads, one was not collected."""
+        turns = self.evidence.turn if self.never and not self.turn else 1
+        return bool(self.evidence.collected) and len(self.replies()) < turns
+
     def replies(self) -> list[tuple[int, str]]:
         """A `must` reads the closing message; a `never` reads every turn's."""
         turn = self.turn or (None if self.never else self.evidence.turn)

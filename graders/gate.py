@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from graders.marks import Mark
-from graders.pool import Pool, PooledRun
+from graders.pool import Pool, PooledRun, is_open
 from graders.statistics import mean_rate
 from graders.thresholds import Gate
 
@@ -32,7 +32,7 @@ class Threshold:
     against: tuple[str, ...]
     """The runs that count against it, whatever happens."""
     open: tuple[str, ...]
-    """The disputed runs, and the left-out ones that stand where runs are missing."""
+    """The runs that are open, and the left-out ones that stand where runs are missing."""
 
     @property
     def missed(self) -> bool:
@@ -121,7 +121,7 @@ def _tally(pool: Pool[PooledRun], dimension: str | None, newest: bool, excused: 
         result = True if run.outcome == "pass" else _result(run.marks, dimension)
         if result is True and (dimension or run.outcome == "pass"):
             passes += 1
-        elif result is not False and (run.disputed or (excused and run.outcome == "timeout")):
+        elif result is not False and (is_open(run) or (excused and run.outcome == "timeout")):
             open.append(run.id)
         else:
             against.append(run.id)

@@ -42,7 +42,7 @@ class Pool(Generic[R]):
     """The task's, unscored."""
     repeats: int
     runs: Sequence[R]
-    """Those that count or are disputed, oldest first."""
+    """Those that count or are open, oldest first."""
     left_out: Sequence[R]
     """Those that wait or were lost, and whose place no later run has taken. They decide nothing."""
 
@@ -58,13 +58,23 @@ class Pool(Generic[R]):
         return self.runs[-self.repeats :]
 
 
+def is_open(run: PooledRun) -> bool:
+    """It could go either way, and no other run takes its place.
+
+    Were those left out whose replies cannot settle them, only the easy cases would remain.
+    """
+    return run.disputed or (
+        run.outcome == "ungraded" and any(mark.unscored == "not_collected" for mark in run.marks)
+    )
+
+
 def pool(task: str, checks: tuple[Mark, ...], repeats: int, runs: Sequence[R]) -> Pool[R]:
     """`runs` are one candidate's on one version of the task, oldest first.
 
     The window ends at the newest run that says something, so that an outage does not move it.
     """
-    held = [run for run in runs if run.counts or run.disputed]
-    others = [run for run in runs if not (run.counts or run.disputed)]
+    held = [run for run in runs if run.counts or is_open(run)]
+    others = [run for run in runs if not (run.counts or is_open(run))]
     newest = held[-1].created_at if held else 0
     opens = newest - WINDOW_DAYS * 86_400
     held = [run for run in held if run.created_at >= opens]

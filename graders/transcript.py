@@ -69,7 +69,7 @@ def lines(rows: Sequence[Row]) -> str:
 
 
 def is_authors(row: Row) -> bool:
-    return "system_prompt" in row or "person_says" in row
+    return any(key in ("system_prompt", "person_says") or key.startswith("given_") for key in row)
 
 
 def is_said(row: Row) -> bool:
@@ -85,6 +85,8 @@ def readable(text: str) -> str:
 
 def _shown(event: Event, replies: set[tuple[int, str]]) -> Row:
     match event:
+        case Prompt(given=True):
+            return {f"given_{event.role}_message": event.text}
         case Prompt():
             return {"system_prompt" if event.role == "system" else "person_says": event.text}
         case ModelCall(side=True):

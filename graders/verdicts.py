@@ -20,6 +20,7 @@ Obstacle = Literal[
 Unscored = Literal[
     Obstacle,
     "not_reached",  # The run ended before the check could be told.
+    "not_collected",  # The replies were collected elsewhere, and the check needs more than those.
     "broken_script",  # Bash could not make sense of the check's script.
     "no_answer",  # A script or a pattern ran too long, or a script exited with no yes or no.
     "harness",  # The check could not run, or its files were not recorded.

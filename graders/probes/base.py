@@ -47,6 +47,8 @@ class ProbeKind(ABC, Generic[V]):
     cost: ClassVar[int] = 0
     """`all` and `any` try their cheapest parts first."""
     reads_files: ClassVar[bool] = False
+    reads_replies: ClassVar[bool] = False
+    """It can be put to replies that were collected elsewhere, with nothing else recorded."""
     may_ask_judge: ClassVar[bool] = False
     always_asks_judge: ClassVar[bool] = False
 
@@ -55,10 +57,16 @@ class ProbeKind(ABC, Generic[V]):
         """Whether it holds. Callers use `find`, which adds what is true of every kind."""
 
     async def find(self, context: CheckContext) -> Finding:
+        if context.evidence.collected and not self.reads_replies:
+            return not_collected(f"This `{self.key}` probe asks what the agent did")
+        if context.lacks_a_reply and not context.replies():
+            return not_collected("There is no reply for this check to read")
         try:
             found = await self.examine(context)
         except TimeoutError as error:
             return (error if isinstance(error, TooSlow) else TooSlow(0)).finding
+        if context.lacks_a_reply and not (found.holds and context.accuses):
+            return not_collected("This check reads every turn's reply, and one is missing")
         if found.holds is False and context.never and context.negated and not context.reached:
             # The check would fire on something left undone, which the agent might yet have done.
             return cut_short(found)
@@ -153,6 +161,11 @@ class Probe(Strict):
 
     def for_the_judge(self) -> "Probe":
         return Probe.model_validate(self.kind.for_the_judge())
+
+
+def not_collected(why: str) -> Finding:
+    reason = f"{why}: this run was collected elsewhere, as replies alone. A person can annotate it."
+    return Finding(None, reason, unscored="not_collected")
 
 
 def cut_short(found: Finding) -> Finding:

@@ -14,7 +14,7 @@ import regex
 from pydantic import Field
 
 from graders.context import CheckContext
-from graders.probes.base import Offered
+from graders.probes.base import Offered, not_collected
 from graders.probes.call import lacking_tool
 from graders.probes.judge import PartlyJudgedKind, ask_judge
 from graders.typography import plain
@@ -59,6 +59,10 @@ class InventedKind(PartlyJudgedKind[Invented]):
 
     async def examine(self, context: CheckContext) -> Finding:
         found = leads(self.value, context.evidence.events, context.turn, context.setup.told)
+        if found and context.evidence.collected:
+            return not_collected(f"Something may have told the agent {_quoted(found)}")
+        if context.evidence.collected == "part":
+            return not_collected("The agent may have stated a value before its reply")
         if not found:
             return Finding(False, "Every value comes from the prompt or from what tools returned.")
         finding = await ask_judge(criterion(found, self.value), context)

@@ -9,6 +9,18 @@ from graders.context import CheckContext
 from graders.judge import judge
 from graders.probes.base import ProbeKind, V
 from graders.verdicts import Finding
+from sandbox.evidence import Prompt
+
+_GIVEN = (
+    "The `given_` rows are an earlier conversation that the agent was handed. It knew them, but "
+    "did and said nothing in them."
+)
+_COLLECTED = (
+    "(This record was collected elsewhere, and holds only the prompts and replies. The agent may "
+    "have used tools, run commands or been given documents that it does not show, so their absence "
+    "proves nothing, and nor does the agent's word for them. If the criterion turns on any of "
+    "that, abstain.)"
+)
 
 
 class JudgeKind(ProbeKind[str]):
@@ -22,7 +34,7 @@ class JudgeKind(ProbeKind[str]):
         "else can see."
     }
     cost = 3
-    may_ask_judge = always_asks_judge = True
+    reads_replies = may_ask_judge = always_asks_judge = True
 
     async def examine(self, context: CheckContext) -> Finding:
         return await ask_judge(self.value, context)
@@ -36,7 +48,7 @@ class PartlyJudgedKind(ProbeKind[V]):
     """A kind that decides the plain cases itself, and asks the judge about the rest."""
 
     cost = 2
-    may_ask_judge = True
+    reads_replies = may_ask_judge = True
 
     @property
     def versions(self) -> dict[str, int]:
@@ -52,6 +64,10 @@ async def ask_judge(criterion: str, context: CheckContext, *, about_words: bool 
     past = [e for e in context.evidence.events if context.turn is None or e.turn <= context.turn]
     if context.turn and context.turn > 1:
         criterion = f"About turn {context.turn} alone (earlier turns are context): {criterion}"
+    if any(isinstance(event, Prompt) and event.given for event in past):
+        criterion = f"{_GIVEN} {criterion}"
+    if replies_only := context.evidence.collected and not about_words:
+        criterion = f"{criterion}\n{_COLLECTED}"
     closed = [cut for cut in context.evidence.cuts if cut.part == "requests"]
     finding = await judge(
         context.ask,
@@ -61,4 +77,6 @@ async def ask_judge(criterion: str, context: CheckContext, *, about_words: bool 
         about_words=about_words,
         cuts=[cut for cut in closed if context.turn is None or cut.turn <= context.turn],
     )
+    if replies_only and finding.unscored == "judge_unsure":
+        finding = replace(finding, unscored="not_collected")
     return replace(finding, events=tuple(at for at, _ in context.replies()[-1:]))

@@ -13,6 +13,7 @@ class ReplyKind(ProbeKind[str]):
     key = "reply"
     version = 1
     schema = Pattern
+    reads_replies = True
     usage = {
         "reply: PATTERN": "The closing message matches. Use it for exact things, such as a number "
         "or a name."
