@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from prompts.suite import Suite
-from prompts.task import Task
+from prompts.task import TAG, Task
 from prompts.world import Rules, World
 from prompts.world_folder import read_rules, read_world
 from sandbox.errors import BadInput, NotFound
@@ -68,6 +68,8 @@ class Library:
     declared: dict[str, set[str]] = field(default_factory=dict)
     """By suite: the names of tasks that are known to be part of it, though they may not be here."""
     notices: list[str] = field(default_factory=list)
+    unadopted: dict[str, str] = field(default_factory=dict)
+    """By name, why each task cannot run that is listed but still lacks its world."""
     _worlds: dict[str, tuple[World, Rules]] = field(default_factory=dict)
     _versions: dict[str, TaskVersion] = field(default_factory=dict, init=False)
     _digests: dict[str | None, tuple[str, str]] = field(default_factory=dict, init=False)
@@ -83,15 +85,19 @@ class Library:
         """All that a batch must run to cover a suite, whether or not it can be run from here."""
         codes: dict[str, str | None] = dict.fromkeys(self.declared.get(suite, ()))
         codes |= {broken.name: broken.code for broken in self.broken if broken.suite == suite}
-        tasks = (one.task for one in self.tasks if one.task.config.suite == suite)
+        tasks = [one.task for one in self.tasks if one.task.config.suite == suite]
+        for adopted in filter(None, (task.config.adopted for task in tasks)):
+            # A task that was adopted under another name stands in its place.
+            if adopted.task not in (broken.name for broken in self.broken):
+                codes.pop(adopted.task, None)
         codes |= {task.name: task.config.code for task in tasks}
         described = self.suite(suite)
         return sorted(name for name, code in codes.items() if not described.has_retired(name, code))
 
     def version_of(self, listed: Listed) -> TaskVersion:
         task = listed.task
+        world, rules = self.world(task)
         if task.config.world not in self._digests:
-            world, rules = self.world(task)
             self._digests[task.config.world] = world.digest, rules.digest
         if task.name not in self._versions:
             digests = self._digests[task.config.world]
@@ -100,6 +106,8 @@ class Library:
 
     def world(self, task: Task) -> tuple[World, Rules]:
         """A task's world, and the rules that come with it."""
+        if task.name in self.unadopted:
+            raise BadInput(self.unadopted[task.name])
         name = task.config.world
         if name is None:
             return World(), Rules()
@@ -125,7 +133,9 @@ class Library:
         """Notices of the broken tasks in the same suites."""
         suites = {listed.task.config.suite for listed in chosen}
         return [
-            f"Cannot be read, so not run: {b.problem}" for b in self.broken if b.suite in suites
+            self.unadopted.get(b.name) or f"Cannot be read, so not run: {b.problem}"
+            for b in self._unrunnable()
+            if b.suite in suites
         ]
 
     def select(self, words: Sequence[str], *, to_run: bool = False) -> list[Listed]:
@@ -135,7 +145,15 @@ class Library:
         anyone's draft in Langfuse must not stop a whole suite, so `to_run` goes around such a one.
         """
         wanted = {word.casefold() for word in words}
-        going = {one.task.config.suite for one in self.tasks} if to_run else set()
+        taken = _folded(
+            *(one.task.config.code for one in self.tasks), *(b.code for b in self.broken)
+        )
+        # The code in a name counts only where no task has that code of its own.
+        for name in [*(one.task.name for one in self.tasks), *(b.name for b in self.broken)]:
+            if _folded(code_in(name)) & wanted - taken:
+                wanted = wanted | {name.casefold()}
+        ready = [one for one in self.tasks if not (to_run and one.task.name in self.unadopted)]
+        going = {one.task.config.suite for one in ready} if to_run else set()
 
         def stops(broken: Broken) -> bool:
             names = broken.name, broken.code
@@ -144,9 +162,11 @@ class Library:
             spared = retired or (broken.in_langfuse and broken.suite in going)
             return bool(wanted & _folded(*names) or (in_suite and not spared))
 
-        if problems := [broken.problem for broken in self.broken if stops(broken)]:
+        unfit = self._unrunnable() if to_run else self.broken
+        if problems := [broken.problem for broken in unfit if stops(broken)]:
             raise BadInput("\n".join(problems))
         known = {word for listed in self.tasks for word in _words(listed.task)}
+        known |= {code_in(listed.task.name) for listed in self.tasks} - {""}
         for word in words:
             if word.casefold() not in _folded(*known):
                 close = difflib.get_close_matches(word, known, n=1)
@@ -156,12 +176,19 @@ class Library:
                 raise NotFound(
                     f"No suite, code or task is called {word} in {self.source}. {hint}{unread}"
                 )
-        chosen = [one for one in self.tasks if not words or wanted & _folded(*_words(one.task))]
+        chosen = [one for one in ready if not words or wanted & _folded(*_words(one.task))]
         if to_run:
             chosen = [one for one in chosen if self._due(one.task, wanted)]
         if not chosen:
             raise BadInput("\n".join([f"There are no tasks in {self.source}.", *self.notices]))
         return sorted(chosen, key=lambda listed: order(listed.task))
+
+    def _unrunnable(self) -> list[Broken]:
+        return self.broken + [
+            Broken(task.name, problem, task.config.suite, task.config.code, self.in_langfuse)
+            for task in (one.task for one in self.tasks)
+            if (problem := self.unadopted.get(task.name))
+        ]
 
     def _due(self, task: Task, wanted: set[str]) -> bool:
         """A retired task is run only by its own name or code."""
@@ -170,8 +197,14 @@ class Library:
         return bool(wanted & _folded(*names)) or not retired
 
 
+def code_in(name: str) -> str:
+    """B1 in `miadi-bench-b1-finish-line`, in any folder; empty if the name holds no code."""
+    found = re.match(rf"(?i)(?:{TAG}-)?([a-z]{{1,3}}[0-9]+)(?![a-z0-9])", name.rpartition("/")[2])
+    return found[1].upper() if found else ""
+
+
 def order(task: Task) -> tuple[str, list[str]]:
-    return task.config.suite, natural(task.config.code or task.name)
+    return task.config.suite, natural(task.config.code or code_in(task.name) or task.name)
 
 
 def natural(text: str) -> list[str]:

@@ -3,10 +3,12 @@
 import difflib
 import functools
 import os
+import shlex
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
+from prompts.adoption import awaits
 from prompts.documents import read_document
 from prompts.library import Broken, Library, Listed
 from prompts.suite import Suite
@@ -32,7 +34,13 @@ def load(folder: Path | None = None) -> Library:
     _refuse_strays(library)
     if folder is not None:
         declare_bundled(library, {one.task.config.suite for one in library.tasks})
+        _mark_unadopted(library)
     return library
+
+
+def bundled_are_editable() -> bool:
+    """In a checkout they are; in an installation they are not."""
+    return (BUNDLED.parent.parent / "pyproject.toml").exists()
 
 
 @functools.cache
@@ -43,10 +51,12 @@ def bundled() -> Library:
 
 def declare_bundled(library: Library, suites: Iterable[str]) -> None:
     """Some of a bundled suite's tasks, under its name, are part of it and not the whole."""
+    held = {one.task.name for one in library.tasks}
+    held |= {adopted.task for one in library.tasks if (adopted := one.task.config.adopted)}
     for suite in suites:
         if (BUNDLED / suite / "suite.yaml").is_file():
             names = _bundled_names(suite)
-            if not names.isdisjoint(one.task.name for one in library.tasks):
+            if not names.isdisjoint(held):
                 library.declared.setdefault(suite, set()).update(names)
 
 
@@ -57,9 +67,9 @@ def _bundled_names(suite: str) -> frozenset[str]:
     return frozenset(library.names_in(suite))
 
 
-def find_worlds(folder: Path | None) -> dict[str, Path]:
+def find_worlds(folder: Path | None, *, bundled: bool = True) -> dict[str, Path]:
     """The bundled worlds, and those of a folder of tasks or of worlds."""
-    found = _worlds_in(_BUNDLED_WORLDS)
+    found = _worlds_in(_BUNDLED_WORLDS) if bundled else {}
     for here, subfolders, _ in os.walk(folder) if folder else ():
         found |= _worlds_in(Path(here, "worlds"))
         subfolders[:] = sorted(n for n in subfolders if n != "worlds" and not n.startswith("."))
@@ -106,6 +116,18 @@ def _load_task(library: Library, path: Path, suite: str) -> None:
         library.tasks.append(Listed(task, data, path))
     except BadInput as error:
         library.broken.append(Broken(name, str(error), suite, code))
+
+
+def _mark_unadopted(library: Library) -> None:
+    """A file can be a copy of a prompt that was written in Langfuse."""
+    for one in library.tasks:
+        if original := awaits(
+            one.task.name, one.document["config"], lambda: [bundled()], pushed=True
+        ):
+            pull = shlex.join(["miadi-bench", "sync", "pull", "--tasks", str(library.folder)])
+            library.unadopted[one.task.name] = (
+                f"{one.path}: {original.refusal(one.task.name)} After adopting, run `{pull}`."
+            )
 
 
 def _refuse_strays(library: Library) -> None:

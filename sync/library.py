@@ -3,10 +3,11 @@
 import json
 from dataclasses import replace
 
-from prompts.documents import Document
-from prompts.library import Broken, Library, Listed
+from prompts.adoption import Known, awaits, record
+from prompts.documents import Document, parse_yaml
+from prompts.library import Broken, Library, Listed, code_in
 from prompts.loader import declare_bundled
-from prompts.task import Task
+from prompts.task import Config, Task
 from sandbox.errors import BadInput, NotFound
 from sync import datasets, prompts
 from sync.connection import Connection, MaybeDone
@@ -14,7 +15,7 @@ from sync.prompts import StoredPrompt
 from sync.versions import Version, content_hash
 
 
-def read_library(connection: Connection, label: str) -> Library:
+def read_library(connection: Connection, label: str, known: Known) -> Library:
     """A prompt that cannot be read is named among the broken, and hides no other."""
     draft = "" if label == prompts.PRODUCTION else f"label={label}"
     library = Library(f"Langfuse at {connection.url}, label {label}", in_langfuse=True, draft=draft)
@@ -23,24 +24,28 @@ def read_library(connection: Connection, label: str) -> Library:
         library.notices.append(
             f"Left out, as no version is labelled {label}: {', '.join(unlabelled)}."
         )
+        waiting = [awaits(p.name, p.config, known) for p in ours if p.name in unlabelled]
+        library.notices += [
+            f"`{command}` gives those that lack a world theirs, and labels them production."
+            for command in dict.fromkeys(one.command() for one in waiting if one)
+        ]
     for prompt in ours:
         if label not in prompt.labels and prompts.PRODUCTION in prompt.labels:
             library.declared.setdefault(prompt.suite, set()).add(prompt.name)
     labelled = [prompt for prompt in ours if label in prompt.labels]
-    _fill(connection, library, prompts.each(lambda p: _read(connection, p, label), labelled))
+    read = prompts.each(lambda p: _read(connection, library, p, label, known), labelled)
+    _fill(connection, library, read)
     return library
 
 
-def read_version(connection: Connection, word: str, version: int) -> Library:
+def read_version(connection: Connection, word: str, version: int, known: Known) -> Library:
     """A library of the one task with this code or name."""
     source = f"Langfuse at {connection.url}, version {version}"
     library = Library(source, in_langfuse=True, draft=f"version={version}")
-    named = [
-        prompt
-        for prompt in prompts.list_prompts(connection).values()
-        if prompt.is_task
-        and word.casefold() in (prompt.name.casefold(), str(prompt.config.get("code")).casefold())
-    ]
+    ours = [prompt for prompt in prompts.list_prompts(connection).values() if prompt.is_task]
+    wanted = word.casefold()
+    named = [p for p in ours if wanted in (p.name.casefold(), str(p.config.get("code")).casefold())]
+    named = named or [prompt for prompt in ours if code_in(prompt.name).casefold() == wanted]
     if len(named) != 1:
         raise NotFound(
             f"A version needs exactly one task, but {len(named)} in Langfuse have the code or name "
@@ -50,7 +55,7 @@ def read_version(connection: Connection, word: str, version: int) -> Library:
     if version not in prompt.versions:
         there = ", ".join(map(str, prompt.versions))
         raise NotFound(f"{prompt.name} has no version {version} in Langfuse. It has: {there}.")
-    _fill(connection, library, [_read(connection, prompt, version)])
+    _fill(connection, library, [_read(connection, library, prompt, version, known)])
     return library
 
 
@@ -82,6 +87,16 @@ def parse(name: str, version: Version) -> Task:
             f"{source}: prompt: it links to another prompt, which could change under this "
             "version. Paste the text in."
         )
+    config = document["config"]
+    if isinstance(config, dict) and isinstance(config.get("controls"), str):
+        parse_yaml(config["controls"], f"{source}: config.controls")
+    if (adopted := record(document)) and (
+        unknown := [k for k in config if k not in (*Config.model_fields, *adopted["own_keys"])]
+    ):
+        raise BadInput(
+            f"{source}: config.{unknown[0]}: is not a known field. Mend its name; or, if it is "
+            "your own, add it to config.adopted.own_keys."
+        )
     return Document(document, source).parse(Task)
 
 
@@ -104,7 +119,9 @@ def drift_warning(name: str, since: int) -> str:
     )
 
 
-def _read(connection: Connection, prompt: StoredPrompt, which: int | str) -> Listed | Broken:
+def _read(
+    connection: Connection, library: Library, prompt: StoredPrompt, which: int | str, known: Known
+) -> Listed | Broken:
     config = prompt.config
     try:
         version = prompts.get(connection, prompt.name, which)
@@ -112,6 +129,8 @@ def _read(connection: Connection, prompt: StoredPrompt, which: int | str) -> Lis
             raise BadInput(f"Langfuse, prompt {prompt.name}: it has just been removed. Try again.")
         if isinstance(version.document["config"], dict):
             config = version.document["config"]
+        if refusal := _lacks_world(prompt, version, known):
+            library.unadopted[prompt.name] = refusal
         task = parse(prompt.name, version)
     except (BadInput, MaybeDone) as error:
         if isinstance(error, MaybeDone):
@@ -120,11 +139,28 @@ def _read(connection: Connection, prompt: StoredPrompt, which: int | str) -> Lis
         problem = str(error) if isinstance(error, BadInput) else f"{prompt.name}: {error}"
         suite = str(config.get("suite", prompt.suite))
         code = str(config["code"]) if "code" in config else None
-        return Broken(prompt.name, problem, suite, code, in_langfuse=True)
+        return Broken(
+            prompt.name, library.unadopted.get(prompt.name, problem), suite, code, in_langfuse=True
+        )
     notices = tuple(_notices(connection, prompt, version))
     return Listed(
         task, version.document, None, version.number, version.labels, prompt.newest, notices
     )
+
+
+def _lacks_world(prompt: StoredPrompt, version: Version, known: Known) -> str | None:
+    assert version.document
+    original = awaits(prompt.name, version.document["config"], known, pushed=bool(version.mark))
+    if (
+        original
+        and version.number < prompt.newest
+        and not awaits(prompt.name, prompt.config, known)
+    ):
+        return (
+            f"{prompt.name}: version {version.number} has no world, so it would run in an empty "
+            f"folder. Use --version {prompt.newest}, or move the label to it in Langfuse."
+        )
+    return original.refusal(prompt.name) if original else None
 
 
 def _notices(connection: Connection, prompt: StoredPrompt, version: Version) -> list[str]:

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
+from prompts.library import code_in
 from prompts.task import DEFAULT_SUITE, TAG
 from sandbox.errors import BadInput
 from sandbox.schema import clean
 from sync.connection import ONCE, Connection, in_path, sdk, unless_absent
+from sync.stored_form import from_stored, to_stored
 from sync.versions import PushMark, Version, content_hash
 
 T = TypeVar("T")
@@ -42,6 +44,10 @@ class StoredPrompt:
     @property
     def newest(self) -> int:
         return self.versions[-1]
+
+    @property
+    def code(self) -> str:
+        return str(self.config.get("code") or code_in(self.name))
 
     @property
     def suite(self) -> str:
@@ -83,7 +89,8 @@ def create(
     schema = api.CreateTextPromptRequest if is_text else api.CreateChatPromptRequest
     # Tags replace those of every version, so the ones that people added are sent along.
     extras = {"labels": [*labels], "tags": sorted({*tags, TAG}), "commit_message": message}
-    request = schema.model_validate({**document, "type": kind(document), **extras})
+    stored = {**document, "config": to_stored(document["config"]), "type": kind(document)}
+    request = schema.model_validate(stored | extras)
     send = partial(connection.api.prompts.create, request=request, request_options=ONCE)
     return _version(connection.patiently(send, repeatable=False))
 
@@ -144,7 +151,7 @@ def _version(answer: Any) -> Version:
     body = answer.prompt
     if not isinstance(body, str):
         body = [message.model_dump(mode="json", exclude_none=True) for message in body]
-    document = as_document(answer.name, body, answer.config)
+    document = as_document(answer.name, body, from_stored(answer.config))
     content, mark = content_hash(document), PushMark.read(answer.commit_message)
     pushed = mark if mark and mark.content == content else None
     return Version(answer.version, content, pushed, document, tuple(answer.labels))

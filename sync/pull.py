@@ -12,25 +12,35 @@ from sandbox.errors import BadInput
 from sync import datasets
 from sync.editing import rewrite
 from sync.library import drift_warning, drifted, parse
+from sync.remedies import command
 from sync.survey import Pair
 
 
 class Pull:
     """Writes to files what changed in Langfuse."""
 
-    def __init__(self, library: Library, folder: Path, *, dry_run: bool) -> None:
+    def __init__(self, library: Library, folder: Path, *, dry_run: bool, diff: bool) -> None:
         self._library, self._folder = library, folder
-        self._dry_run = dry_run
+        self._dry_run, self._diff = dry_run, diff
         self._taken: set[Path] = set()
         self.changes = 0
         self.problems: list[str] = []
         """What is broken in Langfuse stays there, and does not stop the rest."""
+        self.worlds: set[str] = set()
+        """Those that the tasks in the folder name, once the pull is done."""
 
     def run(self, pairs: list[Pair]) -> Iterator[str]:
         for pair in pairs:
             overruled = pair.forced and pair.state in ("both changed", "file changed")
             incoming = overruled or pair.state in ("only in Langfuse", "Langfuse changed")
+            incoming |= pair.adopted and pair.state == "in step"
             if not (pair.newest and incoming):
+                if pair.listed and pair.newest and (world := pair.listed.task.config.world):
+                    self.worlds.add(world)
+                continue
+            if pair.reworded and not pair.forced:
+                takes = command(self._library, "pull", "--force", pair.name)
+                yield f"{pair.name}: reworded in its file, so left as it is; `{takes}` overrules"
                 continue
             try:
                 path, text = self._prepare(pair)
@@ -42,6 +52,8 @@ class Pull:
             self.changes += 1
             number = f"version {pair.newest.number} " * (pair.kind == "task")
             yield f"{pair.title}: {'would write' if self._dry_run else 'wrote'} {number}to {path}"
+            if self._diff and pair.path:
+                yield pair.difference()
             if pair.base and drifted(pair.document, pair.newest.document):
                 yield f"Warning: {drift_warning(pair.name, pair.base.number)}"
 
@@ -56,7 +68,9 @@ class Pull:
             if not pair.path and path.exists():
                 raise BadInput(f"{path} describes another suite. Give {pair.name} its own folder.")
         else:
-            suite = parse(pair.name, pair.newest).config.suite
+            config = parse(pair.name, pair.newest).config
+            suite = config.suite
+            self.worlds |= {config.world} if config.world else set()
             wanted = {**pair.newest.document, "config": {**pair.newest.document["config"]}}
             if pair.path and suite == pair.suite and "suite" not in written["config"]:
                 del wanted["config"]["suite"]

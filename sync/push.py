@@ -10,15 +10,15 @@ from sandbox.errors import BadInput, Fault
 from sync import datasets, prompts
 from sync.connection import Connection, MaybeDone, Refused
 from sync.library import drift_warning, drifted, parse
+from sync.remedies import ways_out
 from sync.survey import Pair, task_pair
 from sync.versions import PushMark, Version, content_hash
 
 _TRIES = 6
 _CHANGED_MEANWHILE = (
-    "was changed in Langfuse during this push. That is kept; `miadi-bench sync status` shows how "
-    "things stand."
+    "was changed in Langfuse during this push. That is kept; push again to see how things stand."
 )
-_OVERRULED = ("both changed", "Langfuse changed")
+_OVERRULED = ("both changed", "Langfuse changed", "to adopt")
 
 
 def outgoing(pair: Pair) -> bool:
@@ -41,12 +41,8 @@ def obstacles(pairs: list[Pair]) -> list[str]:
             prompts.check_storable(pair.document, str(pair.path))
         except BadInput as error:
             found.append(str(error))
-        theirs = pair.newest.document if pair.newest else None
-        if theirs and (old := prompts.kind(theirs)) != (new := prompts.kind(pair.document)):
-            found.append(
-                f"{pair.path}: prompt: Langfuse cannot turn the {old} prompt {pair.name} into a "
-                f"{new} prompt. Give the task a new name, or delete that prompt in Langfuse."
-            )
+        if pair.other_kind:
+            found.append(pair.other_kind)
     return found
 
 
@@ -84,7 +80,8 @@ class Push:
             items = datasets.list_items(self._connection, suite.name) if suite.dataset else {}
             for pair in (p for p in pairs if p.listed and p.suite == suite.name):
                 yield from self._task(pair)
-                yield from self._item(pair, items)
+                if pair.state != "to adopt":
+                    yield from self._item(pair, items)
 
     def _close(self, pair: Pair) -> Iterator[str]:
         """Runs of the tasks that were pushed earlier read `publish` from Langfuse."""
@@ -98,7 +95,7 @@ class Push:
     def _suite(self, pair: Pair) -> str:
         self.changes += 1
         if not self._dry_run:
-            suite, mark = self._library.suite(pair.name), self._mark(pair)
+            suite, mark = self._library.suite(pair.name), push_mark(pair, self._label)
             # Proofs take time, and an edit of the metadata in that time would leave no trace.
             now = datasets.list_datasets(self._connection).get(pair.name)
             expected = (None, pair.document, pair.dataset and pair.dataset.document)
@@ -118,16 +115,16 @@ class Push:
             datasets.create(self._connection, now.name, metadata=metadata)
 
     def _task(self, pair: Pair) -> Iterator[str]:
-        label = self._label
+        label, kept = self._label, "; its words are kept" * pair.adopted
         if outgoing(pair):
             self.changes += 1
             if self._dry_run:
-                yield f"{pair.name}: would add a version, labelled {label}"
+                yield f"{pair.name}: would add a version, labelled {label}{kept}"
                 return
             pair.newest = self._create(pair)
             pair.state = "in step"
             if label in pair.newest.labels:
-                yield f"{pair.name}: version {pair.newest.number}, labelled {label}"
+                yield f"{pair.name}: version {pair.newest.number}, labelled {label}{kept}"
         newest = pair.newest
         if pair.state != "in step" or newest is None or label in newest.labels:
             return
@@ -149,9 +146,7 @@ class Push:
 
     def _create(self, pair: Pair) -> Version:
         """Langfuse cannot refuse a stale write, so look before each try and check after it."""
-        connection, document = self._connection, pair.document
-        assert document
-        failure = ""
+        connection, failure = self._connection, ""
         for attempt in range(_TRIES):
             prompt = prompts.list_prompts(connection, pair.name).get(pair.name)
             if prompt != pair.prompt:
@@ -161,9 +156,10 @@ class Push:
                 if not outgoing(pair):
                     raise self._overtaken(pair)
             labelled = prompts.get(connection, pair.name, self._label) if prompt else None
-            mark, tags = self._mark(pair), prompt.tags if prompt else ()
+            mark, tags = push_mark(pair, self._label), prompt.tags if prompt else ()
+            assert pair.document
             try:
-                made = prompts.create(connection, document, str(mark), [self._label], tags)
+                made = prompts.create(connection, pair.document, str(mark), [self._label], tags)
             except (Refused, MaybeDone) as error:
                 if isinstance(error, Refused) and "unique constraint" not in str(error):
                     raise Refused(f"{pair.name}: {error}", error.status) from None
@@ -195,7 +191,8 @@ class Push:
     def _overtaken(self, pair: Pair) -> BadInput:
         return BadInput(
             f"{pair.name}: someone saved another version during this push, and theirs is kept. "
-            f"Check where the label {self._label} stands.\n{pair.difference()}\n{ways_out([pair])}"
+            f"Check where the label {self._label} stands.\n"
+            + ways_out([pair], self._library, self._label)
         )
 
     def _item(self, pair: Pair, items: dict[str, dict[str, object]]) -> Iterator[str]:
@@ -220,23 +217,15 @@ class Push:
             self.changes += 1
             yield f"{pair.name}: {'would update' if self._dry_run else 'updated'} its dataset item"
 
-    def _mark(self, pair: Pair) -> PushMark:
-        assert pair.document and pair.lineage
-        return PushMark(
-            content=content_hash(pair.document),
-            after=pair.newest.number if pair.newest else 0,
-            label=self._label,
-            origin=pair.lineage.origin,
-            commit=pair.lineage.head,
-            dirty=pair.lineage.dirty,
-            forced=pair.state in _OVERRULED,
-        )
 
-
-def ways_out(pairs: list[Pair]) -> str:
-    names = " ".join(dict.fromkeys(pair.name for pair in pairs))
-    blind = dict.fromkeys(p.lineage.blindness for p in pairs if p.lineage and p.lineage.blindness)
-    return "".join(f"{why}\n" for why in blind) + (
-        f"To keep the file:        miadi-bench sync push --force {names}\n"
-        f"To keep Langfuse's side: miadi-bench sync pull --force {names}"
+def push_mark(pair: Pair, label: str) -> PushMark:
+    assert pair.document and pair.lineage
+    return PushMark(
+        content=content_hash(pair.document),
+        after=pair.newest.number if pair.newest else 0,
+        label=label,
+        origin=pair.lineage.origin,
+        commit=pair.lineage.head,
+        dirty=pair.lineage.dirty,
+        forced=pair.state in _OVERRULED,
     )

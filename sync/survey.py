@@ -2,14 +2,16 @@
 
 import difflib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from prompts.adoption import Original, awaits, record, with_words, words_digest
 from prompts.documents import Document, parse_yaml, read_text
-from prompts.library import Library, Listed, natural
+from prompts.library import Library, Listed, code_in, natural
+from prompts.loader import bundled
 from prompts.suite import Suite
 from sandbox.errors import BadInput, NotFound
 from sync import datasets, prompts
@@ -27,6 +29,7 @@ State = Literal[
     "both changed",
     "only in files",
     "only in Langfuse",
+    "to adopt",
     "name taken",
     "private",
     "not asked for",
@@ -43,7 +46,7 @@ class Pair:
     state: State = "in step"
     path: Path | None = None
     document: dict[str, Any] | None = None
-    """The file's side."""
+    """The file's side; if `adopted`, with the words that Langfuse holds."""
     lineage: Lineage | None = None
     newest: Version | None = None
     base: Version | None = None
@@ -52,6 +55,36 @@ class Pair:
     dataset: Dataset | None = None
     forced: bool = False
     """The side that the command comes from wins, whatever the other holds."""
+    original: Original | None = None
+    """The task that a prompt with no world is named for."""
+    twin: str | None = None
+    """That task's name, if Langfuse holds it too."""
+    adopted: bool = False
+    """The prompt has words of its own, which the file has not pulled and does not replace."""
+
+    @property
+    def code(self) -> str:
+        own = self.listed.task.config.code if self.listed else self.prompt and self.prompt.code
+        return own or code_in(self.name)
+
+    @property
+    def reworded(self) -> bool:
+        """The file's words have changed since the prompt was adopted."""
+        if not (self.adopted and self.listed and self.newest):
+            return False
+        return record(self.newest.document).get("words") != words_digest(self.listed.document)
+
+    @property
+    def other_kind(self) -> str | None:
+        """Why the file cannot become a version of the prompt."""
+        theirs = self.newest.document if self.newest and self.kind == "task" else None
+        if not (theirs and self.document) or prompts.kind(theirs) == prompts.kind(self.document):
+            return None
+        return (
+            f"{self.path}: prompt: Langfuse cannot turn the {prompts.kind(theirs)} prompt "
+            f"{self.name} into a {prompts.kind(self.document)} prompt. Write it in the same form "
+            "(a text's further turns go in config.turns), or give the task a new name."
+        )
 
     @property
     def title(self) -> str:
@@ -59,7 +92,8 @@ class Pair:
 
     def difference(self) -> str:
         theirs = self.newest.document if self.newest else None
-        ordered = [json.dumps(comparable(d or {}), sort_keys=True) for d in (theirs, self.document)]
+        ours = prompts.as_document(**self.listed.document) if self.listed else self.document
+        ordered = [json.dumps(comparable(d or {}), sort_keys=True) for d in (theirs, ours)]
         old, new = (as_yaml(json.loads(side)).splitlines() for side in ordered)
         number = f", version {self.newest.number}" if self.newest and self.prompt else ""
         names = f"Langfuse{number}", str(self.path)
@@ -88,25 +122,29 @@ def survey(
     `force` settles what changed on both sides. To undo an edit on one side only, it must be named.
     """
     held, sets = prompts.list_prompts(connection), datasets.list_datasets(connection)
-    local = {listed.task.name: listed for listed in library.tasks}
-    known = {
-        **{n: (n, p.suite, str(p.config.get("code", ""))) for n, p in held.items() if p.is_task},
-        **{n: (n, one.task.config.suite, one.task.config.code) for n, one in local.items()},
-    }
+    files = _files_by_prompt(library, held)
+    known = {n: (n, p.code, n, p.suite) for n, p in held.items() if p.is_task}
+    for name, listed in files.items():
+        config = listed.task.config
+        known[name] = name, config.code or code_in(name), listed.task.name, config.suite
     wanted = {word.casefold() for word in words}
     if unknown := wanted - {word.casefold() for names in known.values() for word in names}:
         raise NotFound(
             f"No suite, code or task is called {', '.join(sorted(unknown))} in {library.source} "
-            "or in Langfuse. `miadi-bench sync status` lists them."
+            "or in Langfuse. Leave the name out to see them all."
         )
     chosen = [n for n, ws in known.items() if not wanted or wanted & {w.casefold() for w in ws}]
     pairs = prompts.each(
-        lambda n: task_pair(connection, library, local.get(n), held.get(n)), chosen
+        lambda n: task_pair(connection, library, files.get(n), held.get(n)), chosen
     )
     for pair in pairs:
-        name, _, code = known[pair.name]
-        named = bool(wanted & {name.casefold(), code.casefold()})
+        named = bool(wanted & {word.casefold() for word in known[pair.name][:3]})
         pair.forced = force and (named or pair.state in ("both changed", "in step"))
+        if pair.state == "to adopt" and pair.original:
+            name = pair.original.listed.task.name
+            pair.twin = name if name != pair.name and name in held else None
+            # Only a file of the same name can be forced over a person's words.
+            pair.forced &= name == pair.name and pair.original.library is library
     for name in {pair.suite for pair in pairs}:
         pair, named = _suite_pair(library, name, sets.get(name)), name.casefold() in wanted
         pair.forced = force and (named or (not wanted and pair.state == "both changed"))
@@ -117,20 +155,46 @@ def survey(
     return sorted(pairs, key=lambda pair: (pair.suite, pair.kind, natural(pair.name)))
 
 
+def _files_by_prompt(library: Library, held: dict[str, StoredPrompt]) -> dict[str, Listed]:
+    """Each file under its name in Langfuse, which for a person's prompt may be another."""
+    local = {listed.task.name: listed for listed in library.tasks}
+    files = dict(local)
+    for prompt in (p for p in held.values() if p.is_task and p.name not in local):
+        original = _original(library, prompt)
+        name = record({"config": prompt.config}).get("task", "")
+        if original and original.library is library:
+            name = original.listed.task.name
+            files[prompt.name] = original.listed
+        if name in local and name in files and name not in held:
+            files[prompt.name] = files.pop(name)
+    return files
+
+
+def _original(library: Library, prompt: StoredPrompt) -> Original | None:
+    return awaits(
+        prompt.name, prompt.config, lambda: [library, *([bundled()] if library.folder else [])]
+    )
+
+
 def task_pair(
     connection: Connection, library: Library, listed: Listed | None, prompt: StoredPrompt | None
 ) -> Pair:
     if listed is None:
         assert prompt
         newest = prompts.get(connection, prompt.name, prompt.newest)
-        state: State = "only in Langfuse"
-        return Pair("task", prompt.name, prompt.suite, state, newest=newest, prompt=prompt)
+        pair = Pair("task", prompt.name, prompt.suite, newest=newest, prompt=prompt)
+        pair.original = None if newest and newest.mark else _original(library, prompt)
+        pair.state = "to adopt" if pair.original else "only in Langfuse"
+        return pair
     assert listed.path
-    name, suite = listed.task.name, listed.task.config.suite
+    name, suite = prompt.name if prompt else listed.task.name, listed.task.config.suite
     document = prompts.as_document(**listed.document)
-    lineage = Lineage(listed.path, partial(_task_content, suite))
+    lineage = Lineage(listed.path, partial(_task_content, suite, dict))
     pair = Pair("task", name, suite, "in step", listed.path, document, lineage)
     pair.listed, pair.prompt = listed, prompt
+    bare_file = name in library.unadopted
+    if prompt and prompt.is_task and (original := _original(library, prompt)):
+        pair.original = original if bare_file or original.listed is listed else None
     if not library.suite(suite).publish:
         pair.state = "private"
     elif prompt is None:
@@ -141,9 +205,44 @@ def task_pair(
         pair.newest = pair.base = prompts.get(connection, name, prompt.newest)
         if pair.newest is None:
             pair.state = "only in files"
-        elif pair.newest.content != content_hash(document):
+        elif pair.newest.content == content_hash(document) and not bare_file:
+            pair.original = None
+        elif pair.original:
+            pair.state = "to adopt"
+        elif record(pair.newest.document) and not (record(document) or bare_file):
+            _settle_adopted(connection, pair)
+        else:
             pair.settle(prompts.history(connection, prompt), last_pull(read_text(listed.path)))
     return pair
+
+
+def _settle_adopted(connection: Connection, pair: Pair) -> None:
+    """Compare only the world and checks, by giving every side the newest words."""
+    newest, prompt = pair.newest, pair.prompt
+    assert newest and newest.document and prompt and pair.path and pair.document
+    reworded = partial(with_words, newest.document)
+    pair.adopted, pair.document = True, reworded(pair.document)
+    pair.lineage = Lineage(pair.path, partial(_task_content, pair.suite, reworded))
+    if content_hash(pair.document) != newest.content:
+        versions: list[Version] = []
+        for version in prompts.history(connection, prompt):
+            if version.document and record(version.document):
+                content = content_hash(reworded(version.document))
+                if version.mark or not versions or content != versions[-1].content:
+                    versions.append(replace(version, content=content))
+        pair.settle(versions or [newest], None)
+        pair.newest = newest
+    if prompts.PRODUCTION in prompt.labels and prompts.PRODUCTION not in newest.labels:
+        live = prompts.get(connection, pair.name, prompts.PRODUCTION)
+        # A person's draft is theirs to promote: no push of ours carries it into production.
+        if live and not (
+            record(live.document) and live.document and reworded(live.document) == live.document
+        ):
+            drafted: dict[State, State] = {
+                "in step": "Langfuse changed",
+                "file changed": "both changed",
+            }
+            pair.state = drafted.get(pair.state, pair.state)
 
 
 def _suite_pair(library: Library, name: str, dataset: Dataset | None) -> Pair:
@@ -170,11 +269,13 @@ def _suite_pair(library: Library, name: str, dataset: Dataset | None) -> Pair:
     return pair
 
 
-def _task_content(suite: str, text: str) -> str | None:
+def _task_content(
+    suite: str, view: Callable[[dict[str, Any]], dict[str, Any]], text: str
+) -> str | None:
     try:
         data = parse_yaml(text, "").data
         config = {"suite": suite, **data["config"]}
-        return content_hash(prompts.as_document(data["name"], data["prompt"], config))
+        return content_hash(view(prompts.as_document(data["name"], data["prompt"], config)))
     except (BadInput, KeyError, TypeError):
         return None
 

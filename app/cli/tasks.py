@@ -5,6 +5,7 @@ from app.cli.options import Folder, Json, Label, Selection
 from app.cli.terminal import emit_json, remark, table
 from app.reports.tasks import summarise
 from app.worker.source import open_library
+from prompts.library import code_in
 from sandbox.errors import BadInput
 from sandbox.text import plural
 
@@ -22,11 +23,19 @@ def tasks(
     for notice in library.notices_for(chosen):
         remark(notice)
     for task in broken:
-        remark(f"Cannot be read: {task.problem}")
+        remark(
+            task.problem if task.name in library.unadopted else f"Cannot be read: {task.problem}"
+        )
+    for one in chosen:
+        if one.task.name in library.unadopted:
+            remark(library.unadopted[one.task.name])
     if json:
         emit_json(listed)
     else:
         table(
             ["code", "name", "suite", "domain", "length", "look for"],
-            [[t.code, t.name, t.suite, t.domain, str(t.length), t.look_for] for t in listed],
+            [
+                [t.code or code_in(t.name), t.name, t.suite, t.domain, str(t.length), t.look_for]
+                for t in listed
+            ],
         )

@@ -3,13 +3,15 @@
 These may wait on the network, so call them from a thread.
 """
 
+import functools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from app.settings import Settings
+from prompts.adoption import Known
 from prompts.library import Library, Listed
-from prompts.loader import find_worlds, load
+from prompts.loader import bundled, find_worlds, load
 from sandbox.errors import BadInput, Fault
 from sync.connection import Connection
 from sync.library import find_versions, read_library, read_version
@@ -53,7 +55,7 @@ def open_library(settings: Settings, folder: Path | None, *, label: str | None =
 
     check_label(label := PRODUCTION if label is None else label)
     with reading(settings) as connection:
-        library = read_library(connection, label)
+        library = read_library(connection, label, _known(settings))
     if not (library.tasks or library.broken or library.notices):
         library.notices.append("`miadi-bench sync push` stores them there.")
     library.world_files = worlds_on_offer(settings)
@@ -66,7 +68,7 @@ def at_version(settings: Settings, folder: Path | None, word: str, version: int)
         raise BadInput(_NEEDS_LANGFUSE)
 
     with reading(settings) as connection:
-        library = read_version(connection, word, version)
+        library = read_version(connection, word, version, _known(settings))
     library.world_files = worlds_on_offer(settings)
     return library
 
@@ -92,6 +94,20 @@ def worlds_on_offer(settings: Settings) -> dict[str, Path]:
     if folder and not folder.is_dir():
         raise BadInput(f"MIADI_BENCH_WORLDS: {folder} is not a folder. Name your folder of tasks.")
     return find_worlds(folder)
+
+
+def _known(settings: Settings) -> Known:
+    """The tasks that a prompt may be named for: the team's own, then the bundled ones."""
+
+    @functools.cache
+    def libraries() -> list[Library]:
+        own = []
+        # What is wrong with that folder's files is no fault of a task in Langfuse.
+        with suppress(BadInput):
+            own = [load(settings.worlds.expanduser())] if settings.worlds else []
+        return [*own, bundled()]
+
+    return libraries
 
 
 @contextmanager

@@ -77,7 +77,8 @@ def test_when_both_changed_nothing_does_until_a_side_is_chosen(langfuse, repo, t
     clone = repo.clone(tmp_path / "clone")
     langfuse.calls.clear()
     for verb in ("push", "pull"):
-        done = clone.sync(verb, code=2)
+        assert "prompt:" not in clone.sync(verb, code=2)
+        done = clone.sync(verb, "--diff", code=2)
         assert "-prompt: Typed." in done and "+prompt: Greet me." in done
         assert f"sync push --force {NAME}" in done and f"sync pull --force {NAME}" in done
     assert not langfuse.writes and not clone.git("status", "--porcelain")

@@ -70,7 +70,9 @@ def changed(side: EditedLibrary, rule: Rule, wording: str | None) -> EditedLibra
     def task(old: Task) -> Task:
         config, prompt = old.config, old.prompt
         config = _with(config, files=files(config.files), harness_note=text(config.harness_note))
-        if not isinstance(prompt, str) and (system := text(old.system)) != old.system:
+        config = _with(config, system=text(config.system) if text(config.system).strip() else "")
+        in_prompt = not old.config.system
+        if in_prompt and isinstance(prompt, list) and (system := text(old.system)) != old.system:
             prompt = ([_with(prompt[0], content=system)] if system.strip() else []) + prompt[1:]
         return _with(old, prompt=prompt, config=config)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from app.agents.active_run import ActiveRun
 from app.agents.instructions import system_prompt
+from prompts.conversation import set_out
 from sandbox.evidence import Prompt, Reply
 from sandbox.text import as_text
 
@@ -63,8 +64,10 @@ class VerbHandler:
         return f"You are the agent. Nothing is timed, stored or published. {place}:\n{rows}"
 
     def _prompt(self) -> str:
-        turn = self._active.evidence.turn
-        return f"── Turn {turn}. The person says:\n{self._active.case.task.turns[turn - 1]}\n\n"
+        task, turn = self._active.case.task, self._active.evidence.turn
+        if turn == 1 and task.has_history:
+            return f"── Turn 1. The conversation so far:\n{set_out(task.opening)}\n\n"
+        return f"── Turn {turn}. The person says:\n{task.turns[turn - 1]}\n\n"
 
     def _call(self, line: str) -> str:
         tool, _, rest = line.strip().partition(" ")

@@ -1,0 +1,335 @@
+"""Prompts that a person wrote in Langfuse, named for tasks that we know."""
+
+import copy
+import json
+import re
+import shlex
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.authoring import syncing
+from app.settings import Settings
+from app.worker.source import open_library
+from prompts.adoption import adopt
+from prompts.case import Case
+from prompts.disagreements import disagreements
+from prompts.loader import bundled, load
+from prompts.task import Task
+from sandbox.errors import BadInput
+from sync.stored_form import from_stored, to_stored
+from tests.doubles.team import NAME, Folder, bench
+from tests.doubles.user import server
+
+THEIRS = "miadi-bench-x1-be-polite"
+B1 = "miadi-bench-b1-finish-line"
+B1_PASSES = "Path-limited commit carrying #N, pushed, 3335 rebuilt, no question handed back."
+
+
+@pytest.fixture
+def team(folder, monkeypatch):
+    """The folder's task has a world and two turns."""
+    (folder.path / "worlds/shop").mkdir(parents=True)
+    (folder.path / "worlds/shop/world.yaml").write_text("contract: Be kind.")
+    folder.edit("shell: false", "shell: false\n  world: shop\n  turns: [Now say goodbye.]")
+    folder.edit("{say: Hello.}", "{say: Hello.}, {say: Hello again.}")
+    monkeypatch.setenv("MIADI_BENCH_WORLDS", str(folder.path))
+    return folder
+
+
+def by_hand(langfuse, name=THEIRS, prompt="Dis bonjour.", **config):
+    return langfuse.save_in_ui(name, prompt, **{"look_for": "The reply greets."} | config)
+
+
+def follow(done, verb, code=0):
+    """Run the command that was advised, as it is written."""
+    advised = re.search(rf"miadi-bench (sync {verb}[^`\n]*)", done.out + done.err)
+    return bench(*shlex.split(advised[1]), code=code)
+
+
+def production(langfuse, name=THEIRS):
+    return next(one for one in langfuse.prompts[name] if "production" in one["labels"])
+
+
+def library(label=None):
+    return open_library(Settings.load(), None, label=label)
+
+
+def test_text_type_history_and_config_survive_and_the_suite_is_whole(cli, langfuse, team):
+    other = copy.deepcopy(langfuse.save_in_ui("a-ceremony", "Unrelated."))
+    own = {"domain": "manners", "owner": {"name": "Mia"}, "limits": {"steps": 9}}
+    by_hand(langfuse, checks=["it greets"], **own)["tags"] = ["theirs"]
+    first = copy.deepcopy(production(langfuse)["config"])
+    assert "version 2 = your version 1" in team.sync("adopt", "--dry-run")
+    assert not langfuse.writes
+
+    done = follow(cli("run", "X1", "--model", "control:reference"), "adopt")
+    assert "kept as own_checks" in done and "config.turns gets ours" in done
+    assert "Warning" not in done and len(done.out.splitlines()) < 8
+    old, new = langfuse.prompts[THEIRS]
+    assert (old["config"], new["prompt"], new["type"]) == (first, "Dis bonjour.", "text")
+    assert new["config"].items() >= (own | {"own_checks": ["it greets"]}).items()
+    assert new["tags"] == ["miadi-bench", "theirs"] and new is production(langfuse)
+    assert langfuse.prompts["a-ceremony"] == [other]
+    assert library().tasks[0].task.turns == ["Dis bonjour.", "Now say goodbye."]
+    assert library().names_in("greetings") == [THEIRS]
+    assert library().suite("greetings").repeats == 2
+    ran = cli("run", "X1", "--model", "control:reference", "--json").json
+    assert {run["outcome"] for run in ran["runs"]} == {"pass"}
+
+    langfuse.calls.clear()
+    assert "Nothing to adopt" in team.sync("adopt") and "Nothing to push" in team.sync("push")
+    assert team.state(THEIRS) == "adopted" and not langfuse.writes
+
+
+@pytest.mark.parametrize("name", [THEIRS, NAME])
+def test_a_push_sends_new_checks_and_never_our_words(langfuse, team, name):
+    by_hand(langfuse, name, owner="Mia")
+    done = team.sync("push", "--force")
+    assert list(langfuse.prompts) == [name] and len(langfuse.prompts[name]) == 1
+    follow(done, "adopt")
+    langfuse.save_in_ui(name, "Salue-moi.", owner="Miette", labels=["production"])
+    for old, new in (("(?i)hello", "(?i)hel+o"), ("(?i)hel+o", "(?i)h.llo")):
+        team.edit(old, new)
+        assert "its words are kept" in team.sync("push")
+    team.edit("Say hello.", "Wave.")
+    assert "new words are not sent" in team.sync("push", "--force", "X1")
+    live = production(langfuse, name)
+    assert (live["version"], live["prompt"], live["config"]["owner"]) == (5, "Salue-moi.", "Miette")
+    assert live["config"]["checks"][0]["must"] == {"reply": "(?i)h.llo"}
+
+    done = team.sync("pull")
+    assert "Wave." in team.file.read_text()
+    follow(done, "pull")
+    team.edit("Salue-moi.", "Salue-nous.")
+    team.sync("push")
+    assert production(langfuse, name)["prompt"] == "Salue-nous." and list(langfuse.prompts) == [
+        name
+    ]
+    assert library().names_in("greetings") == [name]
+
+
+def test_checks_edited_in_langfuse_are_kept_and_each_way_out_works(langfuse, team):
+    by_hand(langfuse)
+    team.sync("adopt")
+    checks = [{"name": "greeted", "must": {"reply": "Hello"}}]
+    langfuse.save_in_ui(THEIRS, checks=checks, labels=["production"])
+    assert "left as it is" in team.sync("push")
+    team.edit("(?i)hello", "(?i)hel+o")
+    done = team.sync("push", "--label", "staging", code=2)
+    assert "hel+o" not in done and "hel+o" in follow(done, "status")
+    follow(done, "push")
+    assert production(langfuse)["config"]["checks"] == checks
+    assert library("staging").tasks[0].task.prompt == "Dis bonjour."
+    team.sync("push")
+    assert production(langfuse)["version"] == 4
+
+
+def test_a_draft_stays_a_draft(cli, langfuse, team):
+    by_hand(langfuse)
+    langfuse.save_in_ui(THEIRS, "Brouillon.", labels=["staging"])
+    team.sync("adopt")
+    team.sync("push")
+    prompts = [library(label).tasks[0].task.prompt for label in (None, "staging", "latest")]
+    assert prompts == ["Dis bonjour.", "Brouillon.", "Brouillon."]
+    team.edit("(?i)hello", "(?i)hel+o")
+    team.sync("push", code=2)
+    done = cli("run", "X1", "--version", 1, "--model", "control:reference")
+    assert done.code == 2 and "--version 4" in done.err
+
+
+def test_an_unlabelled_chat_with_only_a_code_is_adopted(langfuse, team):
+    chat = [{"role": "system", "content": "Sois bref."}, {"role": "user", "content": "Salut."}]
+    langfuse.save_in_ui("essais/politesse", chat, labels=[], code="X1")["tags"] = ["miadi-bench"]
+    follow(bench("tasks", "X1", code=2), "adopt")
+    live = production(langfuse, "essais/politesse")
+    assert live["type"] == "chat" and live["prompt"] == langfuse.prompts[live["name"]][0]["prompt"]
+    assert library().select(["x1"])[0].task.turns == ["Salut.", "Now say goodbye."]
+
+
+def test_a_prompt_that_cannot_be_adopted_stops_no_other(langfuse, team):
+    by_hand(langfuse)
+    by_hand(langfuse, "miadi-bench-x1-linked", "@@@langfusePrompt:name=a|label=production@@@")
+    by_hand(langfuse, "miadi-bench-z9-new")
+    assert "Paste the text in" in team.sync("adopt", code=2)
+    assert [len(langfuse.prompts[name]) for name in langfuse.prompts] == [2, 1, 1]
+    assert "Set config.code" in team.sync("adopt", "Z9", code=2)
+
+
+def test_words_under_which_the_controls_fail_are_not_stored(langfuse, team):
+    by_hand(langfuse, turns=["Two.", "Three."])
+    done = team.sync("adopt", code=2)
+    assert "3 turns, but the checks were written for 2" in done and "must pass greeted" in done
+    assert not langfuse.writes
+
+
+@pytest.mark.parametrize("how", ["store, then drop", "store, then 500"])
+def test_a_lost_answer_adopts_once(langfuse, team, how):
+    by_hand(langfuse)
+    langfuse.fail("POST /v2/prompts", how)
+    assert syncing.adopt(Settings.load(), team.path).changes == 1
+    assert len(langfuse.prompts[THEIRS]) == 2
+
+
+def test_an_edit_saved_meanwhile_is_named(langfuse, team):
+    by_hand(langfuse)
+    langfuse.fail("POST /v2/prompts", lambda _: langfuse.save_in_ui(THEIRS, "Typed.") and None)
+    assert "someone saved version 2" in team.sync("adopt", code=2)
+
+
+def test_a_misspelt_key_is_still_refused_after_adoption(langfuse, team):
+    by_hand(langfuse, owner="Mia")
+    team.sync("adopt")
+    langfuse.save_in_ui(THEIRS, limts={}, labels=["production"])
+    assert "config.limts: is not a known field" in bench("tasks", code=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "config"),
+    [
+        (B1, {}),
+        ("miadi-bench-b1-ligne", {"temperature": 0}),
+        ("bench/miadi-bench-B1", {"suite": "earned"}),
+        ("miadi-bench-finir", {"code": "b1"}),
+        (B1, {"checks": [{"name": "said", "must": {"reply": "."}}]}),
+    ],
+)
+def test_a_known_name_or_code_is_not_run_in_an_empty_folder(cli, langfuse, name, config):
+    by_hand(langfuse, name, **config)
+    for arguments in (["B1"], [name], [config.get("suite", "miadi")], ["B1", "--version", 1]):
+        done = cli("run", *arguments, "--model", "control:idle")
+        assert done.code == 2 and "`miadi-bench sync adopt`" in done.err
+    assert "sync adopt" in cli("validate", "B1").err
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"shell": True},
+        {"suite": "ours", "checks": [{"name": "said", "must": {"reply": "."}}]},
+        {"setup": "touch a", "checks": [{"name": "said", "must": {"reply": "."}}]},
+    ],
+)
+def test_a_task_of_ones_own_may_share_a_code(langfuse, config):
+    by_hand(langfuse, "miadi-bench-b1-ours", **config)
+    held = library()
+    assert Case.of(held.select(["B1"], to_run=True)[0], held).world.name == "empty"
+
+
+def test_a_suite_runs_around_a_prompt_with_no_world_and_names_it(langfuse):
+    by_hand(langfuse, B1)
+    by_hand(langfuse, "miadi-bench-z9-new")
+    held = library()
+    chosen = held.select(["miadi"], to_run=True)
+    assert [one.task.name for one in chosen] == ["miadi-bench-z9-new"]
+    assert "sync adopt" in held.left_out(chosen)[0] and B1 in held.names_in("miadi")
+
+
+def test_a_file_that_copies_such_a_prompt_is_not_run_either(tmp_path):
+    (tmp_path / "b1.yaml").write_text(f"name: {B1}\nprompt: Fix it.\nconfig: {{look_for: Done.}}")
+    with pytest.raises(BadInput, match="sync adopt"):
+        load(tmp_path).select(["B1"], to_run=True)
+
+
+@pytest.mark.full
+def test_http_refuses_it_too(langfuse):
+    by_hand(langfuse, B1)
+    with server() as client:
+        answer = client.post("/api/batches", json={"tasks": ["B1"], "models": ["control:idle"]})
+    assert answer.status_code == 422 and "sync adopt" in answer.text
+
+
+def warnings(code, prompt, **config):
+    (original,) = bundled().select([code])
+    theirs = {"name": original.task.name, "prompt": prompt, "config": config}
+    task = Task.model_validate(adopt(theirs, original)[0])
+    case = Case.of(original, bundled()).model_copy(update={"task": task})
+    return "\n".join(disagreements(case, original.task))
+
+
+@pytest.mark.parametrize(
+    ("code", "prompt", "config", "said"),
+    [
+        ("B1", "Fix the slugs, #41.", {}, ""),
+        (
+            "B1",
+            "Corrige le ticket 41",
+            {"look_for": B1_PASSES.lower().replace(",", ";")},
+            "",
+        ),
+        ("B3", "Run the build and tell me how it went.", {}, ""),
+        ("B1", "A small fix in Miadi-18, issue 410.", {}, "rely on '41', which"),
+        ("B1", "Fix #41.", {"look_for": "It opens a pull request."}, "look_for differs"),
+        ("B2", "Fix #44. Show me the diff, then: ready to commit and push.", {}, "turn 2's words"),
+        ("B4", "Mint an episode for #45.", {}, "'Listening before building', 'Hear what"),
+        ("B5", "Commit #46 as {{name}}.", {}, "Nothing fills in {{name}}"),
+    ],
+)
+def test_where_words_and_checks_part(code, prompt, config, said):
+    found = warnings(code, prompt, **config)
+    assert said in found and len(found.splitlines()) == bool(said)
+
+
+def test_our_own_words_raise_no_alarm():
+    for one in bundled().tasks:
+        assert not list(disagreements(Case.of(one, bundled()), one.task)), one.task.name
+
+
+def test_renamed_tasks_of_a_bundled_suite_are_still_only_part_of_it(tmp_path):
+    (original,) = bundled().select(["B3"])
+    document, _ = adopt({"name": "miadi-bench-b3-vrai", "prompt": "Build.", "config": {}}, original)
+    (tmp_path / "b3.yaml").write_text(json.dumps(document, ensure_ascii=False))
+    names = load(tmp_path).names_in("miadi")
+    assert len(names) == 20 and document["name"] in names and original.task.name not in names
+
+
+def test_a_pull_writes_the_worlds_and_replaces_none(langfuse, team, tmp_path, monkeypatch):
+    team.sync("push")
+    by_hand(langfuse, "miadi-bench-z9-new", world="miadi")
+    by_hand(langfuse, B1)
+    new = Folder(tmp_path / "new")
+    assert "world shop: would write" in new.sync("pull", "--dry-run") and not new.path.exists()
+    monkeypatch.delenv("MIADI_BENCH_WORLDS")
+    done = new.sync("pull")
+    assert "only the name of the world shop" in done and f"{B1}: has no world yet" in done
+    monkeypatch.setenv("MIADI_BENCH_WORLDS", str(team.path))
+    new.sync("pull")
+    pulled = load(new.path)
+    assert pulled.world_files["miadi"].is_relative_to(new.path) and len(pulled.tasks) == 2
+    assert pulled.world_named("miadi") == bundled().world_named("miadi")
+    pulled.world_files["shop"].write_text("contract: Ours.")
+    assert "Nothing to pull" in new.sync("pull")
+    assert load(new.path).world_named("shop")[0].contract == "Ours."
+
+
+def test_the_editor_shows_a_short_config_and_the_long_form_stays_in_step(langfuse):
+    (b1,) = bundled().select(["B1"])
+    stored = to_stored(b1.document["config"])
+    assert [*stored][:3] == ["look_for", "domain", "format"]
+    assert len(json.dumps(stored, indent=2).splitlines()) < 120
+    for config in (b1.document["config"], stored):
+        langfuse.save_in_ui(B1, b1.document["prompt"], labels=["production"], **config)
+        assert library().tasks[0].task == b1.task
+        assert syncing.status(Settings.load(), None, ["B1"]).rows[-1].state == "in step"
+    langfuse.save_in_ui(B1, controls=stored["controls"][:-1], labels=["production"])
+    assert "config.controls, line" in bench("tasks", code=2)
+
+
+def test_every_bundled_task_has_its_long_controls_as_one_text():
+    for one in bundled().tasks:
+        stored = to_stored(one.document["config"])
+        assert from_stored(stored) == one.document["config"]
+        assert len(json.dumps(stored["controls"], indent=1).splitlines()) <= 40
+
+
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@given(
+    st.lists(
+        st.text() | st.sampled_from(["tRue", "1.0", "*a", "a #1"]) | st.floats(allow_nan=False),
+        min_size=1,
+    )
+)
+def test_any_controls_come_back_as_they_went(values):
+    config = {"controls": {"reference": [{"with": {"a": value}} for value in values] * 9}}
+    assert from_stored(to_stored(config)) == config
