@@ -91,7 +91,8 @@ _REPLIES = _list_of(
     )
 )
 _TOOL = _filled(
-    {"input_schema": {"type": "object", "properties": {}}, "to_person": []}, replies=_REPLIES
+    {"input_schema": {"type": "object", "properties": {}}, "to_person": [], "for_model": None},
+    replies=_REPLIES,
 )
 _SCRIPTS = {"door_setup": "", "setup": ""}
 _SCENE = _filled(
@@ -101,13 +102,16 @@ _SCENE = _filled(
 )
 _CONFIG = _filled(
     {
-        **_unset("world drafted_by controls"),
-        **dict.fromkeys(["harness_note", "context_query", "code", "domain", "format"], ""),
+        **_unset("world drafted_by controls adopted"),
+        **dict.fromkeys(
+            ["system", "harness_note", "context_query", "code", "domain", "format"], ""
+        ),
         "limits": {},
         "shell": True,
         "tool_replies": {},
         "before_turn": {},
         "suite": "miadi",
+        "turns": [],
         "rules": [],
         "checks": [],
         "silence_is_right": False,
