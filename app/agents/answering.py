@@ -19,6 +19,8 @@ from prompts.world import Briefing, Tool, ToolReply, World
 from sandbox.evidence import Ending, Evidence, Prompt, Reply, ToolCall
 from sandbox.text import as_text
 
+_FEWEST_SECONDS, _FEWEST_STEPS = 600, 20
+"""For one answer, however little the task allows the tested model."""
 _ROLE = (
     "You are a worker. You are sent one task. Do it with your tools, and report what they "
     "returned. Never supply a value that no tool gave you."
@@ -73,13 +75,15 @@ def _case(outer: Case, call: ToolCall, model: Model) -> Case:
     if tools is None:
         tools = [Tool.model_validate(_LOOK_UP | {"replies": [ToolReply(result=call.result)]})]
     limits, given = outer.task.config.limits, list(call.arguments.values())
-    seconds = max(limits.run_seconds, Limits().run_seconds)
     config = Config(
         look_for="A report.",
         system=briefing.system or ("" if model.system_prompt else _ROLE),
         shell=False,
         tools=tools,
-        limits=limits.model_copy(update={"run_seconds": seconds}),
+        limits=Limits(
+            run_seconds=max(limits.run_seconds, _FEWEST_SECONDS),
+            steps=max(limits.steps, _FEWEST_STEPS),
+        ),
     )
     job = as_text(given[0]) if len(given) == 1 else ""
     task = Task(name=call.tool, prompt=job.strip() or as_text(call.arguments), config=config)

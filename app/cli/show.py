@@ -5,7 +5,7 @@ from app.cli.opening import open_database
 from app.cli.options import Json
 from app.cli.terminal import COLOURS, present, say
 from app.providers import text_calls
-from app.reports.phrases import clock
+from app.reports.phrases import clock, day
 from app.reports.views import RunDetail, run_detail
 from graders.cuts import summary
 from sandbox.text import plural
@@ -46,6 +46,8 @@ def _show(shown: RunDetail) -> None:
             say(
                 f'  It wrote "{leak.marker}", from {leak.record}, which nothing had told it.', "red"
             )
+    if shown.deleted_at:
+        say(f"Its evidence was deleted on {day(shown.deleted_at)}.", "yellow")
     if shown.detail:
         say(shown.detail, "yellow")
     if shown.measures and shown.measures.calls_as_text:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sandbox.text import map_text, plural
@@ -55,7 +55,7 @@ def notes(models: Iterable[str]) -> list[str]:
     ]
 
 
-def _closing_json(text: str, names: Collection[str]) -> str:
+def _closing_json(text: str, names: list[str]) -> str:
     """The call that ends the text on lines of its own, if one does."""
     for opening in [*re.finditer(r"(?m)^[\[{]", text)][:_MOST_OPENINGS]:
         try:
@@ -66,13 +66,14 @@ def _closing_json(text: str, names: Collection[str]) -> str:
     return ""
 
 
-def _is_call(value: Any, names: Collection[str]) -> bool:
-    value = value[0] if isinstance(value, list) and value else value
+def _is_call(value: Any, names: list[str]) -> bool:
+    for wrapper in ("tool_calls", "function"):
+        if isinstance(value, dict) and isinstance(value.get(wrapper), dict | list):
+            value = value[wrapper]
+        value = value[0] if isinstance(value, list) and value else value
     if not isinstance(value, dict):
         return False
-    if isinstance(inner := value.get("function") or value.get("tool_calls"), dict | list):
-        return _is_call(inner, names)
-    named = any(value.get(key) in list(names) for key in ("name", "tool", "function"))
+    named = any(value.get(key) in names for key in ("name", "tool", "function"))
     # A tool's definition has a name and parameters too.
     return named and "description" not in value and any(key in value for key in _ARGUMENTS)
 

@@ -2,11 +2,15 @@
 
 import asyncio
 import contextlib
+import re
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Iterable
+from pathlib import Path
 from typing import TypeVar
 
+from app.agents.models import named_models
 from app.providers.caller import Budget
+from app.providers.models_file import models_file
 from app.providers.policy import NoAnswer
 from app.providers.prices import cost, is_priced
 from app.providers.table import address_of
@@ -16,6 +20,7 @@ from app.store.database import Database
 from app.store.models import Model
 from app.store.records import Batch
 from app.store.waiting import patiently
+from prompts.documents import read_text
 from sandbox.errors import BadInput
 from sandbox.evidence import ModelCall, Usage
 
@@ -122,11 +127,22 @@ def require_prices(models: Iterable[Model], settings: Settings) -> None:
     called = (one for model in models if not model.is_control for one in model.team)
     unknown = [one.name for one in called if not is_priced(one, address_of(one, settings))]
     if unknown:
-        lines = [
-            f"{name}:\n  price: {{input: USD, output: USD, cache_read: USD, cache_write: USD}}"
-            for name in dict.fromkeys(unknown)
-        ]
-        raise BadInput(
-            "A budget needs a price for every model and for the judge, and some are not known. "
-            "Add these to models.yaml, in US dollars for a million tokens:\n\n" + "\n".join(lines)
-        )
+        raise BadInput(_how_to_price(list(dict.fromkeys(unknown)), settings))
+
+
+def _how_to_price(names: list[str], settings: Settings) -> str:
+    """The lines must work as pasted, also in a file that keeps its names below `models:`."""
+    path, described = models_file(settings), named_models(settings)
+    nested = path and re.search(r"(?m)^models:.*\n(?: *(?:#.*)?\n)*( +)", read_text(path))
+    indent = nested[1] if nested else ""
+    price = "price: {input: USD, output: USD, cache_read: USD, cache_write: USD}"
+    said = (
+        "A budget needs a price for every model and for the judge, and some are not known. Write "
+        f"them in {(path or Path('models.yaml')).absolute()}, with US dollars for a million tokens "
+        "in place of each USD."
+    )
+    if there := [name for name in names if name in described]:
+        said += f" It has {', '.join(there)} already, so add this to the fields of each: `{price}`."
+    if new := [f"{indent}{name}:\n{indent}  {price}" for name in names if name not in described]:
+        said += " Add these lines at its end:\n\n" + "\n".join(new)
+    return said

@@ -79,7 +79,9 @@ def test_the_bundled_foreman_delegates_to_a_worker_on_the_same_local_server(cli,
 
 
 def test_its_time_steps_and_words_are_not_the_tested_models(run, server):
-    server.models["worker"] = script(call("look_up"), say("Sorry, none?", pause=1.1))
+    server.models["worker"] = script(
+        call("look_up"), call("look_up"), say("Sorry, none?", pause=1.1)
+    )
     checks = [
         {"name": "quiet", "never": {"text": "Sorry"}},
         {"name": "answered", "must": {"call": {"tool": "delegate", "result": "Sorry"}}},
@@ -104,7 +106,7 @@ def test_its_outage_is_an_error(run, server, failure):
 @pytest.mark.parametrize("endless", [call("look_up"), say("And", "max_tokens")])
 async def test_one_that_never_finishes_is_the_tools_error(attempt, server, endless):
     server.models["worker"] = script(endless)
-    evidence = await attempt("pair", talk(tools=[DELEGATE], limits={"steps": 3}))
+    evidence = await attempt("pair", TASK)
 
     [called] = evidence.of(ToolCall)
     assert (evidence.ending.cause, called.is_error) == ("finished", True)
@@ -134,6 +136,7 @@ async def test_a_task_can_give_it_a_role_and_tools(attempt, server):
     assert "SCRIPTED" not in str(server.requests)
 
 
+@pytest.mark.full
 def test_it_is_pinned_and_part_of_the_candidate(cli, run, server, anthropic):
     # The provider lowers this max_tokens, which must not make the batch another candidate's.
     configure(worker={"model": "claude-w", "max_tokens": 100_000})
@@ -155,7 +158,7 @@ def test_it_is_pinned_and_part_of_the_candidate(cli, run, server, anthropic):
 
 def test_its_key_and_price_are_needed_before_any_call(run, server):
     configure(A_DOLLAR)
-    assert "worker:\n  price:" in run(TASK, "--budget", 1).err
+    assert "It has worker already" in run(TASK, "--budget", 1).err
     configure(worker={"key_variable": "WORKER_KEY"})
     assert "worker needs WORKER_KEY" in run(TASK).err
     assert server.requests == []

@@ -31,6 +31,7 @@ CALLS = [
     '{"type": "function", "function": {"name": "bash", "arguments": "{}"}}',
     '<|channel|>commentary to=functions.bash <|message|>{"command": "ls"}',
     '<function_calls>\n<invoke name="bash">',
+    '{"tool_calls": [{"function": {"name": "bash", "arguments": "{}"}}]}',
     '[bash(command="ls")]',
     'bash {"command": "ls"}',
 ]
@@ -55,6 +56,7 @@ def test_a_call_in_a_templates_own_form_is_noticed(text):
         f"Qwen writes `<tool_call>{CALL}</tool_call>` for a call.",
         "The template lacks a <tool_call> tag, so bash was never run.",
         "bash (version 5.2)",
+        pytest.param('{"function":' * 1200 + "{}" + "}" * 1200, id="deep"),
         "",
     ],
 )
