@@ -80,7 +80,7 @@ class Caller:
         finally:
             call.ended = call.ended or time.time()
         self._answered = True
-        call.call_as_text = not answer.uses and holds_call(call.text, request.body)
+        call.call_as_text = holds_call(call.text, request.body) and not answer.uses
         return answer
 
     async def _fitted(self, call: ModelCall, request: ModelRequest, clock: Clock) -> ResponseReader:

@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any, ClassVar
 
 import httpx2
+from socksio import SOCKSError
 
 from app.providers.chat import ToolResult, ToolSpec, ToolUse
 from app.providers.policy import NO_SUCH_ROUTE, ProviderFailure
@@ -20,6 +21,7 @@ from app.store.models import Model
 from sandbox.doors.server import HttpRequest
 from sandbox.errors import BadInput, Fault
 from sandbox.masking import SHORTEST, Mask
+from sandbox.proxies import naming_proxies
 
 _NOT_PASSED = {
     *("authorization", "x-api-key", "host", "connection"),
@@ -81,7 +83,8 @@ class Provider(ABC):
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
-        self._http = httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None))
+        with naming_proxies(httpx2.InvalidURL):
+            self._http = httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None))
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -209,7 +212,7 @@ class Provider(ABC):
         try:
             async with asyncio.timeout(30):
                 response = await self._http.send(self._outgoing(asked, 30))
-        except (TimeoutError, httpx2.HTTPError):
+        except (TimeoutError, httpx2.HTTPError, SOCKSError):
             return None
         return response.content if response.status_code == 200 else None
 
@@ -225,7 +228,7 @@ class Provider(ABC):
                     await response.aread()
                     raise _failure(response)
                 await reader.read(response.aiter_bytes(), attempt, silence)
-        except httpx2.HTTPError as error:
+        except (httpx2.HTTPError, SOCKSError) as error:
             raise ProviderFailure.unreached(error) from None
         return reader
 
@@ -252,7 +255,7 @@ def failures_of(sdk: ModuleType) -> Iterator[None]:
     except sdk.APIStatusError as error:
         headers = error.response.headers
         raise ProviderFailure.reported(error.body, error.status_code, headers) from None
-    except (sdk.APIConnectionError, httpx2.ReadTimeout) as error:
+    except (sdk.APIConnectionError, httpx2.ReadTimeout, SOCKSError) as error:
         raise ProviderFailure.unreached(error) from None
     except (httpx2.HTTPError, sdk.APIError) as error:
         raise ProviderFailure.cut_off(str(error) or repr(error)) from None
