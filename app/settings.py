@@ -8,6 +8,7 @@ import io
 import logging
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,13 @@ log = logging.getLogger(__name__)
 
 _PREFIX = "MIADI_BENCH_"
 _OURS = (_PREFIX, "CEREMONY_", "LANGFUSE_")
+_READ_ONCE = (
+    "CEREMONY_",
+    "LANGFUSE_",
+    *(_PREFIX + word for word in ("HOME", "DATABASE_", "TOKEN", "CORS_", "LOG_", "WEBHOOK_")),
+    *(_PREFIX + word for word in ("LANGFUSE_", "PUBLISH_TO", "RESEND_", "RETRY_")),
+)
+"""How the names begin that a process builds on as it starts."""
 _NAMED = re.compile(r"(?m)^[ \t]*(?:[A-Za-z]+[ \t]+(?=\w))?(\w+)")
 _LANGFUSE_CLOUD = "https://cloud.langfuse.com"
 _SECRET_NAMES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
@@ -58,6 +66,13 @@ class _Source:
         return next(filter(None, map(self.variables.get, names)), usual).rstrip("/")
 
 
+class _GrowingMask(Mask):
+    """One object for a process's life, so that a key added later is masked everywhere."""
+
+    def cover(self, secrets: Iterable[str]) -> None:
+        super().__init__(secrets)
+
+
 class Settings(BaseModel):
     """Each field is read from `MIADI_BENCH_` and its name."""
 
@@ -81,16 +96,35 @@ class Settings(BaseModel):
     """How long a result may take to show in Langfuse before it is sent again."""
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "WARNING"
     """The least that is logged to standard error."""
+    rule_sets: dict[str, list[str]] = {}
+    """The rules that a batch may ask for by name, each with its paths."""
+    webhook_url: str | None = Field(None, repr=False)
+    """Where `serve` says that a batch has ended."""
+    webhook_secret: str | None = Field(None, repr=False)
     _shell: _Source = PrivateAttr()
     _file: _Source = PrivateAttr()
     _unreadable: list[str] = PrivateAttr()
     _announced: dict[str, object] = PrivateAttr(default_factory=dict)
+    _dotenv: Path | None = PrivateAttr(None)
+    _stamp: object = PrivateAttr(None)
+    _caution: str | None = PrivateAttr(None)
+    _other_secrets: list[str] = PrivateAttr(default_factory=list)
+    _mask: _GrowingMask = PrivateAttr()
 
     @classmethod
     def load(cls, variables: Mapping[str, str] | None = None) -> "Settings":
         """`variables` stand in place of the environment and `.env`."""
-        shell = _Source.of("the environment", os.environ if variables is None else variables)
-        values, unreadable = _dotenv() if variables is None else ({}, [])
+        if variables is not None:
+            return cls._of(_Source.of("the environment", variables), {}, [])
+        stamp = _stamp_of(path := Path(".env").absolute())
+        settings = cls._of(_Source.of("the environment", os.environ), *_read_dotenv(path))
+        settings._dotenv, settings._stamp = path, stamp
+        return settings
+
+    @classmethod
+    def _of(
+        cls, shell: _Source, values: Mapping[str, str | None], unreadable: list[str]
+    ) -> "Settings":
         _refuse_unreadable(name for name in unreadable if name.startswith(_OURS))
         file = _Source.of(".env", values)
         merged = {**file.variables, **shell.variables}
@@ -106,7 +140,58 @@ class Settings(BaseModel):
             raise BadInput("\n".join(problems)) from None
         settings.home = settings.home.expanduser().absolute()
         settings._shell, settings._file, settings._unreadable = shell, file, unreadable
+        settings._mask = _GrowingMask(settings.secrets)
         return settings
+
+    def reread(self) -> None:
+        """Take in a changed `.env` as a whole, but for what is read only at the start.
+
+        Call it from the event loop, so that it never comes between a key and its address.
+        """
+        if self._dotenv is None or (stamp := _stamp_of(self._dotenv)) == self._stamp:
+            return
+        self._stamp = stamp
+        try:
+            values, unreadable = _read_dotenv(self._dotenv)
+            whole = self._of(self._shell, values, unreadable)
+            was, now = self._file.variables, whole._file.variables
+            held = {name: was.get(name) for name in (*was, *now) if name.startswith(_READ_ONCE)}
+            new = self._of(self._shell, {**now, **held}, unreadable)
+        except BadInput as error:
+            self._caution = f".env has changed, but its earlier values still hold. {error}"
+        else:
+            self._other_secrets = [*self.secrets, *whole.secrets]
+            self._mask.cover(self._other_secrets)
+            self._file, self._unreadable = new._file, unreadable
+            self.judge, self.models = new.judge, new.models
+            self.worlds, self.rule_sets = new.worlds, new.rule_sets
+            late = ", ".join(name for name, value in held.items() if now.get(name) != value)
+            self._caution = f"Restart to use what changed in .env: {late}." if late else None
+        if self._caution:
+            log.warning("%s", self._caution)
+
+    @property
+    def caution(self) -> str | None:
+        """What `reread` could not take in."""
+        return self._caution
+
+    @property
+    def mask(self) -> Mask:
+        return self._mask
+
+    @field_validator("rule_sets", mode="before")
+    @classmethod
+    def _are_named_paths(cls, text: str) -> dict[str, list[str]]:
+        sets: dict[str, list[str]] = {}
+        for pair in filter(str.strip, text.split(",")):
+            name, _, path = (part.strip() for part in pair.partition("="))
+            if not (path and re.fullmatch(r"\w[\w.-]*", name)) or name.lower() == "none":
+                raise ValueError(
+                    f"{pair.strip()!r} will not do. Write NAME=PATH, with commas between several. "
+                    "A name is one word, and not `none`"
+                )
+            sets.setdefault(name, []).append(path)
+        return sets
 
     @field_validator("token")
     @classmethod
@@ -159,6 +244,10 @@ class Settings(BaseModel):
                 raise self._mixed(key, name, giver, address)
         return address
 
+    def require_one_source(self, key: str, address: str) -> None:
+        """For a key and an address that are both set. Raises `BadInput` if they are set apart."""
+        self._holder_of(key, address)
+
     def announce(self, what: str, address: str) -> None:
         """Name a destination on standard error, once. Call it before anything is sent there."""
         line, mine = f"{what}: {self.shown(address)}", object()
@@ -171,13 +260,14 @@ class Settings(BaseModel):
         # A database's password may hold any character. On the web, these three end the host.
         user = r"[^/?#]*@" if scheme.lower().startswith("http") else r"[^:/]*(:[^@]*)?@([^/?]*@)?"
         host, slash, path = re.split("[?#]", re.sub(f"^{user}", "", rest))[0].partition("/")
-        return f"{scheme}://{host}{slash}{Mask(self.secrets)(path)}"
+        return f"{scheme}://{host}{slash}{self.mask(path)}"
 
     @property
     def secrets(self) -> list[str]:
         """Values that must appear in no trace, log or page, also where another value wins."""
         every = [*self._shell.variables.items(), *self._file.variables.items()]
         found = [value for name, value in every if name.endswith(_SECRET_NAMES)]
+        found += self._other_secrets
         for headers in (value for name, value in every if name.endswith("_CUSTOM_HEADERS")):
             found += _SECRET_HEADER.findall(headers)
         return [value for value in dict.fromkeys(found) if len(value) >= SHORTEST]
@@ -254,18 +344,28 @@ def _data_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
 
 
-def _dotenv() -> tuple[Mapping[str, str | None], list[str]]:
+def _stamp_of(path: Path) -> tuple[int, ...] | None:
+    """None for a pipe too, as a password manager's is: it is read once."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    regular = stat.S_ISREG(status.st_mode)
+    return (status.st_ino, status.st_ctime_ns, status.st_size) if regular else None
+
+
+def _read_dotenv(path: Path) -> tuple[Mapping[str, str | None], list[str]]:
     """Its variables, and the names on the lines that cannot be read."""
     try:
-        text = Path(".env").read_text("utf-8-sig")
+        text = path.read_text("utf-8-sig")
     except (FileNotFoundError, IsADirectoryError):
         return {}, []
     except UnicodeDecodeError:
-        raise BadInput(f"{Path('.env').absolute()} is not UTF-8. Save it as UTF-8.") from None
+        raise BadInput(f"{path} is not UTF-8. Save it as UTF-8.") from None
     except OSError as error:
         raise BadInput(
-            f"{Path('.env').absolute()} cannot be read: {error.strerror}. Mend its permissions, "
-            "or work in another folder."
+            f"{path} cannot be read: {error.strerror}. Mend its permissions, or work in another "
+            "folder."
         ) from None
     # Without `override`, `${NAME}` takes the environment's value first, as in Compose.
     values = DotEnv(None, io.StringIO(text), override=False).dict()

@@ -51,9 +51,10 @@ def regrade(
     )
     choice, screen = choose_regrade(database, settings, asked, remark), console(stderr=True)
     with Progress(console=screen, transient=True, disable=not screen.is_terminal) as bar:
-        advance = partial(bar.advance, bar.add_task("Grading", total=len(choice.work)))
+        line = bar.add_task("Grading", total=len(choice.work))
         results = with_providers(
-            settings, lambda providers: choice.grade(database, providers, remark, advance)
+            settings,
+            lambda providers: choice.grade(database, providers, remark, lambda _: bar.advance(line)),
         )
     present(results, json, partial(_show, dry_run=dry_run))
     if not dry_run:

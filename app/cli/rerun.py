@@ -9,10 +9,11 @@ from app.cli.closing import close_batch, show_timeouts
 from app.cli.opening import open_database, with_providers
 from app.cli.options import Json
 from app.cli.terminal import emit_json, remark
-from app.cli.working import work_on
+from app.cli.working import By, Note, work_on
 from app.judging.rerunning import RerunRequest, choose_rerun
 from app.reports.views import batch_view
 from app.store.records import Batch
+from prompts.documents import Document
 from sandbox.text import plural
 
 
@@ -27,15 +28,18 @@ def rerun(
     suite: Annotated[str | None, typer.Option(help="Only this suite.")] = None,
     model: Annotated[str | None, typer.Option(help="Only this model.")] = None,
     domain: Annotated[str | None, typer.Option(help="Only this domain.")] = None,
+    note: Note = "",
+    by: By = "",
     json: Json = False,
 ) -> None:
     """No failure is rerun."""
     settings, database = open_database()
-    choice = choose_rerun(database, RerunRequest(batch, timeouts, time_scale, suite, model, domain))
+    asked = {"timeouts": timeouts, "time_scale": time_scale, "note": note, "by": by}
+    asked |= {"suite": suite, "model": model, "domain": domain}
+    choice = choose_rerun(database, batch, Document(asked, "The command line").parse(RerunRequest))
     first = choice.first.id
     if not choice.run_ids:
-        kind = "timeout that is unanswered" if timeouts else "left-out run"
-        remark(f"Nothing to rerun: there is no {kind} among these runs of batch {first}.")
+        remark(choice.nothing)
         if json:
             emit_json(batch_view(database, first))
         elif timeouts:
@@ -43,7 +47,7 @@ def rerun(
         return
 
     async def work(providers: Providers) -> Batch:
-        new = (await choice.draft(database, providers)).store(database)
+        new = await choice.start(database, providers)
         what = plural(len(choice.run_ids), "timeout" if timeouts else "left-out run")
         more = f", with {choice.time_scale:g} times the usual time" if timeouts else ""
         remark(f"Batch {new.id}: {what} of batch {first} again{more}.")

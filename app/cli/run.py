@@ -12,7 +12,7 @@ from app.cli.environment import load_settings
 from app.cli.opening import open_database, with_providers
 from app.cli.options import DryRun, Folder, Json, Label, Selection
 from app.cli.terminal import remark
-from app.cli.working import work_on
+from app.cli.working import By, Note, work_on
 from app.store import batches
 from app.store.database import Database
 from app.store.records import Batch
@@ -43,10 +43,12 @@ def run(
     rules: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="PATH|none",
+            metavar="PATH|NAME|none",
             help="Your own CLAUDE.md, skills and memories for the worlds'; can be repeated.",
         ),
     ] = None,
+    note: Note = "",
+    by: By = "",
     dry_run: DryRun = False,
     no_publish: Annotated[bool, typer.Option("--no-publish", help="Send nothing.")] = False,
     push_if_empty: Annotated[
@@ -70,6 +72,8 @@ def run(
         "effort": effort,
         "budget": budget,
         "publish": not no_publish,
+        "note": note,
+        "by": by,
     }
     settings = load_settings()
     may_push = push_if_empty and not (folder or no_publish or dry_run)

@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -12,6 +13,9 @@ from app.cli.terminal import console, printable, remark
 from app.store.database import Database
 from app.store.records import Batch
 from app.worker.foreground import OutcomeCounts, see_through, wait_for
+
+Note = Annotated[str, typer.Option(metavar="TEXT", help="What the batch is for.")]
+By = Annotated[str, typer.Option(metavar="NAME", help="Who starts it.")]
 
 
 async def work_on(

@@ -59,13 +59,13 @@ class Regrader:
     _outage: str | None = None
 
     async def all(
-        self, work: Sequence[tuple[Run, Task]], done: Callable[[], None]
+        self, work: Sequence[tuple[Run, Task]], done: Callable[[Regraded], None]
     ) -> list[Regraded]:
         said = annotations.opinions(self.database)
 
         async def one(run: Run, task: Task) -> Regraded:
             result = await self._regrade(run, task, lambda name: said.get((run.id, name), []))
-            done()
+            done(result)
             return result
 
         return await few_at_once((one(*pair) for pair in work), self.judge)

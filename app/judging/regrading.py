@@ -42,7 +42,11 @@ class RegradeChoice:
     to_prove: list[tuple[Run, Case]] = field(default_factory=list)
 
     async def grade(
-        self, database: Database, providers: Providers, tell: Tell, advance: Callable[[], None]
+        self,
+        database: Database,
+        providers: Providers,
+        tell: Tell,
+        advance: Callable[[Regraded], None],
     ) -> list[Regraded]:
         """`advance` is called after each run."""
         proof_keys = await rematch.require_proofs(database, self.to_prove)
@@ -62,7 +66,7 @@ def choose_regrade(
     """Refuses runs whose situation has changed. It may wait on Langfuse."""
     if asked.same_checks and (asked.folder or asked.label):
         raise BadInput("--same-checks reads no tasks. Leave it out, or --tasks and --label.")
-    chosen = rematch.choose(database, settings, asked.words, asked.batch, asked.model)
+    chosen = rematch.choose(database, settings, asked.words, asked.batch, asked.model, tell)
     if asked.same_checks:
         return RegradeChoice(asked, rematch.as_graded(database, chosen), "their own checks")
     matcher = rematch.TaskMatcher(database, settings, asked.folder, asked.label)

@@ -1,11 +1,11 @@
 """Choosing the runs to regrade, and matching each with its task as it is now."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from app.agents.models import resolve
-from app.reports.names import models_run
+from app.reports.names import models_run, stored_name
 from app.settings import Settings
 from app.store import batches, blobs, queries, runs
 from app.store.database import Database
@@ -17,6 +17,7 @@ from prompts.library import Library
 from prompts.task import Task
 from sandbox.errors import BadInput, Fault, NotFound
 from sandbox.sandbox import Images
+from sandbox.text import plural
 
 
 def choose(
@@ -25,20 +26,31 @@ def choose(
     words: Sequence[str],
     batch: str | None,
     model: str | None,
+    tell: Callable[[str], None],
 ) -> list[Run]:
     """Words are suites, codes, names, batches or runs. With nothing given, the latest batch."""
-    if model and model not in models_run(database):
-        model = resolve(model, settings).name
+    if model:
+        model = stored_name(model, models_run(database)) or resolve(model, settings).name
     if batch:
         batch = batches.get(database, batch).id
     elif not words and not model:
         batch = next((latest.id for latest in batches.where(database, limit=1)), None)
     wanted = {name: value for name, value in (("model", model), ("batch_id", batch)) if value}
     named = {id for word in words for id in _named(database, word)}
-    ended = queries.run_columns(
-        database, ["id", "outcome", "evidence_digest"], limit=None, **wanted
+    rows = queries.run_columns(
+        database, ["id", "outcome", "evidence_digest", "deleted_at"], limit=None, **wanted
     )
-    if ids := [id for id, *stored in ended if all(stored) and (id in named or not words)]:
+    ended = [row for row in rows if row.outcome and (row.id in named or not words)]
+    ids = [row.id for row in ended if row.evidence_digest]
+    if deleted := sum(row.deleted_at is not None for row in ended):
+        said = (
+            f"{plural(deleted, 'run')}. Their evidence was deleted, so they cannot be regraded. "
+            "Run the tasks again."
+        )
+        if not ids:
+            raise BadInput(f"That is {said}")
+        tell(f"Passed over: {said}")
+    if ids:
         return runs.with_any(database, "id", ids)
     raise NotFound(f"No such run has ended with evidence in {database.name}. Run some first.")
 

@@ -1,6 +1,9 @@
 """Which runs of a batch a rerun takes, and how much time it gives them. It takes no failure."""
 
+import asyncio
 from dataclasses import dataclass, replace
+
+from pydantic import Field
 
 from app.agents.providers import Providers
 from app.reports.history import ModelBatch
@@ -12,21 +15,26 @@ from app.store import batches
 from app.store.database import Database
 from app.store.records import Batch, Rerun
 from app.worker.rerun import draft_rerun
-from app.worker.submit import PreparedBatch
+from app.worker.submit import Note, Person, Word
+from app.worker.waits import not_ended
 from sandbox.errors import BadInput
+from sandbox.schema import Strict, digest
 
 _MORE_TIME, _MOST_TIME = 4, 1000
 
 
-@dataclass(frozen=True)
-class RerunRequest:
-    batch: str
+class RerunRequest(Strict):
+    """Which of a batch's runs to try again."""
+
     timeouts: bool = False
     """Give the timeouts more time, in place of repeating the runs that were left out."""
-    time_scale: float | None = None
-    suite: str | None = None
-    model: str | None = None
-    domain: str | None = None
+    time_scale: float | None = Field(None, allow_inf_nan=False)
+    """With `timeouts`. By default, 4 times what they had."""
+    suite: Word | None = None
+    model: Word | None = None
+    domain: Word | None = None
+    note: Note = ""
+    by: Person = ""
 
 
 @dataclass(frozen=True)
@@ -38,24 +46,39 @@ class RerunChoice:
     run_ids: list[str]
     purpose: Rerun
     time_scale: float
+    asked: RerunRequest
 
-    async def draft(self, database: Database, providers: Providers) -> PreparedBatch:
-        return await draft_rerun(
-            database, providers, self.first, self.run_ids, self.purpose, self.time_scale
-        )
+    @property
+    def nothing(self) -> str:
+        """What to say if it has no runs."""
+        kind = "timeout that is unanswered" if self.asked.timeouts else "left-out run"
+        return f"Nothing to rerun: there is no {kind} among these runs of batch {self.first.id}."
+
+    async def start(self, database: Database, providers: Providers, *, local: bool = True) -> Batch:
+        """Two who ask for the same rerun at the same moment get one batch."""
+        what = (self.first, self.run_ids, self.purpose, self.time_scale)
+        by, note = self.asked.by, self.asked.note
+        drafted = await draft_rerun(database, providers, *what, by=by, note=note, local=local)
+        so_far = sorted({share.batch.id for share in self.shares})
+        drafted.batch.idempotency_key = f"rerun:{digest([so_far, self.run_ids, self.time_scale])}"
+        return await asyncio.to_thread(drafted.store, database)
 
 
-def choose_rerun(database: Database, asked: RerunRequest) -> RerunChoice:
+def choose_rerun(database: Database, batch_id: str, asked: RerunRequest) -> RerunChoice:
     if asked.time_scale is not None and not asked.timeouts:
         raise BadInput("Left-out runs keep their batch's limits. --time-scale needs --timeouts.")
-    first = batches.get(database, asked.batch)
+    first = batches.get(database, batch_id)
     if first.plan.rerun:
         first = batches.get(database, first.plan.rerun.of)
+    if first.plan.collected:
+        raise BadInput(
+            f"The replies of batch {first.id} were collected elsewhere, so there is nothing to "
+            f"run. To ask the judge again: miadi-bench regrade {first.id}"
+        )
     shares = family(database, first.id)
     if going := unfinished(shares):
-        raise BadInput(
-            f"Batch {going[0]} has not ended. Finish it first: miadi-bench resume {going[0]}"
-        )
+        why = not_ended(database, batches.get(database, going[0]))
+        raise BadInput(f"{why} Finish it first: miadi-bench resume {going[0]}")
     if shares[0].discarded:
         raise BadInput(f"Batch {first.id} is discarded, so its reruns would not count. Use `run`.")
     shares = _narrowed(database, shares, asked)
@@ -63,7 +86,7 @@ def choose_rerun(database: Database, asked: RerunRequest) -> RerunChoice:
     if asked.timeouts:
         again, scale = _unanswered(first, shares, asked.time_scale)
     purpose = Rerun(of=first.id, kind="timeouts" if asked.timeouts else "left_out")
-    return RerunChoice(first, shares, [row.id for row in again], purpose, scale)
+    return RerunChoice(first, shares, [row.id for row in again], purpose, scale, asked)
 
 
 def _narrowed(

@@ -7,6 +7,7 @@ from app.reports.reruns import family, unfinished
 from app.reports.summary import Report
 from app.store import batches, discards
 from app.store.database import Database
+from app.worker.waits import not_ended
 from sandbox.errors import BadInput
 
 
@@ -30,9 +31,8 @@ def discard(
         state = "is not discarded" if undo else "is discarded already"
         raise BadInput(f"Batch {id} {state}. Nothing was changed.")
     if not undo and (going := unfinished(own)):
-        raise BadInput(
-            f"Batch {going[0]} has not ended. Stop it first: miadi-bench cancel {going[0]}"
-        )
+        why = not_ended(database, batches.get(database, going[0]))
+        raise BadInput(f"{why} Stop it first: miadi-bench cancel {going[0]}")
     entry = discards.Discard(created_at=time.time(), batch_id=id, undone=undo, by=by, reason=reason)
     discards.add(database, entry)
     some = [row for share in own for row in share.rows]

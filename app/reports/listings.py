@@ -2,7 +2,8 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from operator import itemgetter
 from typing import Any
 
 from app.reports.catalogue import suite_order
@@ -11,9 +12,10 @@ from app.reports.phrases import moment
 from app.reports.rows import grouped
 from app.reports.summary import Report
 from app.reports.views import BatchStatus, RunView, status_of
-from app.store import batches, queries, runs
+from app.store import batches, discards, queries, runs, workers
 from app.store.database import Database
-from app.store.records import Batch, StopCause
+from app.store.records import Batch, Plan, Rerun, StopCause
+from app.worker.waits import Wait, waits_among
 from graders.outcomes import LEFT_OUT
 from graders.verdicts import Outcome
 from prompts.library import natural
@@ -34,6 +36,22 @@ class BatchLine(Report):
     total: int
     ended: int
     counts: dict[Outcome, int]
+    selection: list[str]
+    """What it runs: each suite that it runs whole, and the code or name of each other task."""
+    note: str
+    by: str
+    draft: str
+    """As `label=latest` or `version=3`, if its tasks are not those in production."""
+    rules: str | None
+    """The name of the set that stood in place of the worlds' rules."""
+    collected: str | None
+    """The file that its replies came from, if they were collected elsewhere."""
+    rerun: Rerun | None
+    reruns: list[str]
+    """The batches that follow it up."""
+    discarded: bool
+    waits: list[Wait]
+    """Why runs are not being taken."""
 
 
 class GridRun(Report):
@@ -57,6 +75,8 @@ class GridCell(Report):
 class GridRow(Report):
     task: str
     code: str
+    suite: str
+    version: int | None
     cells: list[GridCell]
 
 
@@ -75,42 +95,72 @@ def batch_lines(database: Database, limit: int, offset: int) -> tuple[list[Batch
     return _lines(database, found), batches.count(database)
 
 
+def batch_line(database: Database, batch: Batch) -> BatchLine:
+    return _lines(database, [batch])[0]
+
+
 def _lines(database: Database, found: Sequence[Batch]) -> list[BatchLine]:
-    rows = queries.run_counts(database, ["batch_id", "outcome"], batch_id=[b.id for b in found])
-    tallies = grouped(rows, lambda row: row[0])
-    return [_line(batch, tallies.get(batch.id, [])) for batch in found]
+    ids, columns = [b.id for b in found], ["batch_id", "outcome", "suite", "code", "task"]
+    tallies = grouped(queries.run_counts(database, columns, batch_id=ids), itemgetter(0))
+    going = queries.run_counts(database, ["batch_id", "model"], batch_id=ids, outcome=None)
+    models = grouped(going, itemgetter(0))
+    at_work = workers.at_work(database) if going else []
+    reruns = grouped(batches.reruns_of(database, ids), itemgetter(0))
+    out = {one.batch_id: not one.undone for one in discards.every(database)}
+
+    def line(batch: Batch) -> BatchLine:
+        plan, own, counts = batch.plan, tallies.get(batch.id, []), Counter[Any]()
+        for _, outcome, *_, number, _ in own:
+            counts[outcome] += number
+        total, left = counts.total(), counts.pop(None, 0)
+        return BatchLine(
+            id=batch.id,
+            status=status_of(batch, ended=not left, begun=any(row[-1] for row in own)),
+            stopping=bool(batch.stop_cause and left),
+            created_at=moment(batch.created_at),
+            source=plan.source,
+            suites=list(plan.suites),
+            models=[model.name for model in plan.models],
+            total=total,
+            ended=total - left,
+            counts=counts,
+            selection=_selection(plan, {row[2:5] for row in own}),
+            note=plan.note,
+            by=plan.by,
+            draft=plan.draft,
+            rules=plan.rule_set,
+            collected=plan.collected,
+            rerun=plan.rerun,
+            reruns=[id for _, id in reruns.get(batch.id, [])],
+            discarded=bool(out.get(batch.id) or (plan.rerun and out.get(plan.rerun.of))),
+            waits=waits_among(at_work, batch, [row[1] for row in models.get(batch.id, [])]),
+        )
+
+    return [line(batch) for batch in found]
 
 
-def _line(batch: Batch, tallies: Sequence[Any]) -> BatchLine:
-    counts = {outcome: number for _, outcome, number, _ in tallies if outcome}
-    total, ended = sum(row[2] for row in tallies), sum(counts.values())
-    return BatchLine(
-        id=batch.id,
-        status=status_of(batch, ended=ended == total, begun=any(row[3] for row in tallies)),
-        stopping=bool(batch.stop_cause) and ended < total,
-        created_at=moment(batch.created_at),
-        source=batch.plan.source,
-        suites=list(batch.plan.suites),
-        models=[model.name for model in batch.plan.models],
-        total=total,
-        ended=ended,
-        counts=counts,
-    )
+def _selection(plan: Plan, tasks: Collection[tuple[str, str, str]]) -> list[str]:
+    """`tasks` has the suite, code and name of each."""
+    words = []
+    for suite, own in sorted(grouped(tasks, itemgetter(0)).items()):
+        whole = len(own) > 1 and {name for *_, name in own} == set(plan.suites.get(suite, ()))
+        words += [suite] if whole else sorted((code or name for _, code, name in own), key=natural)
+    return words
 
 
 def progress(database: Database, id: str, limit: int, offset: int) -> tuple[Progress, int]:
     """A page of its tasks, and how many it has."""
     batch = batches.get(database, id)
     # Read first, so that a batch that is shown as over has no cell that still waits.
-    (line,) = _lines(database, [batch])
+    line = batch_line(database, batch)
     rows = queries.run_counts(
-        database, ["suite", "code", "task", "model", "outcome"], batch_id=batch.id
+        database, ["suite", "code", "task", "version", "model", "outcome"], batch_id=batch.id
     )
     cells: dict[tuple[str, str], Counter[str | None]] = {}
-    for _, _, task, model, outcome, number, _ in rows:
+    for _, _, task, _, model, outcome, number, _ in rows:
         cells.setdefault((task, model), Counter())[outcome] += number
-    every = sorted({row[:3] for row in rows}, key=lambda t: (t[0], natural(t[1] or t[2]), t[2]))
-    shown = {task: code for _, code, task in every[offset : offset + limit]}
+    every = sorted({row[:4] for row in rows}, key=lambda t: (t[0], natural(t[1] or t[2]), t[2]))
+    shown = {row[2]: row for row in every[offset : offset + limit]}
     ticks: dict[tuple[str, str], list[GridRun]] = {}
     if sum(seen.total() for key, seen in cells.items() if key[0] in shown) <= MOST_MARKS:
         columns = ("task", "model", "id", "repeat", "outcome", "started_at")
@@ -129,8 +179,14 @@ def progress(database: Database, id: str, limit: int, offset: int) -> tuple[Prog
         )
 
     tasks = [
-        GridRow(task=task, code=code, cells=[square(task, model) for model in line.models])
-        for task, code in shown.items()
+        GridRow(
+            task=task,
+            code=code,
+            suite=suite,
+            version=version,
+            cells=[square(task, model) for model in line.models],
+        )
+        for suite, code, task, version in shown.values()
     ]
     found = Progress(
         **dict(line),

@@ -14,6 +14,8 @@ from app.store.tables import batches, runs
 from sandbox.errors import NotFound
 from sandbox.schema import Strict, clean
 
+_WAS_WAITING = "The batch was stopped while this run was waiting."
+
 log = logging.getLogger(__name__)
 
 
@@ -68,6 +70,19 @@ def replacing(database: Database, id: str) -> list[str]:
     return database.column(sa.select(batches.c.id).where(*again))
 
 
+def reruns_of(database: Database, ids: Collection[str]) -> Sequence[tuple[str, str]]:
+    """Each of these batches with each that follows it up, oldest first."""
+    of = batches.c.plan["rerun"]["of"].as_string()
+    query = sa.select(of, batches.c.id).where(of.in_(ids))
+    return database.rows(query.order_by(batches.c.created_at))
+
+
+def stopping(database: Database) -> list[str]:
+    """Those that were stopped, and have runs that have not ended."""
+    query = sa.select(batches.c.id).join_from(runs, batches).where(runs.c.outcome.is_(None))
+    return database.column(query.where(batches.c.stop_cause.is_not(None)).distinct())
+
+
 def pause(database: Database, ids: Collection[str]) -> None:
     """Keep servers and workers off them. One that was stopped is left to end."""
     going = sa.exists().where(runs.c.batch_id == batches.c.id, runs.c.outcome.is_(None))
@@ -98,19 +113,30 @@ def take_back(database: Database, run_ids: Collection[str]) -> None:
 
 
 def stop(
-    database: Database,
-    id: str,
-    cause: StopCause = "cancelled",
-    detail: str = "The batch was stopped while this run was waiting.",
+    database: Database, id: str, cause: StopCause = "cancelled", detail: str = _WAS_WAITING
 ) -> None:
     """End the runs that wait. Those under way are stopped, and graded, by their workers."""
     log.info("Batch %s is being stopped: %s.", get(database, id).id, cause)
     unfinished = (runs.c.batch_id == id) & runs.c.outcome.is_(None)
-    unplayed = runs.c.started_at if workers.alive(database) else runs.c.evidence_digest
+    unplayed = runs.c.started_at if is_attended(database, id) else runs.c.evidence_digest
     going = batches.update().where(batches.c.id == id, batches.c.stop_cause.is_(None))
-    waiting = runs.update().where(unfinished, unplayed.is_(None))
-    ending = {"outcome": "cancelled", "cause": cause, "detail": clean(detail), "trace_id": None}
     database.change(
         going.where(sa.exists().where(unfinished)).values(stop_cause=cause, paused=False),
-        waiting.values(ended_at=database.now(), **ending),
+        _ending(database, cause, detail).where(unfinished, unplayed.is_(None)),
     )
+
+
+def is_attended(database: Database, id: str) -> bool:
+    """Whether any worker looks at it. One that does ends it once it is stopped, keys or none."""
+    return any(worker.covers(id) for worker in workers.at_work(database))
+
+
+def end_unplayed(database: Database, run_id: str, cause: StopCause) -> None:
+    """End a run of a stopped batch, unless it has evidence to grade."""
+    unplayed = runs.c.outcome.is_(None) & runs.c.evidence_digest.is_(None)
+    database.change(_ending(database, cause, _WAS_WAITING).where(runs.c.id == run_id, unplayed))
+
+
+def _ending(database: Database, cause: StopCause, detail: str) -> sa.Update:
+    ending = {"outcome": "cancelled", "cause": cause, "detail": clean(detail), "trace_id": None}
+    return runs.update().values(ended_at=database.now(), **ending)

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential
 
-from app.store.database import DatabaseDown
+from app.store.database import DatabaseDown, driver_error
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -22,6 +22,22 @@ async def patiently(call: Callable[[], T]) -> T:
     )
     result: T = await retrying(asyncio.to_thread, call)
     return result
+
+
+async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    """Until cancelled. A stretch of failures is logged once."""
+    failing = False
+    while True:
+        try:
+            await chore()
+            failing = False
+        except Exception as error:
+            if not failing and (cause := driver_error(error)):
+                log.warning("The queue's database failed: %s. Trying again.", cause)
+            elif not failing:
+                log.warning("%s Trying again.", error, exc_info=not isinstance(error, DatabaseDown))
+            failing = True
+        await asyncio.sleep(seconds)
 
 
 def _complain_once(state: RetryCallState) -> None:

@@ -1,19 +1,53 @@
-"""Heartbeats: how workers learn that one of them has died."""
+"""Heartbeats: which workers are alive, and which runs each of them leaves waiting."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 import sqlalchemy as sa
 
 from app.store.database import Database
+from app.store.records import Record
 from app.store.tables import workers
 
 DEAD_SECONDS = 30
 
 
-def beat(database: Database, id: str) -> None:
-    process = _process(os.getpid())
-    database.change(database.upsert(workers, id=id, beat_at=database.now(), process=process))
+class LeftWaiting(Record):
+    """Why a worker does not take one model's runs of a batch."""
+
+    batch_id: str
+    model: str
+    cause: Literal["lacking", "behind", "leaving"]
+    detail: str = ""
+    """What it lacks, with the remedy; or the id of the batch that goes first."""
+
+
+class LiveWorker(Record):
+    process: str | None
+    only: list[str] | None
+    """The batches of the command that it works for. None if it takes any."""
+    waits: list[LeftWaiting]
+
+    def covers(self, batch_id: str) -> bool:
+        return self.only is None or batch_id in self.only
+
+
+def beat(database: Database, id: str, only: list[str] | None = None) -> None:
+    own = {"beat_at": database.now(), "process": _process(os.getpid()), "only": only}
+    database.change(database.upsert(workers, id=id, **own))
+
+
+def note_waits(database: Database, id: str, waits: Sequence[LeftWaiting]) -> None:
+    this = workers.update().where(workers.c.id == id)
+    database.change(this.values(waits=[one.model_dump() for one in waits]))
+
+
+def at_work(database: Database) -> list[LiveWorker]:
+    heard = workers.select().where(workers.c.beat_at >= database.now() - DEAD_SECONDS)
+    found = database.records(LiveWorker, heard.order_by(workers.c.id))
+    return [worker for worker in found if not _has_ended(worker.process)]
 
 
 def retire(database: Database, id: str) -> None:

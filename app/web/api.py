@@ -11,6 +11,7 @@ from app.store import batches
 from app.store.records import Batch
 from app.web.context import Context, Given
 from app.web.paging import HEADERS, Whole
+from app.worker import cancelling
 from app.worker.source import open_library
 from app.worker.submit import BatchRequest, draft, library_for
 from sandbox.errors import BadInput, NotFound
@@ -47,10 +48,10 @@ def read_batch(id: str, context: Given, window: Whole) -> BatchView:
 
 
 @router.post("/api/batches/{id}/cancel")
-def cancel_batch(id: str, context: Given) -> BatchView:
+async def cancel_batch(id: str, context: Given) -> BatchView:
     """Runs under way are cut short, graded and kept."""
-    batches.stop(context.database, id)
-    return batch_view(context.database, id)
+    await cancelling.cancel_batch(context.database, context.providers, id)
+    return await asyncio.to_thread(batch_view, context.database, id)
 
 
 @router.post("/api/batches/{id}/resume")
@@ -75,6 +76,12 @@ def list_tasks(
     library.broken = []
     chosen = library.select(suite or []) if library.tasks else []
     return [summarise(listed) for listed in window.cut(chosen)]
+
+
+@router.get("/api/rule-sets")
+def list_rule_sets(context: Given) -> list[str]:
+    """What a batch's `rules` may be."""
+    return ["none", *context.settings.rule_sets]
 
 
 async def submit(context: Context, order: BatchRequest, key: str | None = None) -> Batch:

@@ -1,8 +1,11 @@
 """The FastAPI application: its routes, its guard, and how failures are answered."""
 
+import asyncio
+import contextlib
 import gc
 import re
 import warnings
+from collections.abc import AsyncIterator
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
@@ -17,16 +20,19 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.staticfiles import StaticFiles
 
-from app.web import api, browsing, decisions, judging, langfuse
+from app.store import webhooks
+from app.web import acts, api, browsing, decisions, judging, langfuse
 from app.web.context import Context
 from app.web.envelope import MOST_BYTES, TOO_LARGE, SecurityHeaders, SizeLimit
 from app.web.guard import AccessControl, is_api
-from app.web.pages import annotate, batches, leaderboard, library, runs, signin
+from app.web.pages import annotate, batches, gate, jobs, leaderboard, library, runs, signin
 from app.web.rendering import STATIC, environment, page
+from app.web.webhook import WebhookSender
 from sandbox.errors import BadInput, Fault, NotFound
 from sandbox.schema import clean
 
 _ROUTERS = (
+    acts.router,
     api.router,
     browsing.router,
     decisions.router,
@@ -36,6 +42,8 @@ _ROUTERS = (
 _PAGES = (
     annotate.router,
     batches.router,
+    gate.router,
+    jobs.router,
     leaderboard.router,
     library.router,
     runs.router,
@@ -57,7 +65,12 @@ def create_app(context: Context) -> FastAPI:
         version=version("miadi-bench"),
         docs_url=None,
         redoc_url=None,
+        lifespan=_in_background,
     )
+    # Before the first batch can be started, so that none is taken for an older one.
+    webhooks.forget_others(context.database, context.webhook and context.webhook.address)
+    if context.webhook:
+        webhooks.gather(context.database, context.webhook.address)
     app.state.context, app.state.templates = context, environment(context.mask)
     problems: dict[int | str, dict[str, Any]] = {
         "4XX": {"model": Problem, "description": "The request is refused."},
@@ -88,6 +101,17 @@ def create_app(context: Context) -> FastAPI:
         )
     app.add_middleware(SecurityHeaders, mask=context.mask, private=bool(context.settings.token))
     return app
+
+
+@contextlib.asynccontextmanager
+async def _in_background(app: FastAPI) -> AsyncIterator[None]:
+    context: Context = app.state.context
+    async with contextlib.AsyncExitStack() as stack:
+        await stack.enter_async_context(context.jobs.running())
+        if hook := context.webhook:
+            sender = WebhookSender(hook, context.database, context.settings, context.sources)
+            stack.callback(asyncio.create_task(sender.send_for_ever()).cancel)
+        yield
 
 
 def warm_up(app: FastAPI) -> None:

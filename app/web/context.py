@@ -5,15 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 from fastapi import Depends, Request
 
 from app.agents.providers import Providers
+from app.authoring.sync_job import SyncAct, sync
+from app.judging.regrade_job import regrade
 from app.reports.sources import Sources
 from app.settings import Settings
 from app.store.database import Database
 from app.web.task_cache import TaskCache
+from app.web.webhook import Webhook
+from app.worker.jobs import JobRunner, Work
 from app.worker.source import open_library
 from prompts.library import Library
 from sandbox.errors import Fault
@@ -37,9 +41,19 @@ class Context:
     def task_cache(self) -> TaskCache:
         return TaskCache(self.settings, self.folder)
 
-    @cached_property
+    @property
     def mask(self) -> Mask:
-        return Mask(self.settings.secrets)
+        return self.settings.mask
+
+    @cached_property
+    def webhook(self) -> Webhook | None:
+        return Webhook.of(self.settings)
+
+    @cached_property
+    def jobs(self) -> JobRunner:
+        works: dict[str, Work] = {"regrade": partial(regrade, self.database)}
+        works |= dict.fromkeys(get_args(SyncAct), partial(sync, self.folder))
+        return JobRunner(self.database, self.settings, works)
 
     def sources(self, *, afresh: bool = True) -> Sources:
         """A page takes Langfuse's tasks as they were read in the last minute, if it can."""
@@ -72,6 +86,7 @@ def _recent(cache: TaskCache) -> Library:
 
 async def _context(request: Request) -> Context:
     context: Context = request.app.state.context
+    context.settings.reread()
     return context
 
 

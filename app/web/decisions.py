@@ -46,7 +46,8 @@ def read_comparison(
     domain: str | None = None,
     dimension: str | None = None,
 ) -> Comparison:
-    """A side is MODEL, MODEL@DATE, MODEL@BATCH, MODEL@previous, MODEL@rules=none or BATCH."""
+    """A side is MODEL, BATCH, or MODEL@ and a date, a batch, `previous`, `label=latest`,
+    `version=2` (with `task`) or terms such as `rules=none`."""
     return compare(
         Sides(context.database, context.sources(), suite),
         a,

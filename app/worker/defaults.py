@@ -31,8 +31,11 @@ async def draft_with_defaults(
     if "models" not in given:
         tell("No --model was given, so the controls run. They are scripts, not models.")
         usual |= {"models": [f"control:{name}" for name in STANDARD], "repeats": 1}
-    order = Document(usual | given, "The command line").parse(BatchRequest)
     settings = providers.settings
+    words = {"none", *(name for name in settings.rule_sets if not Path(name).exists())}
+    if len(rule_paths) == 1 and rule_paths[0] in words:
+        usual["rules"], rule_paths = rule_paths[0], ()
+    order = Document(usual | given, "The command line").parse(BatchRequest)
     library = load() if bundled else library_for(order, settings, folder)
     if folder and "tasks" not in given:
         names = [listed.task.name for listed in library.select([], to_run=True)]

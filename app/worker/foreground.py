@@ -49,8 +49,9 @@ def _outcome_counts(database: Database, batch_id: str) -> OutcomeCounts:
 
 def require_models(batch: Batch, settings: Settings) -> None:
     """Refuse to go on with a batch whose keys or programs are not here."""
-    for model in filter(None, [*batch.plan.models, batch.plan.judge]):
-        require(model, settings)
+    if not batch.plan.collected:
+        for model in filter(None, [*batch.plan.models, batch.plan.judge]):
+            require(model, settings)
 
 
 async def see_through(

@@ -8,6 +8,7 @@ import contextlib
 import logging
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import dbos
@@ -16,6 +17,7 @@ from dbos import DBOS
 from app.store import batches
 from app.store.database import IDLE_TRANSACTION_SECONDS, Database, DatabaseDown, use_wal
 from app.store.records import Batch
+from app.store.sqlite_file import queue_of
 from app.store.waiting import patiently
 from app.worker.runner import Runner
 
@@ -155,6 +157,7 @@ async def _find(**filters: Any) -> list[dbos.WorkflowStatus]:
 
 
 def _launch(database: Database, worker_id: str, only: Sequence[Batch] | None) -> None:
+    database.verify_queue()
     try:
         DBOS(config=(config := _config(database, worker_id)))
         if only is not None:
@@ -188,7 +191,7 @@ def _open_early(url: str, lanes: dict[str, int]) -> None:
 def _config(database: Database, worker_id: str) -> dbos.DBOSConfig:
     url = database.url
     if database.is_sqlite:
-        url = url.set(database=f"{url.database}-queue")
+        url = url.set(database=str(queue_of(Path(url.database or ""))))
         with contextlib.closing(sqlite3.connect(str(url.database))) as connection:
             use_wal(connection)
     return {

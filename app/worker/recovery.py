@@ -15,14 +15,17 @@ _HOPELESS = "Its worker died each time that it was tried."
 
 
 class Recovery:
-    def __init__(self, id: str, database: Database, runner: Runner, queue: Queue) -> None:
+    def __init__(
+        self, id: str, database: Database, runner: Runner, queue: Queue, only: list[str] | None
+    ) -> None:
         self._id, self._database, self._runner, self._queue = id, database, runner, queue
+        self._only = only
         self._beat_at = time.monotonic()
         self._steady_since = -float("inf")
         self._idle_since: dict[QueuedRun, float] = {}
 
     async def beat(self) -> None:
-        await asyncio.to_thread(workers.beat, self._database, self._id)
+        await asyncio.to_thread(workers.beat, self._database, self._id, self._only)
         if time.monotonic() - self._beat_at > _BEAT_GAP:
             self._steady_since = time.monotonic()
         self._beat_at = time.monotonic()

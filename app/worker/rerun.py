@@ -25,8 +25,15 @@ async def draft_rerun(
     run_ids: Sequence[str],
     rerun: Rerun,
     time_scale: float,
+    *,
+    by: str,
+    note: str,
+    local: bool,
 ) -> PreparedBatch:
-    """A batch that had no judge gets today's, so that its ungraded runs can be settled."""
+    """A batch that had no judge gets today's, so that its ungraded runs can be settled.
+
+    Unless `local`, this host needs no sandbox.
+    """
     settings = providers.settings
     originals = [runs.get(database, id) for id in run_ids]
     one_of_each = {run.task_digest: run for run in originals}
@@ -40,9 +47,10 @@ async def draft_rerun(
         require(model, settings)
     if first.plan.budget is not None:
         require_prices(filter(None, [*models, judge]), settings)
-    await require_sandbox([*cases.values()])
+    if local:
+        await require_sandbox([*cases.values()])
     changed = {"models": models, "judge": judge, "time_scale": time_scale, "rerun": rerun}
-    batch = new_batch(first.plan.model_copy(update={**changed, "notices": []}))
+    batch = new_batch(first.plan.model_copy(update={**changed, "notices": [], "by": by, "note": note}))
     pinned = {digest: pins(case) for digest, case in cases.items()}
     published = first.plan.publish and settings.langfuse is not None
     fresh = []

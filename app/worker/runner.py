@@ -12,6 +12,7 @@ from app.agents.models import require
 from app.agents.providers import Providers
 from app.store import batches, runs
 from app.store.database import Database
+from app.store.models import Model
 from app.store.records import Batch, Grade, Run, StopCause
 from app.store.waiting import patiently
 from app.worker.attempt import Attempt
@@ -49,15 +50,20 @@ class Runner:
         self._budgets: dict[str, BatchBudget] = {}
         self._complain = functools.lru_cache(64)(log.warning)
 
-    def takes(self, batch: Batch, model: str) -> bool:
-        """False if this worker is leaving, or lacks a key or a program."""
+    def lacks(self, batch: Batch, model: str) -> str | None:
+        """The key or program that keeps this worker from these runs, with the remedy."""
+        lack = self._lack(batch.plan.model(model)) or self._lack(batch.plan.judge)
+        if lack and not batch.stop_cause:
+            self._complain(f"Batch {batch.id} is left to another worker: {lack}")
+        return lack
+
+    def _lack(self, model: Model | None) -> str | None:
         try:
-            for needed in filter(None, (batch.plan.model(model), batch.plan.judge)):
-                require(needed, self._providers.settings)
+            if model:
+                require(model, self._providers.settings)
         except BadInput as error:
-            self._complain(f"Batch {batch.id} is left to another worker: {error}")
-            return False
-        return not self.draining
+            return str(error)
+        return None
 
     async def heed_stops(self) -> None:
         """Stop the agents whose batch was stopped, or whose run another worker has taken over."""
@@ -72,7 +78,11 @@ class Runner:
     async def play(self, run_id: str) -> bool:
         """True if the run now has its evidence stored, or needs none."""
         run, batch, case = await patiently(lambda: self._load(run_id))
-        if not self.takes(batch, run.model):
+        lack = self.lacks(batch, run.model)
+        if (cause := batch.stop_cause) and (lack or self.draining):
+            await patiently(lambda: batches.end_unplayed(self._database, run.id, cause))
+            return True
+        if lack or self.draining:
             await patiently(lambda: runs.hand_back(self._database, run))
             return False
         model = batch.plan.model(run.model)
@@ -114,6 +124,11 @@ class Runner:
         assert evidence is not None
         model = batch.plan.model(run.model)
         judge = None if model.is_control else batch.plan.judge
+        if self._lack(judge):
+            # Its key has left .env. A stopped batch ends all the same, and can be regraded.
+            if not batch.stop_cause:
+                return await patiently(lambda: runs.hand_back(self._database, run))
+            judge = None
         verdicts = await grade(
             case.task.checks,
             evidence,

@@ -26,6 +26,7 @@ from app.worker.project import choose_project
 from app.worker.source import at_version, open_library, with_versions
 from prompts.case import Case
 from prompts.library import Library, Listed
+from prompts.own_rules import gather
 from prompts.world import Rules
 from sandbox.box import open_box
 from sandbox.bubblewrap import Layout
@@ -37,6 +38,13 @@ MOST_RUNS = 20_000
 _MODEL_CONCURRENCY = 4
 
 Word = Annotated[str, StringConstraints(min_length=1, max_length=300, pattern=r"^[^\x00]*$")]
+Person = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=100, pattern=r"^[^\x00-\x1f]*$")
+]
+Signer = Annotated[Person, StringConstraints(min_length=1)]
+Note = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00]*$")
+]
 
 
 class BatchRequest(Strict):
@@ -57,6 +65,12 @@ class BatchRequest(Strict):
     budget: float | None = Field(None, gt=0, allow_inf_nan=False)
     """US dollars, for the models and the judge together."""
     publish: bool = True
+    rules: Word | None = None
+    """In place of the worlds' own: `none`, or a name that `/api/rule-sets` lists. Never a path."""
+    note: Note = ""
+    """What the batch is for."""
+    by: Person = ""
+    """Who starts it."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +111,10 @@ async def draft(
     Unless `local`, this host needs no sandbox.
     """
     settings, chosen = providers.settings, library.select(order.tasks, to_run=True)
+    rule_set, gathered = None, list[str]()
+    if order.rules is not None:
+        rule_set, paths = _rule_set(order.rules, settings)
+        rules, gathered = await asyncio.to_thread(gather, paths, settings.secrets)
     cases = await asyncio.to_thread(lambda: [Case.of(listed, library, rules) for listed in chosen])
     named = (resolve(name, settings, order.effort) for name in order.models)
     models = list({model.name: model for model in named}.values())
@@ -117,7 +135,7 @@ async def draft(
     project = None
     if order.publish:
         project = await asyncio.to_thread(choose_project, settings, library, chosen)
-    if project:
+    if project and project.id:
         chosen = await asyncio.to_thread(with_versions, settings, library, chosen)
     # A library of one version of one task does not know the rest of its suite.
     suites = {case.suite.name for case in cases if order.version is None}
@@ -141,17 +159,33 @@ async def draft(
         judge=await providers.confirm(asked_judge) if asked_judge else None,
         time_scale=order.time_scale,
         budget=order.budget,
+        note=order.note,
+        by=order.by,
+        rule_set=rule_set,
         own_rules=rules is None,
         proof_rules={name: its.digest for name, its in own.items()},
         suites={name: library.names_in(name) for name in sorted(suites)},
         notices=library.notices_for(chosen)
         + library.left_out(chosen)
         + effortless
-        + (_notices(cases, judge) if measured else []),
+        + (_notices(cases, judge) if measured else [])
+        + gathered,
     )
     batch = new_batch(plan)
     runs = _runs(batch, order, list(zip(chosen, cases, strict=True)))
     return PreparedBatch(batch, runs, cases, list(own.values()))
+
+
+def _rule_set(word: str, settings: Settings) -> tuple[str, list[str]]:
+    """Its name as the settings spell it, and its paths."""
+    offered = {"none": ["none"], **settings.rule_sets}
+    for name in (word, *(name for name in offered if name.casefold() == word.casefold())):
+        if name in offered:
+            return name, offered[name]
+    raise BadInput(
+        f"There is no set of rules called {word}. Choose from: {', '.join(offered)}. A path is "
+        "never taken; to offer one, write NAME=PATH in the server's MIADI_BENCH_RULE_SETS."
+    )
 
 
 async def require_sandbox(cases: Sequence[Case]) -> None:

@@ -2,15 +2,17 @@
 
 import asyncio
 import contextlib
-import logging
+import functools
 import secrets
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 
 from app.agents.providers import Providers
 from app.store import batches, queries, workers
-from app.store.database import Database, DatabaseDown, driver_error
+from app.store.database import Database, DatabaseDown
 from app.store.records import Batch
+from app.store.waiting import every
+from app.store.workers import LeftWaiting
 from app.worker.delivery import delivering
 from app.worker.queue import Queue, QueuedRun, lane, open_queue
 from app.worker.recovery import Recovery
@@ -20,16 +22,15 @@ _LOOK_SECONDS = 0.25
 _SWEEP_SECONDS = 2
 _BEAT_SECONDS = 5
 
-log = logging.getLogger(__name__)
-
 
 class Worker:
     def __init__(
         self, id: str, database: Database, runner: Runner, queue: Queue, only: list[str] | None
     ) -> None:
         self.id, self._database, self._runner, self._queue = id, database, runner, queue
-        self.recovery = Recovery(id, database, runner, queue)
+        self.recovery = Recovery(id, database, runner, queue, only)
         self._only = only
+        self._left: list[LeftWaiting] = []
         self._put: dict[str, set[QueuedRun]] = {}
 
     async def feed(self) -> None:
@@ -68,25 +69,40 @@ class Worker:
 
     def _waiting(self) -> dict[str, tuple[int, list[QueuedRun]]]:
         """Only a few more than can run: the rest would cost time at the start, and memory."""
-        waiting, fed = {}, set[str]()
-        for batch_id, model in queries.work_to_do(self._database):
-            if model in fed or (self._only is not None and batch_id not in self._only):
+        waiting, left, fed = {}, [], dict[str, str]()
+        to_do = queries.work_to_do(self._database)
+        stopping = batches.stopping(self._database) if to_do else []
+        for batch_id, model in to_do:
+            if self._only is not None and batch_id not in self._only:
+                continue
+            these = functools.partial(LeftWaiting, batch_id=batch_id, model=model)
+            if model in fed and batch_id not in stopping:
+                left.append(these(cause="behind", detail=fed[model]))
                 continue
             batch = batches.get(self._database, batch_id)
-            shares = batch.plan.model(model).shares
-            if shares not in fed and self._runner.takes(batch, model):
-                fed |= {model, shares or model}
-                concurrency = batch.plan.model(model).concurrency or 1
-                rows = queries.run_columns(
-                    self._database,
-                    ["id", "handoffs"],
-                    limit=3 * concurrency + 10,
-                    batch_id=batch_id,
-                    model=model,
-                    outcome=None,
-                )
-                waiting[lane(batch_id, model)] = concurrency, [QueuedRun(*row) for row in rows]
+            shares = batch.plan.model(model).shares or model
+            if batch.stop_cause:
+                waiting[lane(batch_id, model)] = self._next_runs(batch, model)
+            elif self._runner.draining:
+                left.append(these(cause="leaving"))
+            elif lack := self._runner.lacks(batch, model):
+                left.append(these(cause="lacking", detail=lack))
+            elif shares not in fed:
+                fed |= {model: batch_id, shares: batch_id}
+                waiting[lane(batch_id, model)] = self._next_runs(batch, model)
+            else:
+                left.append(these(cause="behind", detail=fed[shares]))
+        if left != self._left:
+            workers.note_waits(self._database, self.id, left)
+            self._left = left
         return waiting
+
+    def _next_runs(self, batch: Batch, model: str) -> tuple[int, list[QueuedRun]]:
+        concurrency = batch.plan.model(model).concurrency or 1
+        wanted = {"batch_id": batch.id, "model": model, "outcome": None}
+        most = 3 * concurrency + 10
+        rows = queries.run_columns(self._database, ["id", "handoffs"], limit=most, **wanted)
+        return concurrency, [QueuedRun(*row) for row in rows]
 
 
 @contextlib.asynccontextmanager
@@ -100,19 +116,24 @@ async def working(
     """
     id, runner = f"{socket.gethostname()}-{secrets.token_hex(4)}", Runner(database, providers)
     own = None if only is None else [batch.id for batch in only]
-    workers.beat(database, id)
+
+    async def heed_settings() -> None:
+        providers.settings.reread()
+
+    workers.beat(database, id, own)
     try:
         async with open_queue(database, runner, id, only) as queue:
             worker = Worker(id, database, runner, queue, own)
             chores = [
-                asyncio.create_task(_every(_LOOK_SECONDS, worker.feed)),
-                asyncio.create_task(_every(_LOOK_SECONDS, runner.heed_stops)),
-                asyncio.create_task(_every(_SWEEP_SECONDS, worker.sweep)),
-                asyncio.create_task(_every(_BEAT_SECONDS, worker.recovery.beat)),
+                asyncio.create_task(every(_LOOK_SECONDS, worker.feed)),
+                asyncio.create_task(every(_LOOK_SECONDS, runner.heed_stops)),
+                asyncio.create_task(every(_SWEEP_SECONDS, worker.sweep)),
+                asyncio.create_task(every(_BEAT_SECONDS, worker.recovery.beat)),
                 asyncio.create_task(runner.stalls.watch()),
             ]
             if only is None:
-                chores.append(asyncio.create_task(_every(_LOOK_SECONDS, worker.heed_pauses)))
+                chores.append(asyncio.create_task(every(_LOOK_SECONDS, worker.heed_pauses)))
+                chores.append(asyncio.create_task(every(_LOOK_SECONDS, heed_settings)))
             try:
                 with delivering(database, providers.settings, own):
                     yield worker
@@ -123,18 +144,3 @@ async def working(
     finally:
         with contextlib.suppress(DatabaseDown):
             workers.retire(database, id)
-
-
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-    failing = False
-    while True:
-        try:
-            await chore()
-            failing = False
-        except Exception as error:
-            if not failing and (cause := driver_error(error)):
-                log.warning("The queue's database failed: %s. Trying again.", cause)
-            elif not failing:
-                log.warning("%s Trying again.", error, exc_info=not isinstance(error, DatabaseDown))
-            failing = True
-        await asyncio.sleep(seconds)

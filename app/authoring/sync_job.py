@@ -1,0 +1,64 @@
+"""A push, pull or adoption that a server does in the background, on its own folder."""
+
+import threading
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from app.authoring import syncing
+from app.settings import Settings
+from app.store.jobs import Job
+from app.worker.submit import Signer, Word
+from sandbox.errors import BadInput, Fault
+from sandbox.schema import Strict
+
+SyncAct = Literal["push", "pull", "adopt"]
+
+
+class SyncOrder(Strict):
+    """As `miadi-bench sync` takes it."""
+
+    by: Signer
+    tasks: list[Word] = Field([], max_length=1000)
+    """Suites, codes or names. By default, all."""
+    label: Word | None = None
+    """For what is pushed. By default, production."""
+    force: bool = False
+    """The side that is sent wins where both changed, or if named. Not for `adopt`."""
+    dry_run: bool = False
+    """Say what would change; change nothing."""
+
+
+def require_langfuse(settings: Settings) -> None:
+    if settings.langfuse is None:
+        raise BadInput(
+            "This server has no Langfuse. Set LANGFUSE_PUBLIC_KEY, LANGFUSE_SECRET_KEY and "
+            "LANGFUSE_BASE_URL, in its environment or in .env, and restart it."
+        )
+
+
+def vet(settings: Settings, folder: Path | None, act: SyncAct, order: SyncOrder) -> None:
+    require_langfuse(settings)
+    if act == "pull" and folder is None:
+        raise BadInput("This server has no folder to pull into. Start it with `serve --tasks DIR`.")
+    if order.label and act != "push":
+        raise BadInput(f"Only a push takes a label. Leave it out to {act}.")
+    if order.force and act == "adopt":
+        raise BadInput("Adopting overwrites nothing, so it takes no `force`. Leave that out.")
+
+
+def sync(folder: Path | None, job: Job, settings: Settings, _: threading.Event) -> None:
+    """It is never taken up again: either side may have been edited since it was asked for."""
+    if job.claims > 1:
+        raise Fault("Its server stopped before it ended. See what is left to sync, and ask again.")
+    order = SyncOrder.model_validate(job.request)
+    asked, force, dry_run = (settings, folder, order.tasks), order.force, order.dry_run
+    if job.kind == "push":
+        label = order.label or "production"
+        report = syncing.push(*asked, label=label, force=force, dry_run=dry_run)
+    elif job.kind == "pull":
+        report = syncing.pull(*asked, force=force, dry_run=dry_run)
+    else:
+        report = syncing.adopt(*asked, dry_run=dry_run)
+    job.progress.lines = report.lines
