@@ -12,6 +12,7 @@ from app.store.jobs import Job
 from app.worker.submit import Signer, Word
 from sandbox.errors import BadInput, Fault
 from sandbox.schema import Strict
+from sync.prompts import PRODUCTION
 
 SyncAct = Literal["push", "pull", "adopt"]
 
@@ -54,11 +55,11 @@ def sync(folder: Path | None, job: Job, settings: Settings, _: threading.Event) 
         raise Fault("Its server stopped before it ended. See what is left to sync, and ask again.")
     order = SyncOrder.model_validate(job.request)
     asked, force, dry_run = (settings, folder, order.tasks), order.force, order.dry_run
+    tell = job.progress.lines.append
     if job.kind == "push":
-        label = order.label or "production"
-        report = syncing.push(*asked, label=label, force=force, dry_run=dry_run)
+        label = order.label or PRODUCTION
+        syncing.push(*asked, label=label, force=force, dry_run=dry_run, begin=tell, tell=tell)
     elif job.kind == "pull":
-        report = syncing.pull(*asked, force=force, dry_run=dry_run)
+        syncing.pull(*asked, force=force, dry_run=dry_run, begin=tell, tell=tell)
     else:
-        report = syncing.adopt(*asked, dry_run=dry_run)
-    job.progress.lines = report.lines
+        syncing.adopt(*asked, dry_run=dry_run, begin=tell, tell=tell)

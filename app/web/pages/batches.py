@@ -161,11 +161,15 @@ def _form(
     with contextlib.suppress(BadInput):
         models |= set(named_models(context.settings))
     models |= set(given.getlist("models")) - set(_CONTROLS)
+    suites = known.catalogue.suites if known.catalogue else []
+    # A name that has no box, such as a code, goes where such names are typed.
+    boxless = [name for name in given.getlist("tasks") if name not in {s.name for s in suites}]
     return page(
         request,
         "new_batch",
         422 if problem else 200,
-        suites=known.catalogue.suites if known.catalogue else [],
+        suites=suites,
+        other_tasks=", ".join(filter(None, [*boxless, given.get("other_tasks")])),
         models=sorted(models),
         controls=_CONTROLS,
         rule_sets=api.list_rule_sets(context),

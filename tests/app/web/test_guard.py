@@ -18,7 +18,8 @@ def folder():
 
 def changing_routes(client):
     api = [path for path, item in client.app.openapi()["paths"].items() if "post" in item]
-    return [*api, "/batches", "/batches/x/cancel", "/batches/x/resume", "/annotate", "/sign-out"]
+    batch = ["/batches", "/batches/x", "/batches/x/cancel", "/batches/x/resume"]
+    return [*api, *batch, "/gate", "/sync/push", "/annotate", "/sign-out"]
 
 
 def test_a_browser_signs_in_once_and_its_cookie_serves_no_other_site(folder, monkeypatch):
