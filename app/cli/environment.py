@@ -4,7 +4,6 @@ import logging
 
 from app.cli.terminal import remark
 from app.settings import Settings
-from sandbox.masking import Mask
 
 _OURS = ("app", "graders", "prompts", "sandbox", "sync")
 
@@ -25,7 +24,7 @@ class _MaskedLog(logging.Handler):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings.log_level)
-        self._mask = Mask(settings.secrets)
+        self._mask = settings.mask
         if self.level < logging.WARNING:
             self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
 

@@ -54,7 +54,9 @@ def regrade(
         line = bar.add_task("Grading", total=len(choice.work))
         results = with_providers(
             settings,
-            lambda providers: choice.grade(database, providers, remark, lambda _: bar.advance(line)),
+            lambda providers: choice.grade(
+                database, providers, remark, lambda _: bar.advance(line)
+            ),
         )
     present(results, json, partial(_show, dry_run=dry_run))
     if not dry_run:

@@ -19,7 +19,7 @@ from sandbox.schema import Strict
 
 
 class RegradeOrder(Strict):
-    """As `miadi-bench regrade` takes it. Give `runs`, `batch` or `model`; they narrow each other."""
+    """As `miadi-bench regrade` takes it. `runs`, `batch` and `model` narrow each other."""
 
     by: Signer
     runs: list[Word] = Field([], max_length=1000)
@@ -53,7 +53,10 @@ def vet(database: Database, settings: Settings, order: RegradeOrder) -> str | No
 
 def regrade(database: Database, job: Job, settings: Settings, stopped: threading.Event) -> None:
     progress, order = job.progress, RegradeOrder.model_validate(job.request)
-    choice, done = choose_regrade(database, settings, order.request, progress.lines.append), {*progress.done}
+    choice, done = (
+        choose_regrade(database, settings, order.request, progress.lines.append),
+        {*progress.done},
+    )
     choice = replace(choice, work=[pair for pair in choice.work if pair[0].id not in done])
     progress.total = len(done) + len(choice.work)
 

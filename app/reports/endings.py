@@ -49,7 +49,9 @@ def batch_ended(database: Database, sources: Sources, id: str) -> BatchEnded:
             return EndVerdict(suite=suite, model=model, reasons=[str(error)])
 
     batch = batches.get(database, id)
-    entered = sorted(row[:2] for row in queries.run_counts(database, ["suite", "model"], batch_id=id))
+    entered = sorted(
+        row[:2] for row in queries.run_counts(database, ["suite", "model"], batch_id=id)
+    )
     verdicts = [] if batch.plan.ablation else [verdict(*pair) for pair in entered]
     data = EndedBatch(**dict(batch_line(database, batch)), verdicts=verdicts)
     return BatchEnded(timestamp=datetime.datetime.now(datetime.UTC), data=data)

@@ -72,4 +72,6 @@ def save(database: Database, job: Job, *, hold: bool = True) -> bool:
     values = clean(job.model_dump(mode="json", include={"progress", "problem", "ended_at"}))
     this = jobs.update().where(jobs.c.id == job.id, jobs.c.claims == job.claims)
     lease = database.now() + LEASE_SECONDS if hold else 0
-    return bool(database.change(this.where(jobs.c.ended_at.is_(None)).values(held_until=lease, **values)))
+    return bool(
+        database.change(this.where(jobs.c.ended_at.is_(None)).values(held_until=lease, **values))
+    )

@@ -37,7 +37,9 @@ def gather(database: Database, address: str) -> None:
         is_new = connection.execute(insert.returning(webhooks.c.address)).first()
         rows = ended.add_columns(sa.literal(0), sa.cast(None if is_new else 0, sa.Double))
         names = ["address", "batch_id", "attempts", "due_at"]
-        connection.execute(database.insert(messages).from_select(names, rows).on_conflict_do_nothing())
+        connection.execute(
+            database.insert(messages).from_select(names, rows).on_conflict_do_nothing()
+        )
 
 
 def due(database: Database, address: str) -> list[Message]:
@@ -65,4 +67,6 @@ def settle(database: Database, message: Message, problem: str | None, again: flo
 
 
 def _unchanged(message: Message) -> sa.Update:
-    return messages.update().filter_by(**message.model_dump(include={"address", "batch_id", "attempts"}))
+    return messages.update().filter_by(
+        **message.model_dump(include={"address", "batch_id", "attempts"})
+    )

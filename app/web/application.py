@@ -68,9 +68,10 @@ def create_app(context: Context) -> FastAPI:
         lifespan=_in_background,
     )
     # Before the first batch can be started, so that none is taken for an older one.
-    webhooks.forget_others(context.database, context.webhook and context.webhook.address)
-    if context.webhook:
-        webhooks.gather(context.database, context.webhook.address)
+    address = context.webhook.address if context.webhook else None
+    webhooks.forget_others(context.database, address)
+    if address:
+        webhooks.gather(context.database, address)
     app.state.context, app.state.templates = context, environment(context.mask)
     problems: dict[int | str, dict[str, Any]] = {
         "4XX": {"model": Problem, "description": "The request is refused."},

@@ -51,8 +51,9 @@ class Webhook:
             key = base64.b64decode(secret + "=" * (-len(secret) % 4), validate=True)
         if len(key) < _SHORTEST_KEY:
             raise BadInput(
-                f"A webhook is signed, so MIADI_BENCH_WEBHOOK_SECRET must be whsec_ and at least "
-                f'{_SHORTEST_KEY} bytes in base64. Make one: echo "whsec_$(openssl rand -base64 32)"'
+                "A webhook is signed, so MIADI_BENCH_WEBHOOK_SECRET must be whsec_ and at least "
+                f"{_SHORTEST_KEY} bytes in base64. To make one: "
+                'echo "whsec_$(openssl rand -base64 32)"'
             )
         settings.require_one_source("MIADI_BENCH_WEBHOOK_SECRET", "MIADI_BENCH_WEBHOOK_URL")
         return cls(url, key)
@@ -111,7 +112,9 @@ class WebhookSender:
         await patiently(lambda: webhooks.settle(self.database, message, problem, again))
         if problem and (over or message.attempts == 1):
             then = "Giving up." if over else "Trying again."
-            log.warning("The webhook was not told of batch %s. %s %s", message.batch_id, problem, then)
+            log.warning(
+                "The webhook was not told of batch %s. %s %s", message.batch_id, problem, then
+            )
 
     async def _post(self, message: Message) -> tuple[int | None, str | None]:
         """The answer's status, and what went wrong. Its body is never read."""

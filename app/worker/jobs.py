@@ -46,7 +46,9 @@ class JobRunner:
             if same := [job for job in going if (job.by, job.request) == (by, request)]:
                 return same[0]
             about = {"kind": kind, "by": by, "request": request, "batch_id": batch_id}
-            job = Job(id=secrets.token_hex(6), created_at=time.time(), progress=JobProgress(), **about)
+            job = Job(
+                id=secrets.token_hex(6), created_at=time.time(), progress=JobProgress(), **about
+            )
             await asyncio.to_thread(jobs.add, self._database, job)
             self._hold(job)
             return job

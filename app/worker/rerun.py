@@ -50,7 +50,9 @@ async def draft_rerun(
     if local:
         await require_sandbox([*cases.values()])
     changed = {"models": models, "judge": judge, "time_scale": time_scale, "rerun": rerun}
-    batch = new_batch(first.plan.model_copy(update={**changed, "notices": [], "by": by, "note": note}))
+    batch = new_batch(
+        first.plan.model_copy(update={**changed, "notices": [], "by": by, "note": note})
+    )
     pinned = {digest: pins(case) for digest, case in cases.items()}
     published = first.plan.publish and settings.langfuse is not None
     fresh = []

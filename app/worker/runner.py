@@ -117,7 +117,7 @@ class Runner:
     async def grade(self, run_id: str) -> None:
         run, batch, case = await patiently(lambda: self._load(run_id))
         if run.outcome is not None:
-            return
+            return None
         evidence, states = await patiently(
             lambda: (runs.evidence_of(self._database, run), runs.states_of(self._database, run))
         )
@@ -127,7 +127,8 @@ class Runner:
         if self._lack(judge):
             # Its key has left .env. A stopped batch ends all the same, and can be regraded.
             if not batch.stop_cause:
-                return await patiently(lambda: runs.hand_back(self._database, run))
+                await patiently(lambda: runs.hand_back(self._database, run))
+                return
             judge = None
         verdicts = await grade(
             case.task.checks,

@@ -53,7 +53,9 @@ def waits_among(
         return [Wait(batch_id=batch.id, cause="paused" if batch.paused else "no_worker")]
     found = []
     for model in models:
-        said = [one for w in own for one in w.waits if (one.batch_id, one.model) == (batch.id, model)]
+        said = [
+            one for w in own for one in w.waits if (one.batch_id, one.model) == (batch.id, model)
+        ]
         if len(said) == len(own):
             # One worker that will come to them is enough, whatever the others lack.
             found.append(Wait(**dict(min(said, key=lambda one: one.cause != "behind"))))

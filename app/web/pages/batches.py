@@ -102,7 +102,7 @@ async def _act(id: str, context: Context, form: QueryParams) -> str:
             new = await acts.rerun_batch(id, parsed(form, RerunOrder), context, Response())
             return f"/batches/{new.id}"
         case "regrade":
-            order = parsed(form, RegradeOrder, batch=id)
+            order = parsed(form, RegradeOrder, batch=id, runs=form.getlist("runs"))
             return f"/jobs/{(await acts.start_regrade(order, context, Response())).id}"
         case "discard":
             await asyncio.to_thread(acts.discard_batch, id, parsed(form, DiscardOrder), context)
@@ -156,7 +156,11 @@ def _form(
     request: Request, context: Context, given: QueryParams, problem: str | None = None
 ) -> HTMLResponse:
     known = context.task_cache.look()
-    models = {name for name in models_run(context.database) if not (is_control(name) or name.startswith("collected:"))}
+    models = {
+        name
+        for name in models_run(context.database)
+        if not (is_control(name) or name.startswith("collected:"))
+    }
     # Starting the batch says what is wrong with models.yaml.
     with contextlib.suppress(BadInput):
         models |= set(named_models(context.settings))

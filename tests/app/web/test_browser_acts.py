@@ -38,7 +38,9 @@ def test_the_forms_remedies_work_as_written_and_back_then_start_says_so(page, an
         Path(".env").write_text(f"ANTHROPIC_API_KEY={KEY}\nANTHROPIC_BASE_URL={anthropic.url}\n")
         press(page, "Start")
         page.locator(".snippet").click()
-        Path("models.yaml").write_text(page.evaluate("getSelection().toString()").replace("USD", "1"))
+        Path("models.yaml").write_text(
+            page.evaluate("getSelection().toString()").replace("USD", "1")
+        )
         press(page, "Start")
         expect(page.locator("#status")).to_have_text("done")
 
