@@ -1,6 +1,7 @@
 """`cancel`: stop a batch."""
 
 from app.cli.opening import open_database, with_providers
+from app.cli.publish import update_langfuse
 from app.cli.terminal import remark
 from app.store import batches, runs
 from app.worker.cancelling import cancel_batch
@@ -18,3 +19,4 @@ def cancel(batch: str) -> None:
         remark(f"Batch {batch} is cancelled. A worker is ending and grading its last {under_way}.")
     else:
         remark(f"Batch {batch} is cancelled.")
+    update_langfuse(database, settings, ())

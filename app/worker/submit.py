@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, StringConstraints
 
-from app.agents.models import require, require_fit, resolve, resolve_judge
+from app.agents.models import notices_about, require, require_fit, resolve, resolve_judge
 from app.agents.providers import Providers
 from app.providers.models_file import Effort
 from app.providers.table import address_of, is_local
@@ -168,6 +168,7 @@ async def draft(
         notices=library.notices_for(chosen)
         + library.left_out(chosen)
         + effortless
+        + [notice for model in models for notice in notices_about(model, cases)]
         + (_notices(cases, judge) if measured else [])
         + gathered,
     )
@@ -202,8 +203,9 @@ def _asked(model: Model, settings: Settings) -> AskedSettings:
 def _paced(model: Model, asked: int | None, settings: Settings) -> Model:
     """Runs that queue at a local server would time out through our fault."""
     usual = 2 * (os.cpu_count() or 1) if model.is_control else _MODEL_CONCURRENCY
-    if is_local(model, settings) and not (asked or model.concurrency):
-        server = urlsplit(address_of(model, settings))
+    local = next((one for one in model.team if is_local(one, settings)), None)
+    if local and not (asked or model.concurrency):
+        server = urlsplit(address_of(local, settings))
         shares = f"{server.hostname}:{server.port}".replace("localhost", "127.0.0.1")
         return model.model_copy(update={"concurrency": 1, "shares": shares})
     return model.model_copy(update={"concurrency": asked or model.concurrency or usual})
