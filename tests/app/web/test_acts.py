@@ -57,7 +57,7 @@ def test_a_batch_takes_only_rules_that_the_server_offers(cli, anthropic, monkeyp
             assert MARKUP in words(page) and "by Ana" in words(page) and "<img" not in page.text
 
     served, without = (cli("resume", one, "--json").json["runs"][0] for one in (id, bare))
-    first, second = (request["system"] for request in anthropic.requests)
+    first, second = (request.get("system", "") for request in anthropic.requests)
     assert "THE-team-RULE" in first and "THE-more-RULE" in first and "RULE" not in second
     flags = ["--model", "claude-x", "--repeats", 1, "--note", "By name.", "--by", "Bo", "--json"]
     typed = cli("run", "--tasks", folder, "--rules", "ours", *flags).json
