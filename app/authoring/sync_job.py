@@ -7,7 +7,9 @@ from typing import Literal
 from pydantic import Field
 
 from app.authoring import syncing
+from app.judging.verdicts import renew
 from app.settings import Settings
+from app.store.database import Database
 from app.store.jobs import Job
 from app.worker.submit import Signer, Word
 from sandbox.errors import BadInput, Fault
@@ -49,7 +51,9 @@ def vet(settings: Settings, folder: Path | None, act: SyncAct, order: SyncOrder)
         raise BadInput("Adopting overwrites nothing, so it takes no `force`. Leave that out.")
 
 
-def sync(folder: Path | None, job: Job, settings: Settings, _: threading.Event) -> None:
+def sync(
+    database: Database, folder: Path | None, job: Job, settings: Settings, _: threading.Event
+) -> None:
     """It is never taken up again: either side may have been edited since it was asked for."""
     if job.claims > 1:
         raise Fault("Its server stopped before it ended. See what is left to sync, and ask again.")
@@ -63,3 +67,5 @@ def sync(folder: Path | None, job: Job, settings: Settings, _: threading.Event) 
         syncing.pull(*asked, force=force, dry_run=dry_run, begin=tell, tell=tell)
     else:
         syncing.adopt(*asked, dry_run=dry_run, begin=tell, tell=tell)
+    if not dry_run and (cause := renew(database, settings, lag=0)):
+        tell(f"The verdict in Langfuse may be out of date. {cause}")

@@ -19,4 +19,4 @@ def cancel(batch: str) -> None:
         remark(f"Batch {batch} is cancelled. A worker is ending and grading its last {under_way}.")
     else:
         remark(f"Batch {batch} is cancelled.")
-    update_langfuse(database, settings, ())
+    update_langfuse(database, settings)

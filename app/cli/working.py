@@ -9,10 +9,12 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from app.agents.providers import Providers
+from app.cli.publish import update_verdicts
 from app.cli.terminal import console, printable, remark
 from app.store.database import Database
 from app.store.records import Batch
 from app.worker.foreground import OutcomeCounts, see_through, wait_for
+from app.worker.project import outage
 
 Note = Annotated[str, typer.Option(metavar="TEXT", help="What the batch is for.")]
 By = Annotated[str, typer.Option(metavar="NAME", help="Who starts it.")]
@@ -42,6 +44,9 @@ async def work_on(
 
     code = await see_through(database, providers, own, follow=follow, tell=remark, stopped=stopped)
     if code:
+        # A paused batch may hold a veto.
+        with contextlib.suppress(OSError):
+            update_verdicts(database, providers.settings, outage(providers.settings), lag=0)
         raise typer.Exit(code)
 
 

@@ -120,6 +120,7 @@ def warm_up(app: FastAPI) -> None:
     app.state.context.task_cache.look()
     for name in app.state.templates.list_templates():
         app.state.templates.get_template(name)
+    leaderboard.warm_up(app.state.context)
     # What is loaded by now stays, and a collection that walked it would stall a page.
     gc.freeze()
 

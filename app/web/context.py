@@ -52,7 +52,7 @@ class Context:
     @cached_property
     def jobs(self) -> JobRunner:
         works: dict[str, Work] = {"regrade": partial(regrade, self.database)}
-        works |= dict.fromkeys(get_args(SyncAct), partial(sync, self.folder))
+        works |= dict.fromkeys(get_args(SyncAct), partial(sync, self.database, self.folder))
         return JobRunner(self.database, self.settings, works)
 
     def sources(self, *, afresh: bool = True) -> Sources:

@@ -11,6 +11,7 @@ import uvicorn
 
 from app.agents.providers import Providers
 from app.judging.queue import polling
+from app.judging.verdicts import renewing
 from app.settings import Settings
 from app.store.database import Database
 from app.web.application import create_app, warm_up
@@ -46,6 +47,7 @@ async def serve_forever(
         shown = f"[{host}]" if ":" in host else host
         # Before any destination is named, since programs take the first address for ours.
         tell(f"Serving on http://{shown}:{listener.getsockname()[1]}. Tasks come from {source}.")
+        stack.enter_context(renewing(database, settings))
         worker = None
         if with_worker:
             worker = await stack.enter_async_context(working(database, providers))
