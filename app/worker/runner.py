@@ -117,7 +117,7 @@ class Runner:
     async def grade(self, run_id: str) -> None:
         run, batch, case = await patiently(lambda: self._load(run_id))
         if run.outcome is not None:
-            return None
+            return
         evidence, states = await patiently(
             lambda: (runs.evidence_of(self._database, run), runs.states_of(self._database, run))
         )
