@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import openai
+from socksio import SOCKSError
 
 from app.providers.chat import ToolResult, ToolSpec, ToolUse, blocks, text_of
 from app.providers.policy import Blocked, ProviderFailure
@@ -92,7 +93,7 @@ class ChatCompletions(Provider):
         except openai.NotFoundError as error:
             if error.code == "model_not_found" or f"model '{model.id}' not found" in error.message:
                 raise no_such_model(model) from None
-        except (openai.APIError, ValueError):
+        except (openai.APIError, ValueError, SOCKSError):
             pass
         return model
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import anthropic
+from socksio import SOCKSError
 
 from app.providers.chat import ToolResult, ToolSpec, ToolUse, blocks, text_of
 from app.providers.policy import STOPS, Blocked, ProviderFailure
@@ -117,7 +118,7 @@ class Messages(Provider):
             if str(error.api_message).startswith("model:"):
                 raise no_such_model(model) from None
             return model
-        except (anthropic.APIError, ValueError):
+        except (anthropic.APIError, ValueError, SOCKSError):
             return model
         fitted: dict[str, Any] = {}
         if most := getattr(info, "max_tokens", None):

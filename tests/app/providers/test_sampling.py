@@ -93,3 +93,11 @@ def test_each_makes_another_candidate_but_lifts_no_veto(settings, term):
     [differs] = sampled.terms(plain)
     assert differs.startswith(term)
     assert sampled.shares_vetoes_with(plain)
+
+
+@pytest.mark.full
+def test_it_reaches_the_server_from_the_real_claude_code(play, claude_code):
+    run, sent = play("claude-code:m", say("Done."), **SAMPLING)
+
+    assert (run["outcome"], sent["temperature"], sent["top_k"]) == ("pass", 0, 20)
+    assert "temperature=0" in run["agent_version"]
