@@ -28,8 +28,9 @@ class VerdictScore:
         return digest([self.suite, self.experiment, NAME])
 
 
-def send(connection: Connection, scores: Sequence[VerdictScore]) -> None:
-    """Safe to repeat. One whose dataset run Langfuse does not show yet is left out."""
+def send(connection: Connection, scores: Sequence[VerdictScore]) -> set[str]:
+    """Safe to repeat. Gives the ids sent: one waits until Langfuse shows its dataset run."""
+    runs = {score.id: run for score in scores if (run := _dataset_run(connection, score))}
     events = [
         {
             "id": digest([score.id, score.revision, score.reason]),
@@ -37,7 +38,7 @@ def send(connection: Connection, scores: Sequence[VerdictScore]) -> None:
             "timestamp": traces.score_time(score.began, score.revision, room=3600),
             "body": {
                 "id": score.id,
-                "datasetRunId": run,
+                "datasetRunId": runs[score.id],
                 "name": NAME,
                 "dataType": "CATEGORICAL",
                 "value": score.value,
@@ -46,10 +47,11 @@ def send(connection: Connection, scores: Sequence[VerdictScore]) -> None:
             },
         }
         for score in scores
-        if (run := _dataset_run(connection, score))
+        if score.id in runs
     ]
     if events:
         send_scores(connection, events)
+    return set(runs)
 
 
 def read_back(connection: Connection, scores: Sequence[VerdictScore]) -> dict[str, tuple[int, str]]:

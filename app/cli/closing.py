@@ -10,6 +10,7 @@ from app.cli.gate import show_gate
 from app.cli.publish import update_verdicts
 from app.cli.results import show_results
 from app.cli.terminal import emit_json, remark, say, table
+from app.judging.verdicts import LAG_SECONDS
 from app.reports.compare import since_last
 from app.reports.gate import gate
 from app.reports.history import ModelBatch
@@ -62,7 +63,7 @@ def close_batch(database: Database, settings: Settings, batch: Batch, json: bool
         )
     elif published.runs:
         remark(f"Confirmed in Langfuse: {plural(published.runs, 'run')}.")
-    update_verdicts(database, settings, down, read)
+    update_verdicts(database, settings, down, read, lag=0 if left else LAG_SECONDS)
     for link in published.comparisons:
         remark(f"Side by side: {link}")
     ended = batch_view(database, batch.id)

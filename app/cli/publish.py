@@ -67,7 +67,7 @@ def update_langfuse(database: Database, settings: Settings, changed: Collection[
         )
     elif published.runs:
         remark(f"Updated in Langfuse: {plural(published.runs, 'run')}.")
-    update_verdicts(database, settings, down)
+    update_verdicts(database, settings, down, lag=0 if published.waiting else LAG_SECONDS)
 
 
 def update_verdicts(

@@ -7,14 +7,15 @@ import contextlib
 import logging
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from operator import attrgetter
 
 from app.providers.models_file import models_file
 from app.reports import published
 from app.reports.history import read_history
 from app.reports.phrases import moment
+from app.reports.rows import grouped
 from app.reports.sources import Read, Sources
 from app.settings import Settings
 from app.store import batches, verdicts
@@ -25,7 +26,7 @@ from app.worker.publishing import NO_KEYS
 from app.worker.source import connect, open_library
 from sandbox.errors import BadInput, Fault
 from sandbox.masking import Mask
-from sandbox.schema import clean
+from sandbox.schema import clean, digest
 from sandbox.text import shorten
 from sync import verdicts as scores
 from sync.connection import SHOWN_SECONDS, Connection, RateLimited
@@ -36,7 +37,7 @@ LAG_SECONDS = 20
 _GROUP = 50
 _ANSWER_SECONDS = 10
 _READ_SECONDS, _RESEND_SECONDS, _LONGEST_WAIT = 3.0, 30.0, 3600.0
-_LOOK_SECONDS, _RENEW_SECONDS = 5.0, 300.0
+_LOOK_SECONDS, _RETRY_SECONDS, _RENEW_SECONDS = 5.0, 60.0, 300.0
 _MOST_CHARACTERS = 4000
 
 log = logging.getLogger(__name__)
@@ -58,7 +59,7 @@ def renew(
     """
     if settings.langfuse is None:
         return NO_KEYS if verdicts.every(database) else None
-    if all(is_control(model) for _, model, *_ in verdicts.experiments(database)):
+    if all(is_control(one.model) for one in verdicts.experiments(database)):
         return None
     if down:
         return down
@@ -87,25 +88,29 @@ def renewing(
     stopped = threading.Event()
 
     def work() -> None:
-        seen, renew_at, left, failures, wait, told = None, 0.0, False, 0, seconds, None
-        while not stopped.wait(wait):
+        seen, told, tries = None, None, 0
+        renew_at = try_at = 0.0
+        while not stopped.wait(seconds):
             try:
-                stale = (now := verdicts.changes(database)) != seen or time.time() >= renew_at
-                if (stale or left) and verdicts.experiments(database):
-                    with _connect(settings) as connection:
-                        if stale:
-                            decide(database, settings, connection)
-                            seen, renew_at, left = now, time.time() + _RENEW_SECONDS, True
-                        left = deliver(database, connection)
-                failures, wait, told = 0, seconds * (1 + 2 * left), None
+                now = time.time()
+                if (changes := verdicts.changes(database)) != seen:
+                    seen, renew_at, try_at, tries = changes, 0, 0, 0
+                if now < try_at:
+                    continue
+                try_at, tries = now + min(seconds * 2 ** min(tries, 9), _RETRY_SECONDS), tries + 1
+                with _connect(settings) as connection:
+                    if now >= renew_at:
+                        decide(database, settings, connection)
+                        renew_at = now + _RENEW_SECONDS
+                    if not deliver(database, connection):
+                        try_at, tries, told = renew_at, 0, None
             except RateLimited as error:
-                wait = max(seconds, error.seconds)
+                stopped.wait(error.seconds)
             except Exception as error:
                 cause = str(error) if isinstance(error, BadInput | Fault) else repr(error)
                 if cause != told:
                     log.warning("The verdicts in Langfuse may be out of date. %s", cause)
-                failures, told = failures + 1, cause
-                wait = seconds * min(failures, 12)
+                told = cause
 
     if settings.langfuse:
         threading.Thread(target=work, name="verdicts", daemon=True).start()
@@ -120,44 +125,36 @@ def decide(
 ) -> None:
     """Store what each experiment of this project should show."""
     began = verdicts.now(database)
-    sent: dict[str, dict[tuple[str, str], list[int]]] = defaultdict(lambda: defaultdict(list))
-    for suite, model, batch, repeat, link in verdicts.experiments(database):
-        if connection.shows(link):
-            sent[suite][model, batch].append(repeat)
+    sent = [one for one in verdicts.experiments(database) if connection.shows(one.link)]
     if not sent:
         return
     read = cache(read or partial(open_library, settings))
     # The gate would go on without Langfuse's tasks, and might then pass what they do not.
     read(None)
     sources, mask = Sources(settings, read=read), Mask(settings.secrets)
-    project = connection.project["id"]
-    for suite, repeats in sent.items():
-        history, public = read_history(database, suite), {batch for _, batch in repeats}
-        discarded = {share.batch.id for share in history.shares if share.discarded}
-        for model in {model for model, _ in repeats if not is_control(model)}:
-            whose = {"project": project, "suite": suite, "model": model}
-            held, basis = (
-                verdicts.every(database, **whose),
-                published.basis(database, history, model),
-            )
+    for suite, of_suite in grouped(sent, attrgetter("suite")).items():
+        history, public = read_history(database, suite), {one.batch_id for one in of_suite}
+        for model, own in grouped(of_suite, attrgetter("model")).items():
+            if is_control(model):
+                continue
+            whose = {"project": connection.project["id"], "suite": suite, "model": model}
+            held = verdicts.every(database, **whose)
+            places = {(one.batch_id, one.repeat) for one in own}
+            basis = digest([published.basis(database, history, model), sorted(places)])
             described = ":" in model or models_file(settings)
             informed = described and not published.is_unseen(sources.edition(history, model))
             if not informed and basis in {one.basis for one in held}:
                 # A machine that knows the suite and the model may have written those.
                 continue
             carried = published.wordings(database, sources, history, model, public)
-            places = {(one.batch_id, one.repeat) for one in held}
-            places |= {(batch, n) for batch in carried for n in repeats.get((model, batch), ())}
+            places = {place for place in places if place[0] in carried}
+            places |= {(one.batch_id, one.repeat) for one in held}
+            common = whose | {"basis": basis, "decided_at": began, "changed_at": began}
             decided = []
             for batch, repeat in sorted(places):
-                passed = published.DISCARDED if batch in discarded else published.SUPERSEDED
-                value, reason = carried.get(batch, passed)
-                reason = shorten(clean(mask(reason)), _MOST_CHARACTERS)
-                said = {"value": value, "reason": reason, "basis": basis}
-                when = {"decided_at": began, "changed_at": began}
-                decided.append(
-                    PublishedVerdict(**whose, batch_id=batch, repeat=repeat, **said, **when)
-                )
+                value, reason = carried.get(batch) or published.without_verdict(history, batch)
+                said = {"value": value, "reason": shorten(clean(mask(reason)), _MOST_CHARACTERS)}
+                decided.append(PublishedVerdict(batch_id=batch, repeat=repeat, **said, **common))
             verdicts.put(database, decided)
 
 
@@ -170,8 +167,8 @@ def deliver(
     for group in (waiting[at : at + _GROUP] for at in range(0, len(waiting), _GROUP)):
         now, pairs = clock(), [(one, _score(database, one)) for one in group]
         due = [(one, score) for one, score in pairs if _is_due(one, now)]
-        scores.send(connection, [score for _, score in due])
-        verdicts.note(database, [one for one, _ in due], sent_at=now)
+        sent = scores.send(connection, [score for _, score in due])
+        verdicts.note(database, [one for one, score in due if score.id in sent], sent_at=now)
         shown = scores.read_back(connection, [score for _, score in pairs])
         for one, score in pairs:
             revision, reason = shown.get(score.id, (0, ""))

@@ -25,8 +25,8 @@ class Wording(NamedTuple):
     reason: str
 
 
-SUPERSEDED = Wording("superseded", "A later batch of this model carries the verdict, if any does.")
-DISCARDED = Wording("discarded", "A person took this batch out of every verdict.")
+_SUPERSEDED = Wording("superseded", "A later batch of this model carries the verdict, if any does.")
+_DISCARDED = Wording("discarded", "A person took this batch out of every verdict.")
 _PRIVATE = Wording("withheld", "The verdict rests on what is not published here.")
 _UNSEEN = Wording("withheld", "The suite could not be read where the verdict was last worked out.")
 
@@ -61,6 +61,12 @@ def wordings(
             private = bool(report.override) and _is_private(database, standing, public)
             found[carrier.batch.id] = _wording(standing, report, told, private)
     return found
+
+
+def without_verdict(history: History, batch: str) -> Wording:
+    """For a batch that once carried it."""
+    out = any(share.discarded for share in history.shares if share.batch.id == batch)
+    return _DISCARDED if out else _SUPERSEDED
 
 
 def _carrier(

@@ -1,7 +1,7 @@
 """The verdicts that Langfuse's experiments should show, and whether it does."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -9,6 +9,17 @@ from app.store import queries
 from app.store.database import Database
 from app.store.records import Record
 from app.store.tables import batches, discards, outbox, overrides, runs, verdicts
+
+
+class Experiment(NamedTuple):
+    """Some of its runs have been sent to Langfuse."""
+
+    suite: str
+    model: str
+    batch_id: str
+    repeat: int
+    link: str
+    """To one of their traces."""
 
 
 class PublishedVerdict(Record):
@@ -58,11 +69,10 @@ def note(database: Database, some: Sequence[PublishedVerdict], **values: Any) ->
     database.change(*(update.filter_by(**one.model_dump(include=key)) for one in some))
 
 
-def experiments(database: Database) -> Sequence[tuple[str, str, str, int, str]]:
-    """The suite, model, batch and repeat of each that has been sent, and a link to a trace."""
+def experiments(database: Database) -> list[Experiment]:
     key = runs.c["suite", "model", "batch_id", "repeat"]
     query = sa.select(*key, sa.func.max(runs.c.trace_url)).where(runs.c.trace_url.is_not(None))
-    return database.rows(query.group_by(*key))
+    return [Experiment(*row) for row in database.rows(query.group_by(*key))]
 
 
 def changes(database: Database) -> tuple[int, ...]:

@@ -186,7 +186,7 @@ def test_the_verdict_is_on_the_experiment_and_changes_in_place(server, suite):
 
     first = finish(suite.name, repeats=5)[0]
     name, value, reason = shown(first)
-    assert (name, value) == ("verdict", "ship (preliminary)") and "pass rate is 100%" in reason
+    assert (name, value) == ("verdict", "ship") and "pass rate is 100%" in reason
     regrade(first, verdicts(greeted=False))
     assert shown(first)[1] == "hold"
     second = finish(suite.name)[0]
