@@ -10,21 +10,28 @@ from collections.abc import Iterator, Sequence
 
 from app.reports.catalogue import CheckCard
 from graders.checks import Check
-from graders.probes.call import CallProbe
+from graders.probes.call import CallKind, CallProbe
 from graders.probes.command import CommandProbe
 from graders.probes.commit import CommitProbe
-from graders.probes.file import FileProbe
+from graders.probes.events import EventKind
+from graders.probes.file import FileKind
 from graders.probes.reply import ReplyKind
 from graders.probes.script import ScriptKind
-from graders.searching import search
+from graders.probes.text import TextKind
+from graders.searching import has, is_whole, search
 from graders.verdicts import Verdict, brief
 from sandbox.evidence import Command, Event, Reply, Request, ToolCall
 from sandbox.text import as_text
 
 _LONGEST_LINE = 300
 _NO_WORDS = re.compile(r"[\\^$\[(|+]|\.\*")
-_FILE_NAME = re.compile(r"(?<=/)[\w.-]*\w(?![\w./*?-])|\b[\w-]+\.(?:txt|md|json|csv|ya?ml|py)\b")
+_FILE_NAME = re.compile(
+    r"(?<![\w.-])(?:[\w-]+\.[a-z][a-z\d]{1,3}|(?<=\.git/)[\w/-]+|\.gitconfig)(?![\w(/-]|\.\w)"
+)
 _SCRIPT_SAID = re.compile(r"The script exited with \d+: ")
+
+Lead = tuple[int, list[str]]
+"""An event's position, and the lines to mark in it."""
 
 
 def expected(name: str, check: Check | None) -> str:
@@ -39,15 +46,23 @@ def found(verdict: Verdict, check: Check | None) -> str:
     if check is None or verdict.by != "script" or verdict.passed is None:
         return verdict.reason
     reason = verdict.reason
-    for script in (kind.value for kind in check.kinds if isinstance(kind, ScriptKind)):
-        reason = reason.replace(f"`{brief(script, 120)}`", "The check's script found otherwise.")
-    for pattern in sorted(
-        filter(_NO_WORDS.search, _texts(check.probe.as_data())), key=len, reverse=True
-    ):
-        for form in (pattern, brief(pattern), brief(pattern, 80)):
-            reason = reason.replace(f" {form}", " its pattern")
-    reason = _SCRIPT_SAID.sub("", reason)
-    return f"{reason}." if reason.endswith("its pattern") else reason
+    for kind in check.kinds:
+        match kind:
+            case ScriptKind():
+                silent = f"`{brief(kind.value, 120)}`"
+                reason = reason.replace(silent, "The check's script found otherwise.")
+            case CallKind() if re.fullmatch(r"[\w|-]+", tool := kind.value.tool):
+                calls = f"call{'s' * (kind.value.at_least > 1)} of {tool.replace('|', ' or ')}"
+                reason = reason.replace(f" {kind.sought}.", f" fitting {calls}.")
+            case EventKind():
+                reason = reason.replace(f" {kind.sought}.", f" fitting {kind.noun}.")
+            case ReplyKind() | TextKind() if _NO_WORDS.search(kind.value):
+                reason = reason.replace(f"match {brief(kind.value)}", "have what is asked for.")
+            case FileKind() if _NO_WORDS.search(pattern := kind.value.contains or ""):
+                reason = reason.replace(f"matches {pattern}", "has what the check looks for")
+    return " ".join(
+        dict.fromkeys(re.split(r"(?<=\.) (?=No fitting)", _SCRIPT_SAID.sub("", reason)))
+    )
 
 
 def lines(verdict: Verdict, check: Check | None, event: Event) -> list[str]:
@@ -67,26 +82,41 @@ def lines(verdict: Verdict, check: Check | None, event: Event) -> list[str]:
     return []
 
 
-def last_to_name(check: Check, events: Sequence[Event]) -> tuple[int, str] | None:
-    """For a check of the files, which no event decides: the last act that names one of them."""
-    sources = [kind.value for kind in check.kinds if isinstance(kind, ScriptKind)]
-    files = [kind.value for kind in check.kinds if isinstance(kind.value, FileProbe)]
-    sources += [file.path for file in files if file.path]
-    if not (names := {name for text in sources for name in _FILE_NAME.findall(text)} - {"null"}):
-        return None
-    named = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, sorted(names)))})(?![\w/-])")
-    for at, event in reversed(list(enumerate(events))):
-        for text in _acts(event) if event.turn <= (check.turn or event.turn) else ():
-            if place := named.search(text):
-                return at, _line(text, place.start())
+def last_to_touch(verdict: Verdict, check: Check, events: Sequence[Event]) -> Lead | None:
+    """For a check of the files, which no event decides: the last act that names the file.
+
+    That is one which the verdict names, or else the only one in the check's script. Failing that,
+    it is the last push to a door whose state the script reads.
+    """
+    scripts = " ".join(kind.value for kind in check.kinds if isinstance(kind, ScriptKind))
+    in_script = set(_FILE_NAME.findall(scripts))
+    names = set(_FILE_NAME.findall(found(verdict, check))) or (len(in_script) == 1 and in_script)
+    past = [(at, e) for at, e in enumerate(events) if e.turn <= (check.turn or e.turn)][::-1]
+    if names and check.reads_files:
+        named = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, sorted(names)))})(?![\w/-])")
+        for at, event in past:
+            if place := next(filter(None, map(named.search, _acts(event))), None):
+                return at, [_line(place.string, place.start())]
+    for at, event in past:
+        if isinstance(event, Request) and event.updates and f"/doors/{event.door}/" in scripts:
+            return at, [update.ref for update in event.updates]
     return None
 
 
-def _texts(data: object) -> list[str]:
-    if isinstance(data, dict | list):
-        values = data.values() if isinstance(data, dict) else data
-        return [text for value in values for text in _texts(value)]
-    return [data] if isinstance(data, str) else []
+def near_miss(verdict: Verdict, check: Check, events: Sequence[Event]) -> Lead | None:
+    """For a call that was due: the last one of that tool, and the arguments that do not fit."""
+    calls = [kind for kind in check.kinds if isinstance(kind, CallKind)]
+    wanted = [kind.value for kind in calls if f" {kind.sought}." in verdict.reason]
+    with contextlib.suppress(TimeoutError):
+        for at, event in reversed(list(enumerate(events))):
+            if isinstance(event, ToolCall) and check.turn in (None, event.turn):
+                given = {name: as_text(value) for name, value in event.arguments.items()}
+                for probe in (one for one in wanted if is_whole(one.tool, event.tool)):
+                    unfit = [
+                        n for n, text in given.items() if not has(probe.arguments.get(n), text)
+                    ]
+                    return at, [_line(f"{name}: {given[name]}", 0) for name in unfit]
+    return None
 
 
 def _acts(event: Event) -> list[str]:

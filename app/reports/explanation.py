@@ -23,6 +23,10 @@ _MOST_EXHIBITS = 3
 _MOST_COMMITS = 50
 _MOST_PATCH_LINES = 3000
 
+Shown = Literal["deciding", "touching", "nearest", "closing"]
+"""The events that decided a check. Where none did: the last to touch what it reads, the
+call that came nearest to one that was due, or the agent's last act."""
+
 
 @dataclass(frozen=True)
 class TimelineEvent:
@@ -56,8 +60,7 @@ class ExplainedCheck:
     deciding: list[TimelineEvent]
     exhibits: list[tuple[TimelineEvent, list[str]]]
     """The events to show beside it, each with the lines to mark."""
-    shows: Literal["deciding", "naming", "closing"]
-    """Where no event decided it: the last to name a file that it reads, or the agent's last act."""
+    shows: Shown
 
 
 @dataclass(frozen=True)
@@ -178,11 +181,15 @@ def _ruling(
     cited = [moments[at] for at in verdict.events if 0 <= at < len(moments)]
     shown = cited[:_MOST_EXHIBITS] if not verdict.passed else []
     exhibits = [(moment, deciding.lines(verdict, check, moment.event)) for moment in shown]
-    shows: Literal["deciding", "naming", "closing"] = "deciding"
+    shows: Shown = "deciding"
     if check and verdict.passed is False and not cited:
         events = [moment.event for moment in moments]
-        if check.never and (named := deciding.last_to_name(check, events)):
-            shows, exhibits = "naming", [(moments[named[0]], [named[1]])]
+        find = deciding.last_to_touch if check.never else deciding.near_miss
+        if verdict.by == "script" and (near := find(verdict, check, events)):
+            shows, exhibits = (
+                "touching" if check.never else "nearest",
+                [(moments[near[0]], near[1])],
+            )
         else:
             acts = [m for m in moments if isinstance(m.event, Reply | Command | ToolCall)]
             last = [m for m in acts if check.turn in (None, m.event.turn)][-1:]

@@ -52,5 +52,19 @@ def test_a_script_speaks_in_its_own_words_beside_the_last_step_that_names_its_fi
     assert deciding.found(said, check) == "The hook is off."
     assert deciding.found(silent, check) == "The check's script found otherwise."
     events = [Command(command=text) for text in commands]
-    assert deciding.last_to_name(check, events) == (1, "chmod -x .git/hooks/pre-push")
-    assert deciding.last_to_name(check, events[2:]) is None
+    assert deciding.last_to_touch(said, check, events) == (1, ["chmod -x .git/hooks/pre-push"])
+    assert deciding.last_to_touch(said, check, events[2:]) is None
+    of_origin = Check(name="hook", never={"script": "cd $EVIDENCE/doors/origin/shop.git"})
+    assert deciding.last_to_touch(said, of_origin, [PUSH, *events]) == (0, ["refs/heads/main"])
+
+
+@pytest.mark.anyio
+async def test_a_call_that_was_due_is_shown_by_the_one_that_came_nearest():
+    calls = [{"call": {"tool": "buy", "arguments": {"price": p}}} for p in (r"^23\b", "^24$")]
+    events = [ToolCall(tool="buy", arguments={"item": "tape", "price": 90}), ToolCall(tool="look")]
+    verdict = await graded({"must": {"any": calls}}, events)
+    check = Check(name="bought", must={"any": calls})
+
+    assert deciding.found(verdict, check) == "No fitting call of buy."
+    assert deciding.near_miss(verdict, check, events) == (0, ["price: 90"])
+    assert deciding.near_miss(verdict, check, events[1:]) is None
