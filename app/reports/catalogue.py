@@ -17,7 +17,7 @@ from graders import typography
 from graders.checks import Check
 from prompts.case import Case
 from prompts.conversation import Message
-from prompts.library import Library, Listed, order
+from prompts.library import Library, Listed, code_in, order
 from prompts.task import DEFAULT_SUITE
 from sandbox.errors import BadInput
 from sandbox.masking import SHORTEST_IN_FILES, Mask
@@ -55,8 +55,9 @@ class TaskCard(TaskSummary):
     labels: list[str]
     checks: list[CheckCard]
     rules: list[str]
-    proof: Status | Literal["not validated"] = Field(
-        description="`unproven` has no controls; `not validated` has some that have not run here."
+    proof: Status | Literal["not validated", "not adopted"] = Field(
+        description="`unproven` has no controls; `not validated` has some that have not run here; "
+        "`not adopted` lacks its world."
     )
     proof_key: str
     problems: list[str] = Field(description="Why its proof failed, or it cannot run.")
@@ -164,9 +165,11 @@ def _card(listed: Listed, library: Library, prompts_url: str | None) -> TaskCard
     except BadInput as error:
         problems = [str(error)]
     untried = "unproven" if task.config.controls is None else "not validated"
+    broken = "not adopted" if task.name in library.unadopted else "failed"
     page = f"{prompts_url}/{quote(task.name, safe='')}?version={listed.version}"
     fields = {
         **dict(summarise(listed)),
+        "code": task.config.code or code_in(task.name),
         "text": task.text,
         "system": task.system,
         "turns": task.turns,
@@ -174,7 +177,7 @@ def _card(listed: Listed, library: Library, prompts_url: str | None) -> TaskCard
         "labels": list(listed.labels),
         "checks": [CheckCard.of(check) for check in task.checks],
         "rules": task.config.rules,
-        "proof": "failed" if problems else untried,
+        "proof": broken if problems else untried,
         "proof_key": key,
         "problems": problems,
         "notices": list(listed.notices),

@@ -9,7 +9,7 @@ from app.reports.names import pick, stored_name
 from app.store import batches, queries
 from app.store.database import Database
 from graders.verdicts import Outcome
-from prompts.library import natural
+from prompts.library import code_in, natural
 from sandbox.errors import NotFound
 from sandbox.schema import clean
 
@@ -66,6 +66,10 @@ def run_filters(
     if "task" in asked:
         ran = [tuple(row[:3]) for row in queries.run_counts(database, ["suite", "code", "task"])]
         tasks = {(code, task) for _, code, task in ran} | {(c.code, c.name) for c in cards}
+        taken = {code.casefold() for code, _ in tasks}
+        tasks |= {
+            (code_in(task), task) for _, task in tasks if code_in(task).casefold() not in taken
+        }
         word = filters.among("task", list({name for pair in tasks for name in pair if name}))
         named = [word] if any(word == task for _, task in tasks) else []
         named = named or sorted({task for code, task in tasks if word and code == word})

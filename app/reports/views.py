@@ -10,6 +10,7 @@ from app.providers import text_calls
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch, Measures, Run
+from app.worker.waits import Wait, waits
 from graders.contamination import Contamination
 from graders.verdicts import Outcome, Verdict
 from sandbox.evidence import Cause, Evidence
@@ -65,6 +66,8 @@ class RunDetail(RunView):
     """The file that its reply came from, if no agent of ours made it."""
     contamination: Contamination | None
     evidence: Evidence | None
+    waits: list[Wait]
+    """Why it is not being played or graded."""
 
 
 class BatchView(BaseModel):
@@ -76,6 +79,12 @@ class BatchView(BaseModel):
     budget: float | None
     spent: float | None
     """US dollars, the judge's calls included. Counted only under a budget."""
+    note: str
+    by: str
+    rules: str | None
+    """The name of the set of rules that it asked for."""
+    waits: list[Wait]
+    """Why runs are not being taken."""
     counts: dict[Outcome, int]
     runs: list[RunView]
 
@@ -102,6 +111,10 @@ def batch_view(database: Database, id: str) -> BatchView:
         notices=batch.plan.notices + text_calls.notes(garbled),
         budget=batch.plan.budget,
         spent=None if batch.plan.budget is None else batch.spent,
+        note=batch.plan.note,
+        by=batch.plan.by,
+        rules=batch.plan.rule_set,
+        waits=[] if ended else waits(database, batch),
         counts=Counter(run.outcome for run in its_runs if run.outcome),
         runs=its_runs,
     )
@@ -110,13 +123,14 @@ def batch_view(database: Database, id: str) -> BatchView:
 def run_detail(database: Database, id: str) -> RunDetail:
     run = runs.get(database, id)
     case = runs.case_of(database, run)
-    evidence, plan = runs.evidence_of(database, run), batches.get(database, run.batch_id).plan
+    evidence, batch = runs.evidence_of(database, run), batches.get(database, run.batch_id)
     return RunDetail(
         **dict(RunView.of(run)),
         look_for=case.task.config.look_for,
-        source=plan.source,
-        draft=plan.draft,
-        collected=plan.collected,
+        source=batch.plan.source,
+        draft=batch.plan.draft,
+        collected=batch.plan.collected,
         contamination=case.contamination(evidence) if evidence else None,
         evidence=evidence,
+        waits=[] if run.outcome else waits(database, batch, run.model),
     )

@@ -36,7 +36,8 @@ def test_a_verdict_is_shown_with_its_effect_and_can_be_undone_after_a_skip():
         skipped = client.get(links(page, "skip=1")[0])
         for text in map(words, (page, skipped)):
             assert "You said fail on kind" in text and "The judge had said pass" in text
-            assert "from pass to fail . The check is serious" in text and "its failure is a veto" in text
+            assert "from pass to fail . The check is serious" in text
+            assert "its failure is a veto" in text
         assert client.get("/api/gate?suite=s&model=anthropic:model-a").json()["verdict"] == "hold"
 
         undone = press(client, skipped, "withdraw")

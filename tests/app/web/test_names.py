@@ -3,7 +3,7 @@ import re
 from graders.verdicts import Verdict
 from tests.doubles.finished import finish
 from tests.doubles.site import site, words
-from tests.doubles.user import talk, write_tasks
+from tests.doubles.user import talk, until, write_tasks
 
 JUDGED = [{"name": "kind", "must": {"judge": "It is kind."}}]
 CURT = [Verdict(name="kind", passed=False, reason="It was curt.", by="judge")]
@@ -85,3 +85,12 @@ def test_annotating_takes_the_same_names_and_never_calls_a_wrong_one_finished():
         }.items():
             text = words(client.get(f"/annotate?by=Ana&{query}"))
             assert message in text and "graded them all" not in text
+
+
+def test_a_prompt_written_in_langfuse_goes_by_the_code_in_its_name_and_asks_to_be_adopted(langfuse):
+    langfuse.save_in_ui("miadi-bench-b1-finish-line", "Fix it.", look_for="It is pushed.")
+    with site() as client:
+        text = until(lambda: "Fix it." in (text := words(client.get("/"))) and text)
+        assert "B1 finish-line not adopted" in text and "sync adopt" in text
+        assert "version 1" in text and "proof failed" not in text
+        assert client.get("/runs?task=b1").status_code == 200

@@ -118,7 +118,8 @@ def test_the_form_starts_one_batch_however_often_it_is_sent_and_keeps_what_was_t
         page, again = (client.post("/batches", data=form) for _ in range(2))
         assert page.url == again.url and len(client.get("/api/batches").json()) == 1
         assert "0 of 3 runs ended" in words(page) and "No worker is running" in words(page)
-        assert "has not ended" in words(client.get(links(page, "^/runs/")[0]))
+        waiting = words(client.get(links(page, "^/runs/")[0]))
+        assert "has not ended" in waiting and "No worker is running" in waiting
         assert len(client.get(f"/api{page.url.path}?offset=2").json()["runs"]) == 1
 
         assert "3 cancelled" in words(client.post(f"{page.url.path}/cancel"))
