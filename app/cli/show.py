@@ -20,6 +20,8 @@ def _show(shown: RunDetail) -> None:
     version = f" v{shown.version}" if shown.version else ""
     colour = COLOURS.get(shown.outcome or "", "yellow")
     say(f"{shown.outcome or 'not ended'}: {shown.task}{version}, {shown.model}", f"bold {colour}")
+    for wait in shown.waits:
+        say(wait.text, "yellow")
     facts = [f"run {shown.id}", f"batch {shown.batch_id}", f"repeat {shown.repeat}"]
     if shown.ended_at:
         facts.append(clock(shown.ended_at))
