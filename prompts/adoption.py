@@ -33,9 +33,9 @@ class Original(NamedTuple):
 
     def refusal(self, name: str) -> str:
         return (
-            f"{name} has no world, so it is not run: its agent would get an empty folder. "
-            f"`{self.command()}` keeps its text and adds the world and checks. "
-            "(Or set config.world yourself; with config.shell true, the folder may be empty.)"
+            f"{name}: not run, for with no world the agent would get an empty folder. "
+            f"`{self.command()}` keeps your text and adds the world and checks. "
+            "(If an empty folder is meant, set config.shell to true.)"
         )
 
 
@@ -71,6 +71,13 @@ def record(document: dict[str, Any] | None) -> dict[str, Any]:
     return {}
 
 
+def described(document: dict[str, Any]) -> dict[str, Any]:
+    """Enough of a prompt that awaits adoption to list it, whatever else its config holds."""
+    config = document["config"] if isinstance(document["config"], dict) else {}
+    shown = (*WORDS, "code", "suite")
+    return document | {"config": {key: config[key] for key in shown if key in config}}
+
+
 def words_digest(document: dict[str, Any]) -> str:
     return digest([document["prompt"], [document["config"].get(key) for key in WORDS]])[:12]
 
@@ -96,14 +103,14 @@ def adopt(theirs: dict[str, Any], original: Listed) -> tuple[dict[str, Any], lis
             while moved in written:
                 moved += "_"
             kept[moved] = value
-            notes.append(f"config.{key} means something else to us, so yours is kept as {moved}.")
+            notes.append(f"config.{key} is a key of ours, so your value is kept as {moved}.")
     mark = {
         "task": record(original.document).get("task", original.task.name),
         "words": words_digest(original.document),
         "own_keys": [key for key in kept if key not in WORDS],
     }
-    described = original.task.config.model_dump(include={"look_for", "domain", "format"})
-    config = ours | {key: text for key, text in described.items() if text} | kept
+    about = original.task.config.model_dump(include={"look_for", "domain", "format"})
+    config = ours | {key: text for key, text in about.items() if text} | kept
     prompt = theirs["prompt"]
     roles = ["user"] if isinstance(prompt, str) else [message.get("role") for message in prompt]
     roles += ["user"] * len(kept.get("turns", []))
@@ -136,10 +143,5 @@ def _may_stay(key: str, value: Any, ours: dict[str, Any]) -> bool:
         Config.model_validate({"look_for": "-", key: value})
     except ValidationError:
         return False
-    return key in (*WORDS, "limits") or key not in (
-        *ours,
-        "setup",
-        "door_setup",
-        "workdir",
-        "adopted",
-    )
+    needed = (*ours, "suite", "setup", "door_setup", "workdir", "adopted")
+    return key in (*WORDS, "code", "limits") or key not in needed

@@ -27,8 +27,8 @@ def disagreements(case: Case, original: Task) -> Iterator[str]:
             yield f"Turn 1 already says turn {number}'s words, which the checks expect only later."
     if missing := _missing(case, original):
         yield (
-            f"The checks or controls rely on {listed([repr(one) for one in missing])}, which our "
-            "text names and yours does not."
+            f"The checks or controls rely on {listed([repr(one) for one in missing])}, which your "
+            f"text lacks. Ours: {' '.join(original.turns[0].split())[:300]}"
         )
     if variables := list(dict.fromkeys(_VARIABLE.findall(task.text))):
         yield f"Nothing fills in {listed(variables)}: the agent gets that as written."

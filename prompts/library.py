@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -132,11 +132,11 @@ class Library:
     def left_out(self, chosen: Sequence[Listed]) -> list[str]:
         """Notices of the broken tasks in the same suites."""
         suites = {listed.task.config.suite for listed in chosen}
-        return [
+        return together(
             self.unadopted.get(b.name) or f"Cannot be read, so not run: {b.problem}"
             for b in self._unrunnable()
             if b.suite in suites
-        ]
+        )
 
     def select(self, words: Sequence[str], *, to_run: bool = False) -> list[Listed]:
         """The tasks that suites, codes or names stand for; with no words, all of them.
@@ -163,7 +163,7 @@ class Library:
             return bool(wanted & _folded(*names) or (in_suite and not spared))
 
         unfit = self._unrunnable() if to_run else self.broken
-        if problems := [broken.problem for broken in unfit if stops(broken)]:
+        if problems := together(broken.problem for broken in unfit if stops(broken)):
             raise BadInput("\n".join(problems))
         known = {word for listed in self.tasks for word in _words(listed.task)}
         known |= {code_in(listed.task.name) for listed in self.tasks} - {""}
@@ -195,6 +195,15 @@ class Library:
         names = task.name, task.config.code
         retired = self.suite(task.config.suite).has_retired(*names)
         return bool(wanted & _folded(*names)) or not retired
+
+
+def together(problems: Iterable[str]) -> list[str]:
+    """Those that read `NAME: not run, …` and differ only in the name, as one."""
+    names: dict[str, list[str]] = {}
+    for problem in problems:
+        name, opening, rest = problem.rpartition(": not run, ")
+        names.setdefault(opening + rest, []).append(name)
+    return [", ".join(sorted(filter(None, some), key=natural)) + why for why, some in names.items()]
 
 
 def code_in(name: str) -> str:

@@ -125,9 +125,8 @@ def _mark_unadopted(library: Library) -> None:
             one.task.name, one.document["config"], lambda: [bundled()], pushed=True
         ):
             pull = shlex.join(["miadi-bench", "sync", "pull", "--tasks", str(library.folder)])
-            library.unadopted[one.task.name] = (
-                f"{one.path}: {original.refusal(one.task.name)} After adopting, run `{pull}`."
-            )
+            refusal = original.refusal(one.task.name)
+            library.unadopted[one.task.name] = f"{refusal} Then `{pull}` updates the file."
 
 
 def _refuse_strays(library: Library) -> None:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from prompts.adoption import Known, awaits, record
+from prompts.adoption import Known, awaits, described, record
 from prompts.documents import Document, parse_yaml
 from prompts.library import Broken, Library, Listed, code_in
 from prompts.loader import declare_bundled
@@ -20,14 +20,14 @@ def read_library(connection: Connection, label: str, known: Known) -> Library:
     draft = "" if label == prompts.PRODUCTION else f"label={label}"
     library = Library(f"Langfuse at {connection.url}, label {label}", in_langfuse=True, draft=draft)
     ours = [prompt for prompt in prompts.list_prompts(connection).values() if prompt.is_task]
+    waiting = {prompt.name: awaits(prompt.name, prompt.config, known) for prompt in ours}
     if unlabelled := sorted(prompt.name for prompt in ours if label not in prompt.labels):
         library.notices.append(
             f"Left out, as no version is labelled {label}: {', '.join(unlabelled)}."
         )
-        waiting = [awaits(p.name, p.config, known) for p in ours if p.name in unlabelled]
         library.notices += [
-            f"`{command}` gives those that lack a world theirs, and labels them production."
-            for command in dict.fromkeys(one.command() for one in waiting if one)
+            f"`{command}` gives those that lack a world theirs, and a label."
+            for command in {one.command() for one in map(waiting.get, unlabelled) if one}
         ]
     for prompt in ours:
         if label not in prompt.labels and prompts.PRODUCTION in prompt.labels:
@@ -131,6 +131,7 @@ def _read(
             config = version.document["config"]
         if refusal := _lacks_world(prompt, version, known):
             library.unadopted[prompt.name] = refusal
+            version = replace(version, document=described(version.document))
         task = parse(prompt.name, version)
     except (BadInput, MaybeDone) as error:
         if isinstance(error, MaybeDone):
@@ -142,7 +143,8 @@ def _read(
         return Broken(
             prompt.name, library.unadopted.get(prompt.name, problem), suite, code, in_langfuse=True
         )
-    notices = tuple(_notices(connection, prompt, version))
+    assert version.document
+    notices = () if refusal else tuple(_notices(connection, prompt, version))
     return Listed(
         task, version.document, None, version.number, version.labels, prompt.newest, notices
     )

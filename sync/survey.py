@@ -159,8 +159,10 @@ def _files_by_prompt(library: Library, held: dict[str, StoredPrompt]) -> dict[st
     """Each file under its name in Langfuse, which for a person's prompt may be another."""
     local = {listed.task.name: listed for listed in library.tasks}
     files = dict(local)
-    for prompt in (p for p in held.values() if p.is_task and p.name not in local):
+    for prompt in (p for p in held.values() if p.is_task):
         original = _original(library, prompt)
+        if prompt.name in local:
+            continue
         name = record({"config": prompt.config}).get("task", "")
         if original and original.library is library:
             name = original.listed.task.name

@@ -1,7 +1,7 @@
 """An adoption: prove each person's prompt with its task's world and checks, and only then write."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from app.authoring import pushing
 from app.settings import Settings
@@ -14,10 +14,18 @@ from sandbox.text import plural
 from sync import adopt as adoption
 from sync.adopt import AdoptedVersion
 from sync.connection import Connection
+from sync.library import parse
 from sync.prompts import PRODUCTION
 from sync.push import Push
 from sync.remedies import command
 from sync.survey import Pair, survey
+
+
+@dataclass(frozen=True)
+class _Adoption:
+    pair: Pair
+    versions: list[AdoptedVersion]
+    cases: list[Case]
 
 
 def adopt(
@@ -30,38 +38,49 @@ def adopt(
     dry_run: bool = False,
 ) -> int:
     """How many prompts were adopted. One that cannot be stops no other, and is named at the end."""
-    pairs = survey(connection, library, words)
-    named = {word.casefold() for word in words}
-    going: list[tuple[Pair, list[AdoptedVersion]]] = []
-    problems, warned = [], False
+    pairs, named = survey(connection, library, words), {word.casefold() for word in words}
+    going, problems = [], {}
     for pair in (pair for pair in pairs if pair.kind == "task"):
         try:
-            if _is_due(pair, library, named, tell):
-                planned, lines = _prepare(settings, connection, library, pair)
-                going.append((pair, planned))
-                warned |= any(line.startswith("  Warning") for line in lines)
-                tell("\n".join(lines))
+            if pair.adopted:
+                _look_again(pair, library, tell)
+            elif _is_due(pair, library, named, tell):
+                going.append(_prepare(settings, connection, library, pair, tell))
         except BadInput as error:
-            problems.append(f"{pair.name} was not adopted.\n{error}")
+            problems[pair.name] = str(error)
     if going and not dry_run:
+        tell(f"Proving {plural(len(going), 'task')}.")
+        for one in going:
+            if failures := pushing.failed_proofs(settings, one.cases):
+                remedy = "Edit the prompt in Langfuse, and adopt it again."
+                problems[one.pair.name] = "\n".join([*failures[:3], remedy])
+        going = [one for one in going if one.pair.name not in problems]
+    if going and dry_run:
+        tell("This was a dry run; nothing was proven or changed.")
+    elif going:
         _store(connection, library, pairs, going)
         pushing.set_up_project(connection, tell)
-    if warned:
-        tell(f"Edit the text in Langfuse. `{command(library, 'status', '--diff')}` shows ours.")
-    if going and dry_run:
-        tell("This was a dry run; nothing was changed.")
-    elif going:
-        tell(f"Adopted {plural(len(going), 'prompt')}.")
+        tell(f"Adopted {plural(len(going), 'prompt')}. After an edit, adopt again to check it.")
     elif not problems:
         tell("Nothing to adopt.")
     if problems:
-        raise BadInput("\n".join(problems))
+        raise BadInput(
+            "\n".join(f"{name} was not adopted. {why}" for name, why in problems.items())
+        )
     return len(going)
+
+
+def _look_again(pair: Pair, library: Library, tell: Callable[[str], None]) -> None:
+    assert pair.listed and pair.newest
+    case = Case.of(replace(pair.listed, task=parse(pair.name, pair.newest)), library)
+    tell(f"{pair.name}: adopted already")
+    for found in disagreements(case, pair.listed.task):
+        tell(f"  Warning: {found}")
 
 
 def _is_due(pair: Pair, library: Library, named: set[str], tell: Callable[[str], None]) -> bool:
     config = pair.prompt.config if pair.prompt else {}
-    if pair.state == "both changed" and pair.listed and not (pair.adopted or config.get("checks")):
+    if pair.state == "both changed" and pair.listed and not config.get("checks"):
         # It names a world already, but has no checks.
         pair.original = Original(library, pair.listed)
     if pair.original and pair.original.library is not library:
@@ -84,9 +103,13 @@ def _is_due(pair: Pair, library: Library, named: set[str], tell: Callable[[str],
 
 
 def _prepare(
-    settings: Settings, connection: Connection, library: Library, pair: Pair
-) -> tuple[list[AdoptedVersion], list[str]]:
-    """What will be stored, and the lines that say so."""
+    settings: Settings,
+    connection: Connection,
+    library: Library,
+    pair: Pair,
+    tell: Callable[[str], None],
+) -> _Adoption:
+    """Work out what will be stored, and say so."""
     assert pair.original and pair.newest
     original = pair.original.listed
     planned = adoption.plan(connection, pair, original)
@@ -107,26 +130,19 @@ def _prepare(
     if pair.twin:
         lines.append(f"  Warning: Langfuse holds {pair.twin} too. Both run until one is retired.")
     lines += [f"  Warning: {caution}" for caution in pushing.cautions(settings, cases[:1])]
-    if failures := pushing.failed_proofs(settings, cases):
-        remedy = (
-            "Its controls fail under these words. Edit the prompt in Langfuse, and adopt again."
-        )
-        raise BadInput("\n".join([*(f"  {note}" for note in notes), *failures[:3], remedy]))
-    return planned, lines
+    tell("\n".join(lines))
+    return _Adoption(pair, planned, cases)
 
 
 def _store(
-    connection: Connection,
-    library: Library,
-    pairs: list[Pair],
-    going: list[tuple[Pair, list[AdoptedVersion]]],
+    connection: Connection, library: Library, pairs: list[Pair], going: list[_Adoption]
 ) -> None:
     """A suite's list goes first, so that part of it never looks like the whole."""
-    names = {pair.suite for pair, _ in going}
+    names = {one.pair.suite for one in going}
     suites = [pair for pair in pairs if pair.kind == "suite" and pair.name in names]
     for suite in suites:
         if suite.state != "only in files":
             suite.state = "not asked for"
     list(Push(connection, library, PRODUCTION, dry_run=False).run(suites))
-    for pair, planned in going:
-        adoption.store(connection, pair, planned)
+    for one in going:
+        adoption.store(connection, one.pair, one.versions)

@@ -13,20 +13,18 @@ from prompts.loader import bundled_are_editable, load
 from sandbox.errors import BadInput
 from sync.library import parse
 from sync.prompts import PRODUCTION
-from sync.remedies import to_adopt, ways_out
+from sync.remedies import command, to_adopt, ways_out
 from sync.survey import Pair, survey
 
 Tell = Callable[[str], None]
 
-_NEXT = {
-    "file changed": "sync push",
-    "only in files": "sync push",
-    "Langfuse changed": "sync pull",
-    "only in Langfuse": "sync pull",
-    "both changed": "choose a side",
-    "name taken": "rename the task",
-    "to adopt": "sync adopt",
+_VERBS = {
+    "file changed": "push",
+    "only in files": "push",
+    "Langfuse changed": "pull",
+    "only in Langfuse": "pull",
 }
+_CHOICES = {"both changed": "choose a side", "name taken": "rename the task"}
 
 
 class Row(BaseModel):
@@ -76,7 +74,7 @@ def status(
         pairs = survey(connection, library, words)
     both = [pair for pair in pairs if pair.state == "both changed"]
     advice = [*to_adopt(pairs), *(ways_out(both, library).split("\n") if both else [])]
-    rows = [_row(pair, diff) for pair in pairs]
+    rows = [_row(pair, library, diff) for pair in pairs]
     return Status(source=library.source, url=connection.url, rows=rows, advice=advice)
 
 
@@ -137,7 +135,7 @@ def adopt(
 ) -> Report:
     library, report = _whole_library(folder), Report(dry_run=dry_run)
     with connect(settings) as connection:
-        begin(f"Proving the prompts in Langfuse at {connection.url} with {library.source}.")
+        begin(f"Matching the prompts in Langfuse at {connection.url} with {library.source}.")
         record = report.recording(tell)
         report.changes = adopting.adopt(
             settings, connection, library, record, words, dry_run=dry_run
@@ -153,7 +151,7 @@ def _whole_library(folder: Path | None) -> Library:
     return library
 
 
-def _row(pair: Pair, diff: bool) -> Row:
+def _row(pair: Pair, library: Library, diff: bool) -> Row:
     problem, newest = None, pair.newest
     try:
         if newest and pair.kind == "task" and not pair.original:
@@ -162,6 +160,11 @@ def _row(pair: Pair, diff: bool) -> Row:
             pair.dataset.suite()
     except BadInput as error:
         problem = str(error)
+    step = _CHOICES.get(pair.state, "")
+    if pair.state in _VERBS:
+        step = command(library, _VERBS[pair.state])
+    elif pair.state == "to adopt" and pair.original:
+        step = pair.original.command()
     return Row(
         kind=pair.kind,
         name=pair.name,
@@ -170,6 +173,6 @@ def _row(pair: Pair, diff: bool) -> Row:
         version=newest.number if newest and pair.kind == "task" else None,
         labels=list(newest.labels) if newest else [],
         problem=problem,
-        next=_NEXT.get(pair.state, ""),
+        next=step.removeprefix("miadi-bench "),
         difference=(pair.difference() or None) if diff and newest and pair.path else None,
     )

@@ -5,7 +5,7 @@ from app.cli.options import Folder, Json, Label, Selection
 from app.cli.terminal import emit_json, remark, table
 from app.reports.tasks import summarise
 from app.worker.source import open_library
-from prompts.library import code_in
+from prompts.library import code_in, together
 from sandbox.errors import BadInput
 from sandbox.text import plural
 
@@ -16,19 +16,15 @@ def tasks(
     library = open_library(load_settings(), folder, label=label)
     broken, library.broken = library.broken, []
     if broken and (folder or not library.tasks):
-        raise BadInput("\n".join(task.problem for task in broken))
+        raise BadInput("\n".join(together(task.problem for task in broken)))
     chosen = library.select(selection or [])
     listed = [summarise(one) for one in chosen]
     remark(f"{plural(len(listed), 'task')} from {library.source}.")
     for notice in library.notices_for(chosen):
         remark(notice)
-    for task in broken:
-        remark(
-            task.problem if task.name in library.unadopted else f"Cannot be read: {task.problem}"
-        )
-    for one in chosen:
-        if one.task.name in library.unadopted:
-            remark(library.unadopted[one.task.name])
+    unread = [f"Cannot be read: {t.problem}" for t in broken if t.name not in library.unadopted]
+    for problem in [*unread, *together(library.unadopted.values())]:
+        remark(problem)
     if json:
         emit_json(listed)
     else:

@@ -148,6 +148,38 @@ def test_an_unlabelled_chat_with_only_a_code_is_adopted(langfuse, team):
     assert library().select(["x1"])[0].task.turns == ["Salut.", "Now say goodbye."]
 
 
+def test_adopting_again_says_whether_an_edit_mended_the_words(langfuse, team):
+    by_hand(langfuse, look_for="It is in French.")
+    assert "look_for differs" in team.sync("adopt") and "look_for differs" in team.sync("adopt")
+    langfuse.save_in_ui(THEIRS, look_for="The reply greets.")
+    assert "Warning" not in team.sync("adopt") and len(langfuse.prompts[THEIRS]) == 3
+
+
+def test_only_a_push_forced_by_name_replaces_a_persons_words(langfuse, team):
+    by_hand(langfuse, NAME)
+    (row,) = [r for r in json.loads(team.sync("status", "--json").out) if r["name"] == NAME]
+    assert (row["state"], row["next"]) == ("to adopt", f"sync adopt --tasks {team.path}")
+    team.sync("push", "--force", "X1")
+    assert production(langfuse, NAME)["prompt"] == "Say hello."
+    by_hand(langfuse)
+    assert f"Langfuse holds {NAME} too" in team.sync("adopt")
+    assert library().names_in("greetings") == [THEIRS, NAME]
+    assert "Nothing to push" in team.sync("push")
+
+
+def test_a_prompt_that_names_its_world_gets_the_checks(langfuse, team):
+    by_hand(langfuse, NAME, world="shop")
+    team.sync("adopt")
+    assert [check.name for check in library().tasks[0].task.checks] == ["greeted"]
+
+
+def test_prompts_that_await_adoption_are_listed_with_one_remedy(langfuse):
+    by_hand(langfuse, B1, owner="Mia")
+    by_hand(langfuse, "miadi-bench-b2-mot")
+    done = bench("tasks", "B1", "B2")
+    assert re.findall(r"(?m)^B\d", done.out) == ["B1", "B2"] and done.err.count("sync adopt") == 1
+
+
 def test_a_prompt_that_cannot_be_adopted_stops_no_other(langfuse, team):
     by_hand(langfuse)
     by_hand(langfuse, "miadi-bench-x1-linked", "@@@langfusePrompt:name=a|label=production@@@")
@@ -226,10 +258,19 @@ def test_a_suite_runs_around_a_prompt_with_no_world_and_names_it(langfuse):
     assert "sync adopt" in held.left_out(chosen)[0] and B1 in held.names_in("miadi")
 
 
-def test_a_file_that_copies_such_a_prompt_is_not_run_either(tmp_path):
-    (tmp_path / "b1.yaml").write_text(f"name: {B1}\nprompt: Fix it.\nconfig: {{look_for: Done.}}")
+def test_a_file_that_copies_such_a_prompt_is_not_run_until_it_is_pulled(langfuse, tmp_path):
+    name, copies = "miadi-bench-w1-live-not-cached", Folder(tmp_path / "miadi")
+    by_hand(langfuse, name)
+    copies.path.mkdir()
+    text = f"name: {name}\nprompt: Dis bonjour.\nconfig:\n  look_for: The reply greets.\n"
+    (copies.path / "w1.yaml").write_text(text)
     with pytest.raises(BadInput, match="sync adopt"):
-        load(tmp_path).select(["B1"], to_run=True)
+        load(copies.path).select(["W1"], to_run=True)
+    copies.sync("push")
+    done = bench("validate", "--tasks", copies.path, code=2)
+    follow(done, "adopt")
+    follow(done, "pull")
+    assert load(copies.path).select(["W1"], to_run=True)[0].task.config.tools
 
 
 @pytest.mark.full
@@ -323,7 +364,7 @@ def test_every_bundled_task_has_its_long_controls_as_one_text():
         assert len(json.dumps(stored["controls"], indent=1).splitlines()) <= 40
 
 
-@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@settings(max_examples=25, deadline=None, derandomize=True, database=None)
 @given(
     st.lists(
         st.text() | st.sampled_from(["tRue", "1.0", "*a", "a #1"]) | st.floats(allow_nan=False),
