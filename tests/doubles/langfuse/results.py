@@ -71,7 +71,7 @@ class Results:
         if "id" not in body or body.get("configId") not in known:
             return
         key = body["id"], body["name"], timestamp[:10]
-        old = self.scores.get(key, {})
+        old = self.scores.get(key, {"traceId": None})
         if old.get("event", "") < timestamp:
             first = {"timestamp": old.get("timestamp", timestamp), "source": source}
             self.scores[key] = old | body | first | {"event": timestamp}
@@ -148,9 +148,7 @@ class Results:
                     "experimentDatasetId": own["experiment.dataset.id"],
                     "experimentItemVersion": None,
                     "expectedOutput": own.get("experiment.item.expected_output", ""),
-                    "scores": [
-                        _score(s) for s in scores[::-1] if s.get("traceId") == span["traceId"]
-                    ],
+                    "scores": [_score(s) for s in scores[::-1] if s["traceId"] == span["traceId"]],
                 }
             )
         return by_cursor(rows, call.query)
@@ -164,7 +162,7 @@ class Results:
             span["traceId"]: span["attributes"] for span in spans if "parentSpanId" not in span
         }
         for score in self._shown(self.scores.values()):
-            if score["name"] == name and (root := roots.get(score.get("traceId"))):
+            if score["name"] == name and (root := roots.get(score["traceId"])):
                 groups[root["version"], root["trace.name"]].append(score["value"])
         rows = [
             {"traceVersion": model, "traceName": task}
@@ -211,7 +209,7 @@ class Results:
                 else {"value": score["value"], "stringValue": str(bool(score["value"]))}
             )
             for score in self._shown(self.scores.values())
-            if score.get("traceId") == id
+            if score["traceId"] == id
         ]
         return {"id": id, "observations": [*map(self._observation, spans)], "scores": scores}
 
@@ -307,7 +305,7 @@ def _times(span):
 
 
 def _score(score):
-    subject = {"kind": "trace", "id": score.get("traceId")}
+    subject = {"kind": "trace", "id": score["traceId"]}
     if "datasetRunId" in score:
         subject = {"kind": "experiment", "id": score["datasetRunId"]}
     if "observationId" in score:

@@ -120,7 +120,7 @@ class LangfuseDouble(Catalogue, Results):
 
     def scores_of(self, trace):
         """Values by name. Fails if a name is there twice."""
-        scores = [score for score in self.scores.values() if score.get("traceId") == trace]
+        scores = [score for score in self.scores.values() if score["traceId"] == trace]
         values = {score["name"]: score["value"] for score in scores}
         assert len(values) == len(scores), f"a score of {trace} is stored twice"
         return values
