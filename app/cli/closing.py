@@ -1,6 +1,6 @@
 """What a command prints once its batch is over: results, verdicts, cost and links."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import typer
@@ -10,7 +10,7 @@ from app.cli.gate import show_gate
 from app.cli.publish import update_verdicts
 from app.cli.results import show_results
 from app.cli.terminal import emit_json, remark, say, table
-from app.judging.verdicts import LAG_SECONDS
+from app.judging.verdicts import LAG_SECONDS, any_published
 from app.reports.compare import since_last
 from app.reports.gate import gate
 from app.reports.history import ModelBatch
@@ -35,12 +35,12 @@ from sandbox.text import plural
 
 def close_batch(database: Database, settings: Settings, batch: Batch, json: bool) -> None:
     """Publish it and print it. Exits 1 after a run in error, or a provider's spending cap."""
-    down = outage(settings)
+    down = cache(partial(outage, settings))
 
     @cache
     def read(folder: Path | None) -> Library:
-        if down and folder is None:
-            raise Fault(down)
+        if folder is None and down():
+            raise Fault(down())
         return open_library(settings, folder)
 
     def show() -> None:
@@ -63,7 +63,8 @@ def close_batch(database: Database, settings: Settings, batch: Batch, json: bool
         )
     elif published.runs:
         remark(f"Confirmed in Langfuse: {plural(published.runs, 'run')}.")
-    update_verdicts(database, settings, down, read, lag=0 if left else LAG_SECONDS)
+    if any_published(database):
+        update_verdicts(database, settings, down(), read, lag=0 if left else LAG_SECONDS)
     for link in published.comparisons:
         remark(f"Side by side: {link}")
     ended = batch_view(database, batch.id)

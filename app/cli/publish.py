@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection
+from functools import cache, partial
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ import typer
 from app.cli.opening import open_database
 from app.cli.options import Json
 from app.cli.terminal import emit_json, remark, say, table
-from app.judging.verdicts import LAG_SECONDS, renew
+from app.judging.verdicts import LAG_SECONDS, any_published, renew
 from app.reports.sources import Read
 from app.settings import Settings
 from app.store import outbox
@@ -58,7 +59,7 @@ def publish(
 
 def update_langfuse(database: Database, settings: Settings, changed: Collection[str] = ()) -> None:
     """Send the new grades of these runs, by id, renew the verdicts, and say how that went."""
-    down = outage(settings)
+    down = cache(partial(outage, settings))
     published = publish_changes(database, settings, changed, down)
     if published.waiting:
         why = why_waiting(published.waiting[0])
@@ -67,7 +68,8 @@ def update_langfuse(database: Database, settings: Settings, changed: Collection[
         )
     elif published.runs:
         remark(f"Updated in Langfuse: {plural(published.runs, 'run')}.")
-    update_verdicts(database, settings, down, lag=0 if published.waiting else LAG_SECONDS)
+    if any_published(database):
+        update_verdicts(database, settings, down(), lag=0 if published.waiting else LAG_SECONDS)
 
 
 def update_verdicts(

@@ -43,6 +43,11 @@ _MOST_CHARACTERS = 4000
 log = logging.getLogger(__name__)
 
 
+def any_published(database: Database) -> bool:
+    """Whether Langfuse has been sent anything that could carry a verdict."""
+    return not all(is_control(one.model) for one in verdicts.experiments(database))
+
+
 def renew(
     database: Database,
     settings: Settings,
@@ -57,10 +62,10 @@ def renew(
     `down` is the outage that has just been found, if any. Nothing is tried then. Other failures
     are outlasted for `patience` seconds.
     """
+    if not any_published(database):
+        return None
     if settings.langfuse is None:
         return NO_KEYS if verdicts.every(database) else None
-    if all(is_control(one.model) for one in verdicts.experiments(database)):
-        return None
     if down:
         return down
     began, decided = time.time(), False

@@ -49,19 +49,23 @@ def publish_waiting(
 
 
 def publish_batch(
-    database: Database, settings: Settings, batch: str, sent: Callable[[], None], down: str | None
+    database: Database,
+    settings: Settings,
+    batch: str,
+    sent: Callable[[], None],
+    down: Callable[[], str | None],
 ) -> Publication:
     """`sent` is called, whatever happens, once the runs have their links and before the wait.
 
-    `down` is the outage that has just been found, if any. Nothing is tried then.
+    `down` gives the outage, if there is one. Nothing is tried then.
     """
     published = sum(bool(run.trace_id) for run in runs.of_batch(database, batch))
     if not published or settings.langfuse is None:
         sent()
         return Publication()
-    if down:
+    if cause := down():
         sent()
-        return Publication(published, _held_up(outbox.waiting(database, [batch]), down))
+        return Publication(published, _held_up(outbox.waiting(database, [batch]), cause))
     delivery = Delivery(database, settings, [batch], seconds=_ANSWER_SECONDS)
     with delivery.connection:
         try:
@@ -77,12 +81,14 @@ def publish_batch(
 
 
 def publish_changes(
-    database: Database, settings: Settings, changed: Collection[str], down: str | None
+    database: Database, settings: Settings, changed: Collection[str], down: Callable[[], str | None]
 ) -> Publication:
     """Send the new grades of these runs, by id, unless Langfuse is `down`."""
     stale = [entry for entry in outbox.waiting(database) if entry.run_id in changed]
-    if down or not (stale and settings.langfuse):
-        return Publication(len(stale), _held_up(stale, down or NO_KEYS))
+    if not stale:
+        return Publication()
+    if cause := down() if settings.langfuse else NO_KEYS:
+        return Publication(len(stale), _held_up(stale, cause))
     batches = {entry.batch_id for entry in stale}
     delivery = Delivery(database, settings, batches, seconds=_ANSWER_SECONDS)
     with delivery.connection:
