@@ -33,6 +33,11 @@ class SyncOrder(Strict):
     """Say what would change; change nothing."""
 
 
+def own_folder(settings: Settings, served: Path | None) -> Path | None:
+    """That of `serve --tasks`, or else the team's folder of worlds. None for the bundled tasks."""
+    return served or (settings.worlds.expanduser() if settings.worlds else None)
+
+
 def require_langfuse(settings: Settings) -> None:
     if settings.langfuse is None:
         raise BadInput(
@@ -43,8 +48,11 @@ def require_langfuse(settings: Settings) -> None:
 
 def vet(settings: Settings, folder: Path | None, act: SyncAct, order: SyncOrder) -> None:
     require_langfuse(settings)
-    if act == "pull" and folder is None:
-        raise BadInput("This server has no folder to pull into. Start it with `serve --tasks DIR`.")
+    if act == "pull" and own_folder(settings, folder) is None:
+        raise BadInput(
+            "This server has no folder to pull into. Set MIADI_BENCH_WORLDS to your folder of "
+            "tasks, or start it with `serve --tasks DIR`."
+        )
     if order.label and act != "push":
         raise BadInput(f"Only a push takes a label. Leave it out to {act}.")
     if order.force and act == "adopt":
@@ -58,8 +66,8 @@ def sync(
     if job.claims > 1:
         raise Fault("Its server stopped before it ended. See what is left to sync, and ask again.")
     order = SyncOrder.model_validate(job.request)
-    asked, force, dry_run = (settings, folder, order.tasks), order.force, order.dry_run
-    tell = job.progress.lines.append
+    asked, tell = (settings, own_folder(settings, folder), order.tasks), job.progress.lines.append
+    force, dry_run = order.force, order.dry_run
     if job.kind == "push":
         label = order.label or PRODUCTION
         syncing.push(*asked, label=label, force=force, dry_run=dry_run, begin=tell, tell=tell)

@@ -127,12 +127,13 @@ def read_sync(
 ) -> syncing.Status:
     """Which side of each task has changed: the server's folder, or Langfuse."""
     sync_job.require_langfuse(context.settings)
-    return syncing.status(context.settings, context.folder, tasks or [], diff=diff)
+    folder = sync_job.own_folder(context.settings, context.folder)
+    return syncing.status(context.settings, folder, tasks or [], diff=diff)
 
 
 @router.post("/api/sync/{act}", status_code=202)
 async def start_sync(act: SyncAct, order: SyncOrder, context: Given, response: Response) -> JobView:
-    """As a job, on the folder of `serve --tasks` or else the bundled tasks."""
+    """As a job, on the folder of `serve --tasks`, else MIADI_BENCH_WORLDS, else the bundled one."""
     sync_job.vet(context.settings, context.folder, act, order)
     return _accepted(await context.jobs.start(act, order.by, order.model_dump()), response)
 

@@ -11,6 +11,8 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import Future
 from typing import Any
 
+from tenacity import Retrying, retry_if_exception_type, stop_when_event_set, wait_fixed
+
 from app.settings import Settings
 from app.store import jobs
 from app.store.database import Database, DatabaseDown
@@ -98,9 +100,16 @@ class JobRunner:
             return "Its server stopped each time that it was tried."
         work, ended = self._works[job.kind], Future[str | None]()
 
+        through_outages = Retrying(
+            retry=retry_if_exception_type(DatabaseDown),
+            wait=wait_fixed(_LOOK_SECONDS),
+            stop=stop_when_event_set(stopped),
+            reraise=True,
+        )
+
         def in_thread(settings: Settings) -> None:
             try:
-                work(job, settings, stopped)
+                through_outages(work, job, settings, stopped)
                 ended.set_result(None)
             except (BadInput, Fault) as error:
                 ended.set_result(str(error))

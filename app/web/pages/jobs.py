@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.datastructures import QueryParams
 
-from app.authoring.sync_job import SyncAct, SyncOrder
+from app.authoring.sync_job import SyncAct, SyncOrder, own_folder
 from app.store import jobs
 from app.web.acts import JobView, read_job, read_sync, start_sync
 from app.web.context import Context, Given
@@ -63,7 +63,7 @@ def _status(
         status=found,
         unread=unread,
         diff=diff,
-        has_folder=context.folder is not None,
+        has_folder=own_folder(context.settings, context.folder) is not None,
         recent=[JobView.of(job) for job in recent],
         caution=context.settings.caution,
         given=given,

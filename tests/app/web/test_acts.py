@@ -223,6 +223,8 @@ def test_the_servers_folder_is_pushed_pulled_and_tried_as_a_draft(langfuse):
 
     with site() as client:
         assert "serve --tasks" in refusal(client.post("/api/sync/pull", json=ANA))
+        Path(".env").write_text(f"MIADI_BENCH_WORLDS={folder.path}")
+        assert "Nothing to pull." in ended(client, client.post("/api/sync/pull", json=ANA))["lines"]
         form = {"other_tasks": "X1", "models": "control:idle", "repeats": "1"}
         for more, shown in (({"label": "latest"}, "v2"), ({"version": "1"}, "v1"), ({}, "v1")):
             page = words(client.post("/batches", data=form | more))
