@@ -13,7 +13,7 @@ class Message(Record):
     batch_id: str
     attempts: int
     due_at: float | None
-    """None once it has arrived or been given up, or if its batch ended before the webhook."""
+    """None once it has arrived or been given up, or if it is not to be sent."""
     body: str | None
     """Kept from the first attempt, so that each says the same."""
     problem: str | None

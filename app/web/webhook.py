@@ -15,7 +15,7 @@ import httpx
 from app.reports.endings import batch_ended
 from app.reports.sources import Sources
 from app.settings import Settings
-from app.store import webhooks
+from app.store import batches, webhooks
 from app.store.database import Database
 from app.store.waiting import every, patiently
 from app.store.webhooks import Message
@@ -95,6 +95,10 @@ class WebhookSender:
                 await self._attempt(claimed)
 
     def _claim(self, message: Message) -> Message | None:
+        # `grade` stores its batch as ended, and judges it afterwards.
+        if batches.get(self.database, message.batch_id).plan.collected:
+            webhooks.settle(self.database, message, None, None)
+            return None
         if (body := message.body) is None:
             try:
                 ended = batch_ended(self.database, self.sources(), message.batch_id)

@@ -86,7 +86,9 @@ def test_a_server_without_the_key_says_so_can_cancel_and_goes_on_once_the_key_is
 
     with server(env={k: v for k, v in os.environ.items() if "ANTHROPIC" not in k}) as client:
         until(lambda: "needs ANTHROPIC_API_KEY" in str(waits(client, killed)))
-        assert "needs ANTHROPIC_API_KEY" in cli("rerun", killed).err
+        batch = client.get(f"/api/batches/{killed}").json()
+        assert [wait["cause"] for wait in batch["waits"]] == ["lacking"]
+        assert "needs ANTHROPIC_API_KEY" in cli("show", batch["runs"][0]["id"]).out
         client.post(f"/api/batches/{killed}/cancel")
         cli("cancel", ungraded)
         assert finished(client, killed)["counts"] == {"cancelled": 2}
