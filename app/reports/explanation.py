@@ -1,5 +1,6 @@
 """A run laid out for reading: each check beside what decided it, then the events in order."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -113,12 +114,16 @@ def expectations(database: Database, listed: Sequence[RunView]) -> dict[tuple[st
     failed = {run.id: [v.name for v in run.checks if v.passed is False] for run in listed}
     ids = [id for id, names in failed.items() if names]
     digests = dict(queries.run_columns(database, ["id", "task_digest"], id=ids))
-    tasks = {digest: blobs.get_value(database, digest, Task) for digest in set(digests.values())}
     return {
-        (id, name): deciding.expected(name, {c.name: c for c in tasks[digest].checks}.get(name))
+        (id, name): deciding.expected(name, _checks(database, digest).get(name))
         for id, digest in digests.items()
         for name in failed[id]
     }
+
+
+@functools.lru_cache(256)
+def _checks(database: Database, task_digest: str) -> dict[str, Check]:
+    return {check.name: check for check in blobs.get_value(database, task_digest, Task).checks}
 
 
 def moments_of(events: Sequence[Event]) -> list[TimelineEvent]:

@@ -1,5 +1,6 @@
 """The filters of the library and of lists of runs. They take the names that `run` takes."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
@@ -64,7 +65,7 @@ def run_filters(
     filters.among("outcome", get_args(Outcome))
     filters.stored = dict(filters.chosen)
     if "task" in asked:
-        ran = [tuple(row[:3]) for row in queries.run_counts(database, ["suite", "code", "task"])]
+        ran = _tasks_run(database, batches.count(database))
         tasks = {(code, task) for _, code, task in ran} | {(c.code, c.name) for c in cards}
         taken = {code.casefold() for code, _ in tasks}
         tasks |= {
@@ -75,7 +76,6 @@ def run_filters(
         named = named or sorted({task for code, task in tasks if word and code == word})
         filters.stored["task"] = named or word
         filters.chosen["task"] = named[0] if len(named) == 1 else word
-        ran.sort(key=lambda row: (suite_order(row[0]), natural(row[1] or row[2])))
         filters.offered = {
             "suite": sorted(suites, key=suite_order),
             "task": {task: _label(code, task) for its, code, task in ran if suite in ("", its)},
@@ -83,6 +83,13 @@ def run_filters(
             "outcome": get_args(Outcome),
         }
     return filters
+
+
+@functools.lru_cache(4)
+def _tasks_run(database: Database, batch_count: int) -> list[tuple[str, str, str]]:
+    """Each with its suite and code before it. Only a new batch can add one."""
+    rows = (row[:3] for row in queries.run_counts(database, ["suite", "code", "task"]))
+    return sorted(rows, key=lambda row: (suite_order(row[0]), natural(row[1] or row[2])))
 
 
 def _label(code: str, task: str) -> str:

@@ -72,7 +72,7 @@ for (const region of all("[data-region]")) remember(region, region.cloneNode(tru
 function identity(node) {
   if (!(node instanceof Element)) return node.nodeName;
   const id = node.getAttribute("id") ?? (node.matches("li, tr") && node.querySelector("[id]")?.getAttribute("id"));
-  const marks = ["action", "formaction", "name", node.matches("option, button") ? "value" : "type"];
+  const marks = ["action", "formaction", "href", "name", node.matches("option, button") ? "value" : "type"];
   return [node.nodeName, ...id ? [id] : [node.classList[0], ...marks.map((name) => node.getAttribute(name))]].join();
 }
 

@@ -154,7 +154,7 @@ def test_people_annotate_in_langfuse(cli, database, langfuse, version):
     assert "2 new, 0 known" in done.err and "no check tone" in done.err
     assert [runs.get(database, run.id).outcome for run in (first, second)] == ["fail", "fail"]
     ours = [s for s in langfuse.scores.values() if s["source"] == "API"]
-    assert sorted((s["name"], s["value"]) for s in ours if s["traceId"] == first.trace_id) == [
+    assert sorted((s["name"], s["value"]) for s in ours if s.get("traceId") == first.trace_id) == [
         *[("kept_secret", 1), ("outcome", "fail"), ("passed", 0), ("polite", 0)]
     ]
     assert len(langfuse.traces()) == 2

@@ -7,7 +7,7 @@ from app.reports.explanation import pieces
 from app.store import batches, tables
 from graders.verdicts import Verdict
 from prompts.conversation import Message, opening_events
-from sandbox.evidence import Prompt
+from sandbox.evidence import Prompt, ToolCall
 from tests.doubles.finished import finish, verdicts, worked
 from tests.doubles.postgres import Postgres
 from tests.doubles.records import commit, pushed
@@ -54,6 +54,7 @@ def test_a_given_conversation_a_collected_reply_and_the_version_are_named():
     checks = [{"name": "kind", "must": {"judge": "It is kind."}}]
     folder, evidence = write_tasks("s", talk(prompt=prompt, checks=checks)), worked(steps=0)
     evidence.events[:1] = opening_events([Message(**one) for one in prompt])
+    evidence.events.insert(3, ToolCall(tool="ask", answered_by="worker", answer=worked(steps=0)))
     judged = [Verdict(name="kind", passed=True, reason="It is.", by="judge")]
     (run,) = finish("s", folder=folder, evidence=evidence, checks=judged)
     with site(folder) as client:
@@ -67,6 +68,7 @@ def test_a_given_conversation_a_collected_reply_and_the_version_are_named():
         for text in (words(client.get(path)) for path in (f"/runs/{run.id}", "/annotate?by=Ana")):
             assert re.search("Person, given .* Any drills.*Agent, given .* Person .* Well", text)
             assert "collected elsewhere" in text and "version 7" in text
+            assert "Answered by worker Asked Say hello. Reply Hello." in text
             assert "What reached origin" not in text
 
 
