@@ -213,7 +213,7 @@ def code_in(name: str) -> str:
 
 
 def order(task: Task) -> tuple[str, list[str]]:
-    return task.config.suite, natural(task.config.code or code_in(task.name) or task.name)
+    return task.config.suite, natural(task.config.code or task.name)
 
 
 def natural(text: str) -> list[str]:

@@ -89,7 +89,7 @@ def test_files_never_stand_in_for_a_langfuse_that_is_down(langfuse, folder, monk
 @pytest.mark.parametrize(
     ("answer", "said"),
     [
-        (Answer(200, "<html>Sign in"), "does not answer as Langfuse"),
+        (Answer(200, "<html>Sign in"), "does not answer as a recent Langfuse"),
         (Answer(301, "", {"Location": "https://elsewhere.example"}), "moved to"),
         (Answer(200, "fine"), "unreadable"),
         (Answer(200, {"data": 1}), "unreadable"),
