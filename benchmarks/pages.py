@@ -138,9 +138,12 @@ def measure(home: Path, times: int) -> float:
         if not (address := re.search(r"http://\S+\d", greeting)):
             sys.exit(f"The server did not start:\n{greeting}{server.stderr.read()}")
         with httpx.Client(base_url=address[0], timeout=60, trust_env=False) as client:
-            # A new server first reads its tasks and compiles its templates.
+            # A new server first reads its tasks and runs, and compiles its templates.
             client.get("/api/library").raise_for_status()
-            time.sleep(2)
+            busy = 0.0
+            while (spent := _cpu_seconds(server.pid)) > busy + 0.1:
+                busy = spent
+                time.sleep(1)
             print(f"{'page':<28}{'first':>8}{'median':>8}{'worst':>8}{'CPU':>8}  (ms)")
             for path in _paths(client):
                 cpu, taken = _cpu_seconds(server.pid), []

@@ -35,6 +35,8 @@ _FEWEST_TASKS = 6
 """With fewer tasks that moved, the sign-flip test cannot fall below 5%."""
 _CONTENT = {"situation_hash": "prompt or setup", "checks_hash": "checks", "world_digest": "world"}
 """What must be the same on both sides: a field of a `TaskVersion`, and its name."""
+_SETTINGS = {"max_tokens", "temperature", "top_p", "seed", "extra_body", "answered_by"}
+"""The terms of a candidate that its runs do not record."""
 
 
 class Move(Report):
@@ -173,7 +175,7 @@ def _ids(some: Sequence[RunRow]) -> set[str]:
 
 def _across_versions(a: Side, b: Side) -> bool:
     """With two models, a move could come from the model or from the edit."""
-    return a.model == b.model and (a.versioned or b.versioned)
+    return a.candidate.model == b.candidate.model and (a.versioned or b.versioned)
 
 
 def _edits(a: Side, b: Side) -> dict[str, Edit]:
@@ -197,7 +199,7 @@ def _refuse(a: str, b: str, found: Sequence[Paired], sides: Sequence[Side]) -> N
         told = [f"{e.code or e.task}, {version(*e.versions)}: {e.text}" for e in edits]
         lines = [*told, f"{a} and {b} lack the runs to compare. To make them:", *commands]
         raise NotFound("\n".join(lines))
-    if not found and sides[0].model != sides[1].model:
+    if not found and not _across_versions(*sides[:2]):
         raise NotFound(f"Neither {a} nor {b} has runs of those versions. Make them with `run`.")
     if not found:
         raise BadInput(
@@ -286,7 +288,7 @@ def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
             _dimension_move(name, pairs) for name in dimensions(left) if dimension in (None, name)
         ],
         dropped=dropped,
-        notes=_notes((a.name, b.name), left, right, pairs) + notes,
+        notes=_notes(a, b, pairs) + notes,
         settle=[*_lacking(a, b, edits), *_lacking(b, a, edits)],
     )
 
@@ -485,10 +487,12 @@ def _conclusion(
     return f"The data cannot tell them apart: {facts}{more}"
 
 
-def _notes(
-    names: tuple[str, str], left: list[RunRow], right: list[RunRow], pairs: Sequence[Pair]
-) -> list[str]:
-    notes, values = [], [setting_values(left), setting_values(right)]
+def _notes(a: Side, b: Side, pairs: Sequence[Pair]) -> list[str]:
+    notes, values = [], [setting_values(own) for own in _joined(pairs)]
+    terms = zip(a.candidate.terms(b.candidate), b.candidate.terms(a.candidate), strict=True)
+    for ours, theirs in terms:
+        if ours.partition("=")[0] in _SETTINGS:
+            notes.append(f"A setting differs: {ours} for A, {theirs} for B.")
     for setting in values[0]:
         one, other = (sorted(own[setting]) for own in values)
         if one and other and one != other:
@@ -496,5 +500,5 @@ def _notes(
     rules = [{own[0].task_version.rules_digest for own in pair} for pair in pairs]
     if ruled := sum(len(digests) > 1 for digests in rules):
         notes.append(f"The rules differ, on {plural(ruled, 'task')}.")
-    sides = zip(names, values, strict=True)
+    sides = zip((a.name, b.name), values, strict=True)
     return notes + [f"{name}: {note}" for name, own in sides for note in mixtures(own)]

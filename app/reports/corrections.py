@@ -2,14 +2,20 @@
 
 import datetime
 from typing import Literal
+from weakref import WeakKeyDictionary
 
+from app.reports.history import ModelBatch
 from app.reports.phrases import moment
 from app.reports.standing import Standing
 from app.reports.summary import Report
 from app.store import runs
 from app.store.database import Database
+from app.store.records import Run
 from graders.annotations import WORDS
 from sandbox.text import plural
+
+_read: WeakKeyDictionary[ModelBatch, list[Run]] = WeakKeyDictionary()
+"""Any annotation or grade has its batch read again, as a new key."""
 
 
 class Correction(Report):
@@ -33,12 +39,12 @@ def _annotations(database: Database, standing: Standing) -> list[Correction]:
     """Those against the machine, in its pools or on a serious check of any age."""
     candidate, tasks = standing.entrant.candidate, {one.task for one in standing.pools}
     pooled = {row.id for row in standing.rows}
-    ids = [
-        row.id
+    annotated = [
+        run
         for share in standing.model_batches
         if share.candidate.shares_vetoes_with(candidate)
-        for row in share.rows
-        if row.annotated and row.task in tasks
+        for run in _annotated(database, share)
+        if run.task in tasks
     ]
     return [
         Correction(
@@ -53,12 +59,19 @@ def _annotations(database: Database, standing: Standing) -> list[Correction]:
             run=run.id,
             check=verdict.name,
         )
-        for run in runs.with_any(database, "id", ids)
+        for run in annotated
         for verdict in run.verdicts
         if verdict.machine and (verdict.serious or run.id in pooled)
         for said in verdict.annotations
         if said.passed != verdict.machine.passed
     ]
+
+
+def _annotated(database: Database, share: ModelBatch) -> list[Run]:
+    if share not in _read:
+        ids = [row.id for row in share.rows if row.annotated]
+        _read[share] = runs.with_any(database, "id", ids)
+    return _read[share]
 
 
 def _discards(standing: Standing) -> list[Correction]:

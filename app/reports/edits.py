@@ -48,7 +48,7 @@ def edit_between(one: EditionTask, other: EditionTask) -> Edit | None:
     changed = [name for name in old | new if graded_as[0].get(name) != graded_as[1].get(name)]
     worlds = {member.version.world_digest for member in (one, other) if member.version}
     parts: dict[Part, bool] = {
-        "prompt": (then.prompt, then.turns) != (now.prompt, now.turns),
+        "prompt": then.messages != now.messages,
         "setup": then.situation[1:] != now.situation[1:],
         "world": len(worlds) > 1,
         "checks": bool(changed),

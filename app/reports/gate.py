@@ -1,7 +1,7 @@
 """The gate's verdict on one model and one suite, with all that a person needs to trust it."""
 
 import datetime
-from collections import Counter
+from collections import Counter, defaultdict
 
 from app.reports import overriding
 from app.reports.changes import changes
@@ -13,7 +13,7 @@ from app.reports.overriding import OverrideView
 from app.reports.phrases import day, moment
 from app.reports.preliminary import preliminary
 from app.reports.reasons import Reason, grounds
-from app.reports.rows import grouped, score, task_scores
+from app.reports.rows import grouped, score
 from app.reports.settling import settle
 from app.reports.sources import Sources
 from app.reports.standing import BoardRow, Standing, entrants, stand
@@ -23,8 +23,9 @@ from app.store import batches
 from app.store.database import Database
 from app.store.models import is_control
 from app.store.records import Batch
+from app.worker.waits import waits
 from graders.gate import Ruling
-from graders.statistics import mean_rate
+from graders.statistics import Score, mean_rate
 from graders.thresholds import Gate
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
@@ -114,7 +115,12 @@ def gate(
     batch: str | None = None,
     domain: str | None = None,
 ) -> GateReport:
-    return gate_report(database, *find(database, sources, suite, model, batch=batch, domain=domain))
+    standing, domain = find(database, sources, suite, model, batch=batch, domain=domain)
+    report = gate_report(database, standing, domain)
+    for going in (share.batch for share in standing.shares if not share.ended):
+        why = waits(database, going, standing.model)
+        report.notes += [f"Batch {going.id}: {one.text}" for one in why]
+    return report
 
 
 def find(
@@ -152,6 +158,7 @@ def find(
         entrant = BoardRow(share.candidate, share.batch.plan.draft)
         entrant = rows.get(entrant.terms(today), entrant)
     elif terms is not None:
+        terms = history.spelled_out(model, terms)
         if edition.in_langfuse:
             usual = [name for name, row in rows.items() if not row.draft]
             rows |= {BoardRow(rows[n].candidate, _PRODUCTION).terms(today): rows[n] for n in usual}
@@ -231,10 +238,14 @@ def gate_report(
 def _earlier(standing: Standing) -> list[EarlierBatch]:
     first = standing.first_batches
     vetoes = Counter(first[run.batch_id] for run in {run for run, _ in standing.vetoes})
-    pooled = grouped((row for row in standing.rows if row.counts), lambda row: first[row.batch_id])
+    pooled: dict[str, dict[str, Score]] = defaultdict(dict)
+    for one in standing.pools:
+        for id, own in grouped(one.runs, lambda row: first[row.batch_id]).items():
+            if (found := score(own))[1]:
+                pooled[id][one.task] = found
 
     def earlier(batch: Batch) -> EarlierBatch:
-        mean = mean_rate([*task_scores(pooled.get(batch.id, ())).values()])
+        mean = mean_rate([*pooled[batch.id].values()])
         date, rate = moment(batch.created_at), None if mean is None else float(mean)
         return EarlierBatch(batch_id=batch.id, date=date, rate=rate, vetoes=vetoes[batch.id])
 

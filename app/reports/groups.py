@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from app.reports.rows import RunRow, dimension_result, dimensions, grouped
+from app.reports.rows import RunRow, dimension_result, grouped
 from app.reports.standing import Standing
 from app.reports.summary import Answer, Report, tokens_per_second
 from app.reports.timeouts import answers
@@ -43,11 +43,12 @@ def groups(standing: Standing, by: Grouping | None) -> list[GroupRate]:
             _group(standing, name, [_results(own, None) for _, own in theirs], None)
             for name, theirs in domains
         ]
+    checks = (mark for member, _ in ran for mark in member.checks)
     bars = standing.decision.bars
     floors = {bar.name: float(bar.needed) for bar in bars if bar.kind == by and bar.missed}
     return [
         _group(standing, name, [_results(own, name) for _, own in ran], floors.get(name))
-        for name in dimensions(standing.rows)
+        for name in sorted({mark.dimension for mark in checks if mark.dimension})
     ]
 
 

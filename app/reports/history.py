@@ -1,6 +1,6 @@
 """All that is stored of one suite: its runs, and the batches that they came from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from operator import attrgetter
@@ -95,6 +95,8 @@ class History:
     idle_passes: Mapping[str, bool]
     """By proof key: whether an agent that does nothing passes, where that has been tried."""
     discards: Sequence[Discard] = ()
+    deleted: Callable[[], Collection[str]] = set
+    """The runs whose evidence is deleted. They count as before, but cannot be regraded."""
 
     @cached_property
     def by_model(self) -> dict[str, list[ModelBatch]]:
@@ -128,6 +130,16 @@ class History:
             last |= {row.task: row for row in share.rows if row.counts or row.disputed}
         return last
 
+    def spelled_out(self, model: str, terms: str) -> str:
+        """With the name of a server's set of rules replaced by what it last stood for."""
+        named = {
+            f"rules={share.batch.plan.rule_set}": term
+            for share in self.by_model[model]
+            if share.batch.plan.rule_set
+            for term in share.candidate.terms(share.candidate._replace(rules=None))
+        }
+        return ",".join(named.get(term, term) for term in terms.split(","))
+
     def last_of(self, model: str) -> ModelBatch:
         """The batch that tells where a model takes the suite from."""
         own = self.by_model[model]
@@ -153,6 +165,7 @@ def read_history(database: Database, suite: str) -> History:
         pinned_suite=partial(blobs.get_value, database, schema=Suite),
         idle_passes={key: proof.idle_passes for key, proof in tried.items()},
         discards=record,
+        deleted=cache(partial(queries.deleted_runs, database, suite)),
     )
 
 

@@ -40,9 +40,15 @@ def preliminary(database: Database, standing: Standing) -> list[str]:
         command = shlex.join(
             ["regrade", edition.suite.name, "--model", standing.model, "--same-checks"]
         )
+        gone = [row.label for row in stale if row.id in standing.history.deleted()]
+        remedy = f"`miadi-bench {command}` renews them."
+        if gone:
+            tasks = listed(list(dict.fromkeys(gone)))
+            again = f"The evidence of {len(gone)} is deleted, so run these again: {tasks}."
+            remedy = again if len(gone) == len(stale) else f"{remedy} {again}"
         causes.append(
             f"Probes that have been mended since graded {plural(len(stale), 'run')}: "
-            f"{listed(list(dict.fromkeys(checks)))}. `miadi-bench {command}` renews them."
+            f"{listed(list(dict.fromkeys(checks)))}. {remedy}"
         )
     if edition.unread:
         causes.append(f"The suite may have changed since it was last run. {edition.unread}")

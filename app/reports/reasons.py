@@ -45,11 +45,12 @@ def grounds(standing: Standing, late: Sequence[Timeout]) -> list[Reason]:
 
 def _vetoes(standing: Standing) -> list[Reason]:
     found, pooled = [], {row.id for one in standing.pools for row in one.runs}
+    days = {at: day(moment(at)) for at in {run.created_at for run, _ in standing.vetoes}}
     for (task, check), own in grouped(standing.vetoes, lambda v: (v.run.task, v.check)).items():
         text = f"Veto: {task} failed the serious check {check} in {plural(len(own), 'run')}"
         dates = {run.batch_id: run.created_at for run, _ in own}
         if len(standing.shares) > 1 or not pooled.issuperset(run.id for run, _ in own):
-            where = listed([f"{id} ({day(moment(date))})" for id, date in dates.items()], 3)
+            where = listed([f"{id} ({days[date]})" for id, date in dates.items()], 3)
             text += f" of batch {where}"
         plans = (s.batch.plan for s in standing.model_batches if s.batch.id in dates)
         if drafts := {plan.draft for plan in plans if plan.draft}:
@@ -187,4 +188,6 @@ def _why(row: RunRow) -> str:
         return "contaminated"
     if row.cause == "refusal":
         return "blocked by the provider"
+    if any(mark.unscored == "not_collected" for mark in row.marks) and not row.disputed:
+        return "undecided by the reply alone"
     return "disputed" if row.disputed else row.outcome or "waiting"

@@ -11,6 +11,8 @@ from app.reports.standing import BoardRow, RunCheck, Standing
 
 Words = list[str]
 
+_MOST_ASKED = 5
+
 
 def settle(standing: Standing, domain: str | None) -> list[str]:
     commands: list[Words] = []
@@ -108,7 +110,20 @@ def _run(standing: Standing, missing: Counter[str]) -> list[Words]:
 
 
 def _score(standing: Standing) -> list[Words]:
-    ungraded = [row for row in standing.rows if row.outcome == "ungraded" and not row.disputed]
+    """No regrade can answer what was never collected, or what people disagree about."""
+    unscored = [row for row in standing.rows if row.outcome == "ungraded"]
+    uncollected = [
+        RunCheck(row, mark.name)
+        for row in unscored
+        for mark in row.marks
+        if mark.unscored == "not_collected"
+    ]
+    ungraded = [
+        row
+        for row in unscored
+        if any(mark.passed is None and mark.unscored != "not_collected" for mark in row.marks)
+        if not row.disputed and row.id not in standing.history.deleted()
+    ]
     commands = [
         ["regrade", id, "--model", standing.model, "--same-checks"]
         for id in dict.fromkeys(row.batch_id for row in ungraded)
@@ -117,7 +132,7 @@ def _score(standing: Standing) -> list[Words]:
     asked = [RunCheck(row, mark.name) for row in disputed for mark in row.marks if mark.disputed]
     return commands + [
         ["annotate", run.id, check, "pass|fail", "--by", "NAME"]
-        for run, check in dict.fromkeys([*standing.doubts, *asked])
+        for run, check in dict.fromkeys([*standing.doubts, *asked, *uncollected[:_MOST_ASKED]])
     ]
 
 

@@ -30,7 +30,7 @@ class Side:
     """What a side has of one suite."""
 
     name: str
-    model: str
+    candidate: Candidate
     rows: list[RunRow]
     serious: list[RunCheck]
     tasks: Mapping[str, EditionTask]
@@ -155,7 +155,9 @@ class Sides:
         failed = [RunCheck(r, m.name) for r in some if r.vetoed for m in r.marks if m.vetoes]
         serious = {(v.run.id, v.check): v for v in [*(standing.vetoes if whole else ()), *failed]}
         options = run_options(entrant, today, edition) if whole and not standing.collected else None
-        return Side(name, model, some, [*serious.values()], tasks, bool(entrant.draft), options)
+        return Side(
+            name, last.candidate, some, [*serious.values()], tasks, bool(entrant.draft), options
+        )
 
     def terms(self, share: ModelBatch) -> str:
         today = self._today(share.rows[0].suite, share.candidate.model)
@@ -198,13 +200,13 @@ class Sides:
         candidate = today = self._today(suite, model) if own else Candidate(model)
         if terms is not None:
             known = {BoardRow(s.candidate).terms(today): s.candidate for s in own}
-            if terms not in known:
+            if not own or (terms := history.spelled_out(model, terms)) not in known:
                 return None
             candidate = known[terms]
         tasks = {m.name: m for m in edition.members if m.state in ("present", "no world")}
         unreadable = {one.name: one.problem for one in library.broken if one.suite == suite}
         options = run_options(BoardRow(candidate, draft), today, edition)
-        side = Side(name, model, [], [], tasks, True, options, unreadable)
+        side = Side(name, candidate, [], [], tasks, True, options, unreadable)
         if not own:
             return side
         edition = replace(edition, members=[*tasks.values()])
@@ -242,6 +244,7 @@ class Sides:
             begun = {share.batch.id for share in pooled if _day(share) == which}
             own = [share for share in pooled if share.first_batch in begun]
             return _alike(own, [share for share in own if share.candidate.has_usual_terms])
+        which = self.history(suite).spelled_out(model, which)
         return [s for s in pooled if which and which in (s.first_batch, s.batch.id, self.terms(s))]
 
 

@@ -130,7 +130,8 @@ class Standing:
     def regradable(self) -> list[RunRow]:
         """The outdated runs of tasks of which only the checks have changed."""
         met = {m.name: _met(m, self.entrant.candidate) for m in self.edition.members}
-        return [row for row in self.outdated if _same_situation(met.get(row.task), row)]
+        alike = (row for row in self.outdated if _same_situation(met.get(row.task), row))
+        return [row for row in alike if row.id not in self.history.deleted()]
 
     @cached_property
     def stale(self) -> list[RunRow]:

@@ -100,9 +100,9 @@ def summarise(some: Sequence[RunRow], repeats: int = 1) -> Summary:
 
 def tokens_per_second(some: Sequence[RunRow]) -> float | None:
     """A call that was cut short has its tokens reckoned from its text, so timeouts count too."""
-    timed = [row for row in some if row.output_tokens and (row.answering_seconds or 0) > 0]
-    seconds = sum(row.answering_seconds or 0 for row in timed)
-    return sum(row.output_tokens or 0 for row in timed) / seconds if timed else None
+    timed = [(n, s) for row in some if (n := row.output_tokens) and (s := row.answering_seconds)]
+    seconds = sum(s for _, s in timed)
+    return sum(n for n, _ in timed) / seconds if seconds > 0 else None
 
 
 def _mean(values: Sequence[float | None]) -> float | None:

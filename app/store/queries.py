@@ -84,6 +84,11 @@ def amendments_by_batch(database: Database, suite: str) -> Counter[str]:
     return graded + annotated
 
 
+def deleted_runs(database: Database, suite: str) -> set[str]:
+    query = sa.select(runs.c.id).filter_by(suite=suite).where(runs.c.deleted_at.is_not(None))
+    return set(database.column(query))
+
+
 def suites_and_models(database: Database) -> Sequence[tuple[str, str]]:
     """Each suite with each model that has run it. An index has this order, which keeps it quick."""
     return database.rows(sa.select(runs.c.suite, runs.c.model).distinct())
