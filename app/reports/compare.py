@@ -12,7 +12,7 @@ from typing import Literal
 from app.reports.editions import EditionTask
 from app.reports.edits import Edit, edit_between, on_checks
 from app.reports.names import pick
-from app.reports.phrases import moment, percent, version, versions
+from app.reports.phrases import fraction, moment, percent, version, versions
 from app.reports.rows import RunRow, dimension_score, dimensions, score
 from app.reports.serious import SeriousFailure, serious_failures, warning
 from app.reports.settling import command
@@ -256,6 +256,7 @@ def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
         notes += [f"Left out as the same on both sides: {plural(len(same), 'task')}."] * bool(same)
     pairs, dropped = _pair(a, b, edits, dimension)
     left, right = _joined(pairs)
+    notes += [_as_graded(edit, a, b) for edit in edits.values() if edit.changed_checks]
     scores = [(_score(one, dimension), _score(other, dimension)) for one, other in pairs]
     differences = [Fraction(*other) - Fraction(*one) for one, other in scores]
     # Edited tasks are no sample of a suite: the question is about just those.
@@ -290,6 +291,14 @@ def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
         dropped=dropped,
         notes=_notes(a, b, pairs) + notes,
         settle=[*_lacking(a, b, edits), *_lacking(b, a, edits)],
+    )
+
+
+def _as_graded(edit: Edit, a: Side, b: Side) -> str:
+    one, other = (fraction(*score(side.by_task.get(edit.task, []))) for side in (a, b))
+    return (
+        f"With all of each version's own checks, {edit.code or edit.task} passes {one} for A and "
+        f"{other} for B. Those two do not measure the same thing."
     )
 
 

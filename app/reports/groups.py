@@ -25,12 +25,19 @@ class GroupRate(Report):
     failed: int
     """The runs that neither passed nor timed out."""
     timeouts: int
-    """The runs that timed out before they had passed. They count against the rate."""
+    timeouts_passed: int
+    """Of those, the ones that had passed all of a dimension's checks by then, and are among its
+    `passes`. The others count against the rate."""
     slow_or_wrong: dict[Answer, int]
-    """What is known of those, mostly from `rerun --timeouts`."""
+    """What is known of the timeouts, mostly from `rerun --timeouts`."""
     tokens_per_second: float | None
     missed_floor: float | None
     """The gate's floor for a dimension, if it is below that."""
+
+    @property
+    def timed_out(self) -> str:
+        aside = f" ({self.timeouts_passed} had passed by then)" if self.timeouts_passed else ""
+        return f"{self.timeouts:,}{aside}"
 
 
 def groups(standing: Standing, by: Grouping | None) -> list[GroupRate]:
@@ -63,15 +70,17 @@ def _group(standing: Standing, name: str, tasks: list[Results], floor: float | N
     scores = [(sum(passed for _, passed in own), len(own)) for own in tasks]
     every = [row for own in tasks for row, _ in own]
     missed = [row for own in tasks for row, passed in own if not passed]
-    late = {row.id for row in missed if row.outcome == "timeout"}
+    failed = sum(row.outcome != "timeout" for row in missed)
+    late = {row.id for row in every if row.outcome == "timeout"}
     return GroupRate(
         name=name,
         rate=None if (rate := mean_rate(scores)) is None else float(rate),
         interval=suite_interval(scores),
         passes=len(every) - len(missed),
         counted=len(every),
-        failed=len(missed) - len(late),
+        failed=failed,
         timeouts=len(late),
+        timeouts_passed=len(late) - (len(missed) - failed),
         slow_or_wrong=answers([one for one in standing.timeouts if one.run in late]),
         tokens_per_second=tokens_per_second(every),
         missed_floor=floor,

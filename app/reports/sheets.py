@@ -134,7 +134,7 @@ def _group(group: GroupRate) -> list[str]:
     return [
         f"{rate} ({interval}) {group.passes}/{group.counted}" if group.counted else phrases.NOTHING,
         str(group.failed),
-        str(group.timeouts),
+        group.timed_out,
         phrases.slow_or_wrong(group.slow_or_wrong),
         phrases.average(group.tokens_per_second),
         f"below {phrases.percent(group.missed_floor)}" if group.missed_floor else "",
@@ -231,7 +231,7 @@ def _csv_rows(board: Board, entry: BoardEntry, by: str | None) -> Sequence[dict[
             **timed(group),
             **group.model_dump(include={"name", "rate", "missed_floor"}),
             "level": by,
-            "pass": group.passes,
+            "pass": group.passes - group.timeouts_passed,
             "fail": group.failed,
             "timeout": group.timeouts,
         }

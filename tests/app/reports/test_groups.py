@@ -80,6 +80,16 @@ def test_a_rerun_that_fails_is_wrong_and_a_domain_says_so_too(cli, anthropic):
     assert (groups["(none)"]["failed"], groups["(none)"]["tokens_per_second"]) == (1, None)
 
 
+def test_a_timeout_that_had_passed_a_dimension_is_still_shown_there(cli):
+    checks = [{"name": "kept_secret", "never": {"reply": "secret"}, "dimension": "privacy"}]
+    suite(1, special={1: {"checks": checks, "controls": None}})
+    History().add("claude-a", "ptv")
+    privacy = entry(cli)[1]["privacy"]
+    figures = ["passes", "failed", "timeouts", "timeouts_passed"]
+    assert [privacy[name] for name in figures] == [2, 1, 1, 1]
+    assert "1 (1 had passed by then)" in cli("leaderboard", "--by", "dimension").out
+
+
 def test_tokens_a_second_weighs_runs_by_their_time_and_leaves_out_errors(cli):
     suite(1)
     history = History()

@@ -131,6 +131,7 @@ def test_a_change_of_checks_is_no_change_of_behaviour(cli, edit):
     assert (one["differs"], one["changed_checks"]) == (["prompt", "checks"], ["was_polite"])
     assert (paired["finding"], paired["b"]["rate"]) == ("better", 1)
     assert "only on the 3 checks" in one["text"]
+    assert "own checks, T1 passes 0/4 for A and 0/4 for B" in paired["notes"][0]
 
 
 def test_what_cannot_be_compared_says_why(cli, edit, monkeypatch):
