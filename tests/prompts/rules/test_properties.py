@@ -1,13 +1,13 @@
 """What holds for any rule file, and for any front matter."""
 
 import textwrap
-import time
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.rule_files import SHAPES, of_size
 from prompts import markdown
 from prompts.loader import bundled
 from prompts.rules.coverage import coverage
@@ -93,22 +93,13 @@ def test_a_field_is_read_back_and_nothing_else_changes(value, old, body):
     assert others == "meta:\n  description: inner\ntype: x\n"
 
 
-LARGE = {
-    "bullets": lambda n: "".join(f"- Never push {i} to the main branch.\n" for i in range(n)),
-    "earned lines": lambda n: "".join(f"Never {i}. Earned 2026-01-02.\n" for i in range(n)),
-    "a long heading": lambda n: "## " + "word " * 4 * n + "\n- Never push." * n,
-    "comments never closed": lambda n: "Never " + "<!-- a " * 5 * n,
-    "a row of dots": lambda n: "Earned 2026-01-02" + "." * 40 * n + "a\nb Earned 2026-01-03",
-}
-
-
 @pytest.mark.full
-@pytest.mark.parametrize("shape", LARGE)
-def test_the_time_grows_only_as_the_file_does(shape):
-    def seconds(size):
-        Path("CLAUDE.md").write_text(LARGE[shape](size))
-        library, started = bundled(), time.process_time()
-        assert coverage(library, in_paths([Path("CLAUDE.md")])).rules
-        return time.process_time() - started
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_megabyte_of_any_shape_is_read_to_its_end(shape):
+    text = f"{of_size(shape, 1_000_000)}\n\n# The end\n\nNever skip the last line.\n"
+    Path("CLAUDE.md").write_text(text)
 
-    assert seconds(4000) < 16 * seconds(500) + 0.5
+    rules = coverage(bundled(), in_paths([Path("CLAUDE.md")])).rules
+
+    assert len(text) >= 1_000_000 and len(rules) > 1
+    assert (rules[-1].text, rules[-1].line) == ("Never skip the last line.", text.count("\n"))
