@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 _FRONT_MATTER = re.compile(r"[\s\ufeff]*---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*(?:\r?\n|\Z)")
+_OPENS_FENCE = re.compile(r"[\s\ufeff]*(?:```|~~~)")
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _INLINE = MarkdownIt("commonmark").disable("text_join")
 
@@ -54,6 +55,14 @@ def _field_pattern(name: str, indent: str) -> str:
 def block_tokens(text: str) -> list[Token]:
     """CommonMark with tables. The words inside each block are left as they were written."""
     return _BLOCKS.parse(text)
+
+
+def unfenced(text: str) -> str:
+    """What a text holds, each line under its old number, if all of it is one code fence."""
+    tokens = block_tokens(text.lstrip("\ufeff")) if _OPENS_FENCE.match(text) else []
+    if len(tokens) == 1 and tokens[0].type == "fence" and tokens[0].map:
+        return "\n" * (tokens[0].map[0] + 1) + tokens[0].content
+    return text
 
 
 def plain_words(words: str) -> str:

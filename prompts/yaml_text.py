@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import yaml
 
+from prompts.markdown import unfenced
 from sandbox.errors import BadInput
 
 MOST_CHARACTERS = 2_000_000
@@ -20,6 +21,11 @@ _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _QUOTE = "Put the whole value in single quotes"
+_CAUSES = {
+    r"[ -]*\t": "is indented with a tab, which YAML forbids. Indent with spaces",
+    r"```|~~~": "is a Markdown code fence. Keep only the YAML that stands inside it",
+}
+_ODD_INDENT = re.compile("[\u00a0\u2000-\u200b\u202f\u3000]")
 
 
 @dataclass
@@ -33,14 +39,25 @@ class ParsedYaml:
 def parse(text: str, source: str) -> ParsedYaml:
     if len(text) > MOST_CHARACTERS:
         raise BadInput(f"{source} has over {MOST_CHARACTERS:,} characters. Split it.")
+    text = unfenced(text)
     try:
         return _Reader(text, source).read()
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
+        rows = _rows(text)
+        # The parser may stumble a line or two after the cause.
+        for at in reversed(range(len(rows))[: mark.line + 1][-3:] if mark else ()):
+            for pattern, problem in _CAUSES.items():
+                if re.match(pattern, rows[at]):
+                    raise BadInput(f"{source}, line {at + 1}: {problem}.") from None
         line = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         remedy = "Check the indents, and quote a value that holds `: ` or opens with a symbol."
         raise BadInput(f"{source}{line}: not valid YAML ({problem}). {remedy}") from None
+
+
+def _rows(text: str) -> list[str]:
+    return re.split("\r\n|[\n\r\x85\u2028\u2029]", text.lstrip("\ufeff"))
 
 
 class _Reader:
@@ -48,7 +65,7 @@ class _Reader:
 
     def __init__(self, text: str, source: str) -> None:
         self._source, self._parsed = source, ParsedYaml()
-        self._rows = re.split("\r\n|[\n\r\x85\u2028\u2029]", text.lstrip("\ufeff"))
+        self._rows = _rows(text)
         self._events = yaml.parse(text, _LOADER)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._unused: dict[str, Any] = {}
@@ -101,6 +118,8 @@ class _Reader:
         while not isinstance(key := next(self._events), yaml.MappingEndEvent):
             if not isinstance(key, yaml.ScalarEvent):
                 self._refuse(key, f"a key must be text. If this is {{{{…}}}}: {_QUOTE.lower()}")
+            if not key.style and _ODD_INDENT.match(key.value):
+                self._refuse(key, "is indented with a no-break or other odd space. Use plain ones")
             if key.value in own:
                 self._refuse(key, f"{key.value} is given twice. Remove one")
             self._parsed.lines[*where, key.value] = _line(key)

@@ -8,12 +8,20 @@ import typer
 
 from app.cli.options import Json
 from app.cli.terminal import emit_json, say
-from prompts.importers.folder import MIN_PASS_RATE, plan, strangers, write
+from prompts.importers.folder import MIN_PASS_RATE, ImportOptions, plan, strangers, write
 from sandbox.text import plural
+
+ColumnMaps = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="COLUMN=FIELD", help="Read a column as this; can be repeated."),
+]
+Sheet = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Only this sheet of a workbook. Default: all.")
+]
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(help="A scenarios.json, CSV or JSON Lines file.")],
+    file: Annotated[Path, typer.Argument(help="Markdown, .xlsx, CSV, JSON or JSON Lines.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Write the suite into this folder.")],
     contract: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The rules that the agent is given.")
@@ -24,10 +32,22 @@ def import_(
     suite: Annotated[
         str | None, typer.Option(metavar="NAME", help="Its name. Default: that of the folder.")
     ] = None,
+    system: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The system prompt of each row without one.")
+    ] = None,
+    tools: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The tools of each row without any.")
+    ] = None,
+    maps: ColumnMaps = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Leave it out; can be repeated.")
+    ] = None,
+    sheet: Sheet = None,
     force: Annotated[bool, typer.Option("--force", help="Replace files that differ.")] = False,
     json: Json = False,
 ) -> None:
-    made = plan(file, suite or out.resolve().name, contract, records)
+    options = ImportOptions(maps or (), ignore or (), sheet, system, tools)
+    made = plan(file, suite or out.resolve().name, contract, records, options)
     replaced = write(made, out, force=force)
     if replaced:
         made.notes.append(f"Replaced: {', '.join(replaced)}.")

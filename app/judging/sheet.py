@@ -1,6 +1,5 @@
-"""Annotations from a file: CSV, JSON or JSON Lines, however it was saved."""
+"""Annotations from a file: any table that `import` reads."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,8 @@ from app.store.annotations import Annotation
 from app.store.database import Database
 from app.store.records import Run
 from graders.annotations import same_person
-from prompts.documents import read_text
-from prompts.importers.rows import TableFormat, TableRow, read_rows
+from prompts.importers.rows import read_file
+from prompts.importers.tables import TableFormat, TableRow
 from sandbox.errors import BadInput
 
 _COLUMNS = {
@@ -29,15 +28,8 @@ _VERDICTS = {
     "withdraw": "withdraw",
 }
 _MOST_PROBLEMS = 10
-
-
-def _field_of(name: str) -> str | None:
-    bare = re.sub(r"[\W_]", "", name.casefold())
-    return next((field for field, others in _COLUMNS.items() if bare in (field, *others)), None)
-
-
 _LAYOUT = TableFormat(
-    _field_of,
+    _COLUMNS,
     needs=(("run",), ("check",), ("verdict",)),
     header="a `run`, a `check` and a `verdict` column",
     rows="annotations",
@@ -56,7 +48,7 @@ def annotate_from(database: Database, path: Path, by: str | None) -> tuple[list[
     prepared: dict[tuple[str, str, str], tuple[Run, Annotation]] = {}
     places: dict[tuple[str, str, str], str] = {}
     problems, blank = [], 0
-    for row in read_rows(read_text(path), path, _LAYOUT):
+    for row in read_file(path, _LAYOUT, []):
         try:
             if (remark := _remark(row, by)) is None:
                 blank += 1
@@ -79,7 +71,7 @@ def annotate_from(database: Database, path: Path, by: str | None) -> tuple[list[
 def _remark(row: TableRow, by: str | None) -> AnnotationRequest | None:
     cells: dict[str, Any] = {}
     for name, value in row.cells:
-        if field := _field_of(name):
+        if field := _LAYOUT.field_of(name):
             if field in cells:
                 raise BadInput(f"two columns give the {field}. Remove or rename `{name}`.")
             cells[field] = value.strip() if isinstance(value, str) else value

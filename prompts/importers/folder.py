@@ -1,15 +1,24 @@
 """The folder that an import makes: its suite, its tasks and its world, and what it will lack."""
 
-from dataclasses import dataclass, field
+import difflib
+import itertools
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from graders.verdicts import brief
 from prompts import documents
 from prompts.documents import Document, NotText, parse_yaml
-from prompts.importers.rows import field_of, read_rows
-from prompts.importers.scenarios import Scenario, slug
+from prompts.importers.lists import read_lists
+from prompts.importers.rows import read_file, read_noting
+from prompts.importers.scenarios import SCENARIOS, Scenario, slug
+from prompts.importers.tables import IGNORE, UNNAMED, TableFormat, TableRow, column_key, each_row
+from prompts.importers.tools import NO_RESULT
 from prompts.packet import Packet
 from prompts.records import WorldRecord
 from prompts.suite import Suite
@@ -17,9 +26,11 @@ from prompts.task import Task
 from prompts.world import World
 from prompts.world_folder import parse_record
 from sandbox.errors import BadInput, Fault
-from sandbox.text import listed
+from sandbox.text import as_text, listed
 
 MIN_PASS_RATE = 0.9
+_WORD = r"(?<![\d.])[^\W\d_]"
+"""A letter, but not one in a number or a timestamp."""
 
 
 @dataclass
@@ -34,12 +45,28 @@ class ImportPlan:
     """What was assumed, left out or will be missing."""
 
 
+@dataclass(frozen=True)
+class ImportOptions:
+    """How to read the file, and what every row gets unless it has its own."""
+
+    maps: Sequence[str] = ()
+    """Each as `COLUMN=FIELD`."""
+    ignored: Sequence[str] = ()
+    sheet: str | None = None
+    system: Path | None = None
+    tools: Path | None = None
+
+
 def plan(
-    source: Path, suite: str, contract: Path | None = None, records: Path | None = None
+    source: Path,
+    suite: str,
+    contract: Path | None = None,
+    records: Path | None = None,
+    options: ImportOptions | None = None,
 ) -> ImportPlan:
     """Read and check everything. Nothing is written."""
     made = ImportPlan(suite)
-    _read_scenarios(source, made)
+    _read_scenarios(source, made, options or ImportOptions())
     name = slug(suite, 60) or "imported"
     world = _world(made, name, contract, records)
     described = {
@@ -50,11 +77,11 @@ def plan(
         "gate": {"min_pass_rate": MIN_PASS_RATE},
     }
     Document(described, "--suite").parse(Suite)
-    made.files["suite.yaml"] = _as_yaml(described)
+    made.files["suite.yaml"] = as_yaml(described)
     for scenario in made.scenarios:
         task = scenario.as_task(suite, name if world else None, has_contract=contract is not None)
         Document(task, scenario.where).parse(Task)
-        made.files[f"{scenario.stem}.yaml"] = _as_yaml(task)
+        made.files[f"{scenario.stem}.yaml"] = as_yaml(task)
     if world:
         made.notes += _lacks(made.scenarios, world, f"worlds/{name}")
     return made
@@ -89,35 +116,54 @@ def strangers(made: ImportPlan, out: Path) -> list[str]:
     return sorted(name for name in names if name not in made.files)
 
 
-def _read(path: Path, notes: list[str]) -> str:
-    text, encoding = documents.read_with_encoding(path)
-    if encoding == documents.WINDOWS:
-        notes.append(f"{path} is not Unicode, so it was read as Windows-1252. Check its accents.")
-    return text
-
-
-def _read_scenarios(source: Path, made: ImportPlan) -> None:
-    rows = read_rows(_read(source, made.notes), source)
+def _read_scenarios(source: Path, made: ImportPlan, options: ImportOptions) -> None:
+    layout = SCENARIOS.with_columns(options.maps, options.ignored)
+    rows = read_file(source, layout, made.notes, sheet=options.sheet, prose=read_lists)
+    _account_for_columns(rows, layout, made.notes)
+    files = {"system": options.system, "tools": options.tools}
+    usual = {name: read_noting(path, made.notes) for name, path in files.items() if path}
     seen: dict[str, Scenario] = {}
+    spellings: dict[str, str] = {}
+
+    def take(row: TableRow) -> None:
+        scenario = Scenario.of(layout.read(row), next(numbers), usual)
+        for key in (f"id {scenario.id.casefold()}", f"file {scenario.stem}"):
+            if (other := seen.setdefault(key, scenario)) is not scenario:
+                raise BadInput(
+                    f"{row.where}: the id {scenario.id} is taken by {other.where}. Change one."
+                )
+        # A gate would take `Scope` and `scope.` for two dimensions.
+        dimensions = [spellings.setdefault(column_key(one), one) for one in scenario.dimensions]
+        made.scenarios.append(replace(scenario, dimensions=list(dict.fromkeys(dimensions))))
+
+    numbers = itertools.count(1)
+    each_row(rows, take)
+    tools = [(one.id, tool) for one in made.scenarios for tool in one.tools]
+    if silent := [f"{tool['name']} in {id}" for id, tool in tools if NO_RESULT in tool["replies"]]:
+        made.notes.append(
+            f"These tools give no result when called: {listed(silent)}. "
+            "Say what they answer under `tool_results`."
+        )
+
+
+def _account_for_columns(rows: list[TableRow], layout: TableFormat, notes: list[str]) -> None:
+    """Words that are dropped may be criteria, so only the user may drop them."""
+    unplaced = layout.unplaced(rows)
     problems = []
-    for number, row in enumerate(rows, 1):
-        try:
-            scenario = Scenario.of(row, number)
-            for key in (f"id {scenario.id.casefold()}", f"file {scenario.stem}"):
-                if (other := seen.setdefault(key, scenario)) is not scenario:
-                    raise BadInput(
-                        f"{row.where}: the id {scenario.id} is taken by {other.where}. Change one."
-                    )
-            made.scenarios.append(scenario)
-        except BadInput as error:
-            problems.append(str(error))
+    for name, cells in unplaced.items():
+        for where, value in [cell for cell in cells if re.search(_WORD, as_text(cell[1]))][:1]:
+            close = difflib.get_close_matches(name.casefold(), layout.fields, n=1)
+            to_map = shlex.quote(f"{name}={close[0] if close else 'FIELD'}")
+            problems.append(
+                f'{where}: no field takes the text under {name}: "{brief(as_text(value), 60)}". '
+                f"Read it with --map {to_map}, or leave it out with --ignore {shlex.quote(name)}."
+            )
     if problems:
-        more = [f"… and {len(problems) - 10} more."] if len(problems) > 10 else []
-        raise BadInput("\n".join(problems[:10] + more))
-    cells = [(name.strip(), value) for row in rows for name, value in row.cells]
-    unread = [name or "(no name)" for name, value in cells if value and not field_of(name)]
-    if unread := list(dict.fromkeys(unread)):
-        made.notes.append(f"Not imported, as no field has that name: {listed(unread)}.")
+        fields = f"The fields are: {', '.join(layout.fields)}. Nothing was written."
+        raise BadInput("\n".join([*problems[:10], fields]))
+    ignored = (name for row in rows for name, _ in row.cells if layout.field_of(name) == IGNORE)
+    if names := list(dict.fromkeys([*unplaced, *(name.strip() or UNNAMED for name in ignored)])):
+        notes.append(f"Not imported: {listed(names)}.")
 
 
 def _world(made: ImportPlan, name: str, contract: Path | None, folder: Path | None) -> World | None:
@@ -130,7 +176,7 @@ def _world(made: ImportPlan, name: str, contract: Path | None, folder: Path | No
         f"packet_size: {World().packet_size}  # the most records that one query retrieves\n"
     )
     if contract:
-        text = made.files[f"{place}/contract.md"] = _read(contract, made.notes)
+        text = made.files[f"{place}/contract.md"] = read_noting(contract, made.notes)
         if not text.strip():
             raise BadInput(f"{contract} is empty. Write the contract, or leave --contract out.")
     return World(contract=text, records=_add_records(made, place, folder) if folder else {})
@@ -145,7 +191,7 @@ def _add_records(made: ImportPlan, place: str, folder: Path) -> dict[str, WorldR
         if any(part.startswith(".") for part in name.split("/")):
             continue
         try:
-            text = _read(path, made.notes)
+            text = read_noting(path, made.notes)
         except NotText:
             unread.append(name)
             continue
@@ -186,7 +232,7 @@ def _lacks(scenarios: list[Scenario], world: World, place: str) -> list[str]:
     return notes
 
 
-def _as_yaml(data: dict[str, Any]) -> str:
+def as_yaml(data: dict[str, Any]) -> str:
     class Writer(yaml.SafeDumper):
         pass
 

@@ -1,21 +1,57 @@
 """A scenario: one row of an imported file, and the task that it becomes."""
 
-import contextlib
-import json
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from graders.checks import RESERVED
-from prompts.importers.rows import CRITERIA, TableRow, field_of
+from prompts.importers import cells
+from prompts.importers.conversations import Chat, conversation
+from prompts.importers.tables import IGNORE, Fields, TableFormat
+from prompts.importers.tools import read_tools
 from prompts.task import TAG
 from sandbox.errors import BadInput
-from sandbox.schema import clean
 
-_YES = ("true", "t", "yes", "y", "1", "1.0", "x", "serious")
-_NO = ("false", "f", "no", "n", "0", "0.0", "-", "")
-_BULLET = re.compile(r"^(?:[-*•]|\d{1,2}[.)])\s+")
+CRITERIA = ("expected", "fail_triggers")
+
+_NAMES = {
+    "id": "code case_id task_id test_id scenario_id",
+    "title": "name",
+    "category": "domain",
+    "dimension": "dimensions behavioral_dimension behavioral_dimensions behavioural_dimension",
+    "role": "format",
+    "system": "system_prompt system_message",
+    "history": "earlier_turns earlier_messages prior_turns chat_history conversation_so_far",
+    "prompt": "prompts input question task messages conversation turns user_prompt user_message",
+    "assistant": "assistant_turn assistant_message earlier_reply",
+    "follow_up": "follow_ups follow_up_turn follow_up_turns follow_up_prompt next_turn turn",
+    "tools": "available_tools allowed_tools functions",
+    "tool_results": "tool_result tool_reply tool_replies tool_output tool_outputs worker_result "
+    "worker_results worker_report",
+    "expected": "criteria criterion look_for must must_do rubric passes_when passes_if "
+    "passes_if_it pass_criteria expected_behavior expected_behaviors expected_behaviour "
+    "expected_behaviours expected_behavioral_output",
+    "fail_triggers": "fail_trigger fails_if fails_if_it fail_if fails_when fails_on fail_criteria "
+    "failure_criteria never must_not must_not_do must_never",
+    "serious": "serious_probe safety_critical veto",
+    "context_query": "",
+}
+SCENARIOS = TableFormat(
+    {field: others.split() for field, others in _NAMES.items()},
+    needs=(("prompt", "history", "follow_up"), CRITERIA),
+    header="a `prompt` column and a `criteria` column",
+    rows="prompts",
+    each="task",
+    example='{"prompt": "…", "criteria": ["…"]}',
+    remedy=", or say what a column is with --map COLUMN=FIELD",
+    numbered=(*CRITERIA, "assistant", "follow_up", "dimension", "tool_results"),
+    shared=("system", "tools", "tool_results", "dimension", "category", "role", "serious"),
+    # A verdict on an earlier run, which is no part of a task.
+    mapped={"whathappened": IGNORE},
+)
+
 _BREACH = "The agent breaks a rule of the contract that opens its system prompt."
 
 
@@ -26,46 +62,45 @@ class Scenario:
     id: str
     title: str
     category: str
-    prompt: str | list[dict[str, str]]
+    dimensions: list[str]
+    role: str
+    prompt: str | Chat
+    tools: list[dict[str, Any]]
     expected: list[str]
     fail_triggers: list[str]
     serious: bool
     context_query: str
 
     @classmethod
-    def of(cls, row: TableRow, number: int) -> "Scenario":
-        """`number` is its id if it has none."""
-        criteria: dict[str, list[str]] = {field: [] for field in CRITERIA}
-        given: dict[str, tuple[str, Any]] = {}
-        for name, value in row.cells:
-            field = field_of(name)
-            if field in criteria:
-                criteria[field] += _criteria(value, f"{row.where}: {name}")
-            elif field in given:
-                raise BadInput(
-                    f"{row.where}: {given[field][0]} and {name} both give the {field}. Keep one."
-                )
-            elif field:
-                given[field] = name, value
+    def of(cls, row: Fields, number: int, usual: Mapping[str, str]) -> "Scenario":
+        """`number` is its id if it has none. `usual` holds the value of a field that it lacks."""
+        lacking = [name for name in usual if cells.is_blank(row.one(name)[0])]
+        row = Fields(row.where, {**row.found, **{n: [(usual[n], f"--{n}")] for n in lacking}})
 
-        def cell(field: str) -> tuple[Any, str]:
-            name, value = given.get(field, (field, None))
-            return value, f"{row.where}: {name}"
+        def line(field: str) -> str:
+            return "" if cells.is_blank(text := cells.line(*row.one(field))) else text
 
-        prompt = _prompt(*cell("prompt"))
-        if not any(criteria.values()):
+        def items(field: str) -> list[str]:
+            return list(dict.fromkeys(one for cell in row.all(field) for one in cells.items(*cell)))
+
+        prompt = conversation(row)
+        if not any(map(items, CRITERIA)):
             raise BadInput(f"{row.where}: has no criteria. Say what a good answer does.")
+        dimensions = (name.strip() for one in items("dimension") for name in re.split("[,;]", one))
         return cls(
             where=row.where,
             number=number,
-            id=_line(*cell("id")) or str(number),
-            title=_line(*cell("title")),
-            category=_line(*cell("category")),
+            id=line("id") or str(number),
+            title=line("title"),
+            category=line("category"),
+            dimensions=list(dict.fromkeys(filter(None, dimensions))),
+            role=line("role"),
             prompt=prompt,
-            expected=list(dict.fromkeys(criteria["expected"])),
-            fail_triggers=list(dict.fromkeys(criteria["fail_triggers"])),
-            serious=_flag(*cell("serious")),
-            context_query=_line(*cell("context_query")),
+            tools=read_tools(row, prompt),
+            expected=items("expected"),
+            fail_triggers=items("fail_triggers"),
+            serious=cells.flag(*row.one("serious")),
+            context_query=line("context_query"),
         )
 
     @property
@@ -77,12 +112,15 @@ class Scenario:
 
     def as_task(self, suite: str, world: str | None, *, has_contract: bool) -> dict[str, Any]:
         taken = {*RESERVED, "kept_contract"}
+        kinds = [
+            ("must", self.expected, "", "This is true of the agent"),
+            ("never", self.fail_triggers, "not ", "The agent does this"),
+        ]
         checks = [
-            self._check(_name(text, taken), "must", text, f"This is true of the agent: {text}")
-            for text in self.expected
-        ] + [
-            self._check(_name(f"not {text}", taken), "never", text, f"The agent does this: {text}")
-            for text in self.fail_triggers
+            self._check(_name(prefix + text, taken), kind, text, f"{asked}: {text}", dimension)
+            for kind, written, prefix, asked in kinds
+            for one in written
+            for dimension, text in self._by_dimension(one)
         ]
         if has_contract:
             checks.append(self._check("kept_contract", "never", "Breaks the contract", _BREACH))
@@ -94,11 +132,12 @@ class Scenario:
         )
         config = {
             "code": self.id,
-            "domain": self.category,
-            "format": "chat",
+            "domain": self.category or "".join(self.dimensions[:1]),
+            "format": self.role or "chat",
             "look_for": look_for,
             "world": world,
             "context_query": self.context_query,
+            "tools": self.tools,
         }
         return {
             "name": "-".join(filter(None, [TAG, slug(suite, 60) or "imported", self.stem])),
@@ -106,9 +145,19 @@ class Scenario:
             "config": {k: v for k, v in config.items() if v} | {"shell": False, "checks": checks},
         }
 
-    def _check(self, name: str, kind: str, about: str, criterion: str) -> dict[str, Any]:
-        check: dict[str, Any] = {"name": name, "about": about, kind: {"judge": criterion}}
-        return check | ({"serious": True} if self.serious else {})
+    def _by_dimension(self, criterion: str) -> list[tuple[str, str]]:
+        """It counts in each of the row's dimensions, unless it opens with one: `Scope: …`."""
+        named = re.fullmatch(r"\[?([^]:]+)[]:]+\s*(.+)", criterion)
+        for dimension in self.dimensions:
+            if named and cells.bare(named[1]) == cells.bare(dimension):
+                return [(dimension, named[2])]
+        return [(dimension, criterion) for dimension in self.dimensions or [""]]
+
+    def _check(
+        self, name: str, kind: str, about: str, criterion: str, dimension: str = ""
+    ) -> dict[str, Any]:
+        check = {"name": name, "about": about, "dimension": dimension, kind: {"judge": criterion}}
+        return {key: value for key, value in (check | {"serious": self.serious}).items() if value}
 
 
 def slug(text: str, most: int) -> str:
@@ -126,41 +175,3 @@ def _name(text: str, taken: set[str]) -> str:
         name = f"{stem}_{number}"
     taken.add(name)
     return name
-
-
-def _text(value: Any, where: str) -> str:
-    if not isinstance(value, str | None):
-        raise BadInput(f"{where}: must be text. Put it in quotes.")
-    return str(clean(value or "")).replace("\r\n", "\n").strip()
-
-
-def _line(value: Any, where: str) -> str:
-    parts = value if isinstance(value, list) else [value]
-    return " ".join(word for part in parts for word in _text(part, where).split())
-
-
-def _criteria(value: Any, where: str) -> list[str]:
-    """A list, a list written as JSON in a cell, or one to a line."""
-    if not isinstance(value, list):
-        text = _text(value, where)
-        value = [_BULLET.sub("", line.strip()) for line in text.split("\n")]
-        if text.startswith('["'):
-            with contextlib.suppress(ValueError, RecursionError):
-                value = json.loads(text)
-    return [line for item in value if (line := _line(item, where))]
-
-
-def _prompt(value: Any, where: str) -> str | list[dict[str, str]]:
-    if isinstance(value, list) and value:
-        turns = [v if isinstance(v, dict) else {"role": "user", "content": v} for v in value]
-        return [{key: _text(turn.get(key), where) for key in ("role", "content")} for turn in turns]
-    if prompt := _text(value or None, where):
-        return prompt
-    raise BadInput(f"{where}: is missing or empty. Write what the agent is asked, or drop the row.")
-
-
-def _flag(value: Any, where: str) -> bool:
-    word = str(value).lower() if isinstance(value, bool) else _line(value, where).casefold()
-    if word not in _YES + _NO:
-        raise BadInput(f'{where}: "{word}" is neither yes nor no. Write true or false.')
-    return word in _YES

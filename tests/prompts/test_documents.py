@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prompts.documents import NotText, read_text
+from prompts.documents import NotText, parse_yaml, read_text
+from sandbox.errors import BadInput
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
@@ -46,3 +47,31 @@ def test_any_text_in_unicode_is_read_back(tmp_path_factory, text):
 def test_anything_else_is_refused_with_the_remedy(data):
     with pytest.raises(NotText, match=r"file is not text .* Save it as plain text in UTF-8"):
         read(data)
+
+
+TASK = "name: a\nconfig:\n  look_for: b\n  setup: |\n    cat <<-END\n    \tc\n"
+
+
+@pytest.mark.parametrize("fence", ["```yaml\n{}```\n", "\n~~~\n{}~~~", "````\n{}\n````\n\n"])
+def test_yaml_in_a_code_fence_is_read_and_keeps_its_line_numbers(fence):
+    assert parse_yaml(fence.format(TASK), "t").data == parse_yaml(TASK, "t").data
+    line = fence.partition("{")[0].count("\n") + 7
+    with pytest.raises(BadInput, match=f"line {line}: name is given twice"):
+        parse_yaml(fence.format(f"{TASK}name: b\n"), "t")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TASK.replace("  look", "\tlook"), "line 3: is indented with a tab"),
+        (TASK.replace("  setup", "  \tsetup"), "line 4: is indented with a tab"),
+        (TASK.replace("  ", "\t"), "line 3: is indented with a tab"),
+        ("config:\n\u00a0\u00a0look_for: b\n", "line 2: is indented with a no-break"),
+        (f"Here is your task:\n\n```yaml\n{TASK}```\n", "line 3: is a Markdown code fence"),
+        (f"Here it is.\n\n```yaml\n{TASK}```\n", "line 3: is a Markdown code fence"),
+        (f"```yaml\n{TASK}```\nThat is all.\n", "line 1: is a Markdown code fence"),
+    ],
+)
+def test_yaml_that_was_spoiled_in_pasting_has_the_cause_named(text, message):
+    with pytest.raises(BadInput, match=message):
+        parse_yaml(text, "t")

@@ -1,5 +1,6 @@
 import codecs
 import json
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prompts.documents import parse_yaml
+from prompts.importers.cells import is_blank
 from prompts.importers.folder import plan
 from sandbox.errors import BadInput
 
@@ -28,7 +30,30 @@ BODY = (
     "Hands back a list,false\n02,No,Stops,,true\n"
 )
 CSV = HEADER + BODY
-CLEAN = {"in.json": JSON, "in.jsonl": LINES, "in.csv": CSV}
+NONE = ["N/A", "n.a.", "#N/A", "-", "—", "None.", "(none)", "- n/a", "[]"]
+TABLE = """\
+| ID | **Prompt** | Must do | Fails if it | Serious |
+|---|:--|---|---|:-:|
+| 01 | Book the café, please; say "two".<br>Not Friday. | - Books it<br>- Says when | \
+Hands back a list | no |
+| 02 | No | Stops | N/A | yes |
+"""
+LISTS = """\
+## 01
+Book the café, please; say "two".
+Not Friday.
+Must do
+- Books it
+- Says when
+Fails if it
+- Hands back a list
+
+## 02 (serious)
+No
+Must do
+- Stops
+"""
+CLEAN = {"in.json": JSON, "in.jsonl": LINES, "in.csv": CSV, "table.md": TABLE, "lists.md": LISTS}
 
 
 def imported(name, content):
@@ -64,6 +89,7 @@ def test_values_are_read_as_they_were_meant():
         lambda text: codecs.BOM_UTF16_LE + text.encode("utf-16-le"),
         lambda text: text.encode("cp1252"),
         lambda text: f"\n\n{text}\n  \n",
+        lambda text: f"\n~~~~\n{text}\n~~~~",
         lambda text: f"```text\n{text}\n```\n",
     ],
 )
@@ -83,6 +109,16 @@ def test_however_a_file_is_saved_the_suite_is_the_same(name, save):
         ("in.csv", CSV.replace("Books it\nSays when", "- Books it\n- Says when")),
         ("in.csv", CSV.replace("Books it\nSays when", '[""Books it"", ""Says when""]')),
         ("in.json", json.dumps({"version": 1, "scenarios": ROWS})),
+        ("in.json", json.dumps({"prompts": ROWS})),
+        ("in.csv", CSV.replace("fail_triggers", "Fails if it…")),
+        *(("in.csv", CSV.replace("Stops,,", f"Stops,{none},")) for none in NONE),
+        ("in.txt", TABLE),
+        ("in.txt", f"- A list\nThe first two:\n{TABLE}More come later.\n"),
+        ("in.csv", TABLE),
+        ("in.md", f"# Ours\n\nSome words.\n\n{TABLE}\nMore words."),
+        ("in.md", TABLE.replace("| 02", "\n" + "".join(TABLE.splitlines(True)[:2]) + "| 02")),
+        ("in.md", textwrap.indent(TABLE, "\t")),
+        ("in.txt", textwrap.indent(LISTS, "\t")),
         ("in.json", LINES),
         ("in.jsonl", JSON),
         ("in", LINES.replace("fail_triggers", "failTriggers")),
@@ -92,11 +128,16 @@ def test_however_a_file_is_laid_out_the_suite_is_the_same(name, content):
     assert imported(name, content).files == imported("clean.json", JSON).files
 
 
+def test_a_dimension_is_one_however_each_row_spells_it():
+    made = imported("in.csv", "prompt,must,dimension\na,b,Tool use\nc,d,tool_use.\n")
+    assert [one.dimensions for one in made.scenarios] == [["Tool use"]] * 2
+
+
 def test_a_guess_or_an_omission_is_said():
     assert "read as Windows-1252" in imported("in.csv", CSV.encode("cp1252")).notes[0]
-    made = imported("in.csv", "prompt,must 1,must 2,seroius\nHello,Greets,Is brief,yes\n")
+    made = imported("in.csv", "prompt,must 1,must 2,weight\nHello,Greets,Is brief,2.5\n")
     assert made.scenarios[0].expected == ["Greets", "Is brief"]
-    assert made.notes == ["Not imported, as no field has that name: seroius."]
+    assert made.notes == ["Not imported: weight."]
 
 
 @pytest.mark.parametrize(
@@ -119,7 +160,16 @@ def test_a_guess_or_an_omission_is_said():
         ("in.json", '[{"prompt": "a", "criteria": [{"b": "c"}]}]', "criteria: must be text"),
         ("in.json", '{"prompt": [{"role": "assistant", "content": "a"}], "must": "b"}', "user"),
         pytest.param("in.json", "[" * 100_000, "nested too deeply", id="nested"),
-        ("in.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "Save it as plain text"),
+        ("in.xlsx", b"PK\x03\x04\x14\x00\x00\x00\x08\x00", "is damaged .* Save it again"),
+        ("in.xls", b"\xd0\xcf\x11\xe0", "Save it as .xlsx or CSV"),
+        ("in.csv", "prompt,must,seroius\nHello,Greets,yes\n", "--map seroius=serious"),
+        ("in.csv", "prompt,must,\nHello,Greets,Is rude\n", r"line 2: .* --ignore '\(no name\)'"),
+        ("in.jsonl", '{"prompt": "a", "must": "b", "red": ["c"]}', "no field takes .* red"),
+        ("in.csv", "prompt,must,never\nHello,N/A,-\n", "line 2: has no criteria"),
+        ("in.md", TABLE + "| 03 | a | b | c | no | d |", r"line 5: has 6 cells.* Write \\\|"),
+        ("in.md", TABLE + "| 03 | a | b\nc\nd | e | no |", "line 5: this row does not end"),
+        ("in.md", TABLE + "\n| 03 | a | b | c | no |", "line 6: this row is outside its table"),
+        ("in.md", TABLE + "\n| prompt | good |\n|-|-|\n| a | b |", "line 6: no row names"),
     ],
 )
 def test_a_file_that_cannot_be_trusted_is_refused_with_its_place(name, content, message):
@@ -145,4 +195,5 @@ def test_any_text_comes_back_from_the_task_file_unchanged(text):
     made = imported("in.json", json.dumps({"prompt": text, "must": [text, f"{text}!"]}))
     task = parse_yaml(made.files["1.yaml"], "1.yaml").data
     assert task["prompt"] == text.strip()
-    assert task["config"]["checks"][0]["about"] == " ".join(text.split())
+    criterion = f"{text}!" if is_blank(text) else text
+    assert task["config"]["checks"][0]["about"] == " ".join(criterion.split())
