@@ -248,7 +248,8 @@ def since_last(sides: Sides, suite: str, model: str, batch_id: str) -> Paired | 
 
 
 def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
-    edits, notes = _edits(a, b), []
+    edits = _edits(a, b)
+    notes = [_as_graded(edit, a, b) for edit in edits.values() if edit.changed_checks]
     if _across_versions(a, b):
         tasks = {*a.tasks, *b.tasks, *a.unreadable, *b.unreadable}
         same = {name for name in a.tasks.keys() & b.tasks.keys() if _same(a, b, name)} - {*edits}
@@ -256,7 +257,6 @@ def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
         notes += [f"Left out as the same on both sides: {plural(len(same), 'task')}."] * bool(same)
     pairs, dropped = _pair(a, b, edits, dimension)
     left, right = _joined(pairs)
-    notes += [_as_graded(edit, a, b) for edit in edits.values() if edit.changed_checks]
     scores = [(_score(one, dimension), _score(other, dimension)) for one, other in pairs]
     differences = [Fraction(*other) - Fraction(*one) for one, other in scores]
     # Edited tasks are no sample of a suite: the question is about just those.

@@ -30,7 +30,7 @@ def test_serious_failures_stand_above_the_rates_and_open_their_run(page):
     with server("--no-worker") as client:
         page.goto(f"{client.base_url}/leaderboard")
         page.get_by_role("link", name="Compare", exact=True).click()
-        warning, rates = page.locator(".notice.warning"), page.locator(".conclusion")
+        warning, rates = page.locator("section .warning"), page.locator(".conclusion")
         expect(warning).to_contain_text("failed a serious check in 2 runs, and A in none")
         expect(warning).to_be_in_viewport()
         expect(rates).to_contain_text("On pass rates alone, the data cannot tell")
