@@ -1,6 +1,6 @@
 """`calibrate`: how far a judge agrees with people."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
@@ -17,8 +17,9 @@ from app.reports.calibration import (
     CalibrationView,
     Difference,
     GraderComparison,
+    two_places,
 )
-from app.reports.phrases import clock
+from app.reports.phrases import clock, percent
 from app.settings import Settings
 from app.store.database import Database
 from graders.agreement import Estimate
@@ -87,9 +88,9 @@ def _show(result: GraderComparison) -> None:
     agreed = f"{figures.both_pass + figures.both_fail} of {figures.labels}"
     caught = f"{figures.both_fail} of {figures.failures}"
     rows = [
-        ["agreement", *_cells(figures.agreement, ".0%"), agreed],
-        ["kappa", *_cells(figures.kappa, ".2f"), ""],
-        ["failures caught", *_cells(figures.caught, ".0%"), caught],
+        ["agreement", *_cells(figures.agreement, percent), agreed],
+        ["kappa", *_cells(figures.kappa, two_places), ""],
+        ["failures caught", *_cells(figures.caught, percent), caught],
     ]
     table(["", "value", "95% interval", "checks"], rows)
     if result.unscored:
@@ -102,7 +103,7 @@ def _show(result: GraderComparison) -> None:
 def _conclude(view: CalibrationView) -> None:
     if drift := view.drift:
         since = clock(drift.since) if drift.since else "grading"
-        then = "" if drift.kappa_before is None else f" Kappa was {drift.kappa_before:.2f}."
+        then = "" if drift.kappa_before is None else f" Kappa was {two_places(drift.kappa_before)}."
         answers = plural(drift.repeated, "repeated answer")
         say(f"\nDrift since {since}: {len(drift.changed)} of {answers} changed.{then}")
         _list("Changed", drift.changed)
@@ -112,10 +113,10 @@ def _conclude(view: CalibrationView) -> None:
     say(view.summary, "green" if view.calibrated else "yellow")
 
 
-def _cells(estimate: Estimate | None, form: str) -> list[str]:
+def _cells(estimate: Estimate | None, form: Callable[[float], str]) -> list[str]:
     if estimate is None:
         return ["undefined", ""]
-    return [f"{estimate.value:{form}}", f"{estimate.low:{form}} to {estimate.high:{form}}"]
+    return [form(estimate.value), f"{form(estimate.low)} to {form(estimate.high)}"]
 
 
 def _list(title: str, differences: Sequence[Difference]) -> None:
