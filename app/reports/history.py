@@ -99,6 +99,12 @@ class History:
     """The runs whose evidence is deleted. They count as before, but cannot be regraded."""
 
     @cached_property
+    def own(self) -> "History":
+        """Without replies from elsewhere, which may have been graded on a copy of the suite."""
+        shares = [share for share in self.shares if not share.batch.plan.collected]
+        return self if len(shares) == len(self.shares) else replace(self, shares=shares)
+
+    @cached_property
     def by_model(self) -> dict[str, list[ModelBatch]]:
         return grouped(self.shares, lambda share: share.candidate.model)
 

@@ -12,7 +12,7 @@ from app.reports.candidates import Candidate
 from app.reports.editions import Edition, edition_in, edition_last_run
 from app.reports.history import History, ModelBatch
 from app.settings import Settings
-from app.store.models import Model
+from app.store.models import COLLECTED, Model
 from app.worker.source import at_version, open_library
 from prompts.library import Library
 from prompts.loader import bundled
@@ -41,6 +41,8 @@ class Sources:
 
         The folder of a batch that is `asked` about comes before Langfuse.
         """
+        if not model.startswith(COLLECTED):
+            history = history.own
         if self._folder and self._strict:
             self._require(self._folder, history.suite)
         last = asked or history.last_of(model)
