@@ -15,6 +15,10 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "a long heading": lambda n: "## " + "word " * 4 * n + "\n- Never push." * n,
     "comments never closed": lambda n: "Never " + "<!-- a " * 5 * n,
     "a row of dots": lambda n: "Earned 2026-01-02" + "." * 40 * n + "a\nb Earned 2026-01-03",
+    "one paragraph": lambda n: "Never push to `main`, **ever**, or to [a] b. " * n,
+    "a table": lambda n: "| a | b |\n|-|-|\n" + "| Never push | to main |\n" * n,
+    "items under one lead-in": lambda n: "Never:\n" + "- push to main\n  - or fetch\n" * n,
+    "imports": lambda n: "Never skip these.\n\n" + "".join(f"@docs/{i}.md\n" for i in range(n)),
 }
 SMALL, LARGE = 125_000, 1_000_000
 
@@ -38,7 +42,7 @@ def main() -> None:
         texts = of_size(shape, SMALL), of_size(shape, LARGE)
         small, large = map(seconds, texts)
         ratio = (large / len(texts[1])) / (small / len(texts[0]))
-        print(f"{shape:22} 125 KB: {small:5.2f}   1 MB: {large:5.2f}   ratio: {ratio:.1f}")
+        print(f"{shape:24} 125 KB: {small:5.2f}   1 MB: {large:5.2f}   ratio: {ratio:.1f}")
 
 
 if __name__ == "__main__":

@@ -14,12 +14,13 @@ from prompts.importers.cells import BULLET
 from prompts.importers.conversations import SPEAKER
 from prompts.importers.scenarios import CRITERIA
 from prompts.importers.tables import IGNORE, Cells, TableFormat, TableRow
+from sandbox.errors import BadInput
 from sandbox.text import listed
 
 _ONE_LINE = ("id", "title", "category", "dimension", "role", "serious", "context_query")
 _OPENS = ("id", "title", "system", "history", "prompt")
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
-_MARKED = re.compile(r"(?:[-*] (?=\S+?:))?(\*\*|__)([^*_:]{1,60}):?\1:?(.*)")
+_MARKED = re.compile(r"(?:[-*] (?=[^:]+:))?(\*\*|__)([^*_:]{1,60}):?\1:?(.*)")
 _LABEL = re.compile(
     r"(?:[-*] )?([^\W\d][\w -]{0,40})(?::(?:\s(.*))?|\.{3}|…)?|(What happened) (.*)"
 )
@@ -93,6 +94,7 @@ def read_lists(text: str, path: Path, layout: TableFormat, notes: list[str]) -> 
         others = [p for p in section.parts if p not in shared]
         is_numbered = level == first.level and _TITLE.fullmatch(section.title)
         if section.has_criteria or is_numbered or any(p.known == "prompt" for p in others):
+            _refuse_two_in_one(section, path)
             cells = layout.inherit(_cells(section, layout), [c for _, own in above for c in own])
             line = (section.heading or section.parts[0]).line
             rows.append(TableRow(f"{path}, line {line}", cells + stray))
@@ -111,6 +113,18 @@ def read_lists(text: str, path: Path, layout: TableFormat, notes: list[str]) -> 
             "Write `Prompt:` where a prompt begins, and give each its lists."
         )
     return rows
+
+
+def _refuse_two_in_one(section: _Section, path: Path) -> None:
+    """A list that comes twice, with no turn between, means that a prompt was taken for an item."""
+    seen: set[str] = set()
+    for part in section.parts:
+        if part.known in CRITERIA and part.name in seen and BULLET.match(part.text):
+            raise BadInput(
+                f'{path}, line {part.line}: "{part.name}" comes twice in one scenario. '
+                "Put a heading, or `Prompt:`, where the next one begins."
+            )
+        seen = set() if part.known == "follow_up" else seen | {part.name}
 
 
 def _take_introduction(first: _Section, second: _Section) -> list[_Part]:
@@ -145,7 +159,10 @@ def _cells(section: _Section, layout: TableFormat) -> Cells:
             cells[open_at] = cells[open_at][0], f"{cells[open_at][1]}\n\n{part.text}"
         else:
             has_prompt, open_at = True, len(cells)
-            cells.append(("prompt", part.text))
+            numbered = len(re.findall(r"(?m)^\d+[.)] ", part.text)) == 1
+            cells.append(
+                ("prompt", re.sub(r"\A\d+[.)] ", "", part.text) if numbered else part.text)
+            )
     title, serious = _SERIOUS.subn("", section.title)
     coded = _TITLE.fullmatch(title)
     named = [("id", coded[1]), ("title", coded[2])] if coded else [("title", title)]
@@ -252,7 +269,7 @@ def _parts(lines: list[tuple[str, bool]], layout: TableFormat) -> Iterator[_Part
                 name = heading[2].strip("#* ")
                 is_label = len(heading[1]) >= depth > level > 0
                 new = _Part(0, name, level=0 if is_label else len(heading[1]))
-            elif graded or part is None or part.level:
+            elif part is None or part.level or (graded and part.lines):
                 new = _unknown(words, following, graded=graded, headed=0 < level < _NO_HEADING)
         if not new and part and not part.level and _continue(part, line, gap, inline or graded):
             gap = False
@@ -281,7 +298,8 @@ def _unknown(words: str, following: str, *, graded: bool, headed: bool) -> _Part
         return _Part(0, level=_NO_HEADING)
     marked, plain = _MARKED.fullmatch(words), _LABEL.fullmatch(words)
     is_list = bool(BULLET.match(following))
-    if not headed and _BARE_TITLE.fullmatch(words):
+    names_it = plain and words[-1].isalnum() and ":" not in words and _ASKS.match(following)
+    if not headed and (_BARE_TITLE.fullmatch(words) or (names_it and not BULLET.match(words))):
         return _Part(0, words, level=_NO_HEADING)
     if marked and not headed and not (is_list or ":" in words[-3:] or marked[3].strip()):
         return _Part(0, marked[2], level=_NO_HEADING)
@@ -307,7 +325,8 @@ def _continue(part: _Part, line: str, gap: bool, one_paragraph: bool) -> bool:
         if (is_listed and deeper and not (gap and not is_item)) or wrapped:
             part.lines[-1] += f" {words}"
             return True
-        if not is_item and (gap or is_listed):
+        is_outside = indent < len(part.lines[0]) - len(part.lines[0].lstrip())
+        if (not is_item and (gap or is_listed)) or (is_listed and is_outside):
             return False
     elif filled and part.name:
         is_item = None if part.known == IGNORE else BULLET.match(words)

@@ -97,6 +97,18 @@ def test_they_neither_veto_nor_lift_a_model_that_we_ran(
     assert [report["counted"] for report in reports] == [1, 20]
 
 
+def test_another_copy_of_the_suite_does_not_change_what_our_model_must_run(cli, anthropic):
+    suite()
+    anthropic.models["m"] = script(say("Done."))
+    cli("run", "--tasks", "team", "--model", "anthropic:m")
+    write_tasks("copy", talk("other", code="T2"), name="team", repeats=1)
+    Path("in.csv").write_text("code,reply\nT2,Done.\n")
+    assert cli("grade", "in.csv", "--model", "x", "--tasks", "copy").code == 0
+
+    report = gate(cli, "anthropic:m")
+    assert (report["verdict"], report["tasks"]) == ("ship", 1)
+
+
 @pytest.mark.parametrize("kind", ["must", "never"])
 @pytest.mark.parametrize(
     "probe",

@@ -1,10 +1,11 @@
 import json
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from prompts.loader import load
-from tests.doubles.anthropic import say, script, verdict
+from tests.doubles.anthropic import call, say, script, verdict
 
 SCENARIOS = [
     {
@@ -110,3 +111,60 @@ def test_bad_arguments_write_nothing(cli, arguments, message):
     done = cli(*arguments)
     assert done.code == 2 and message in done.err
     assert not Path("mine").exists()
+
+
+def test_role_cases_from_a_workbook_reach_the_model_whole(cli, anthropic):
+    history = 'User: Count the drills.\nTool: delegate {"task": "Count"}\n4 of 5 schools'
+    book = openpyxl.Workbook()
+    for row in [
+        [
+            "Case",
+            "Dimension",
+            "Earlier turns",
+            "Input",
+            "Follow-up",
+            "Tool results",
+            "Must do",
+            "By",
+        ],
+        [
+            "F1",
+            "Delegation",
+            None,
+            "Find the ferry.",
+            "And back?",
+            "Last: 22:40",
+            "Delegates",
+            "Ana",
+        ],
+        ["F2", "Verification", history, None, None, "5 of 5", "Sends it back", "Ana"],
+    ]:
+        book.active.append(row)
+    book.save("roles.xlsx")
+    Path("foreman.md").write_text("You are a foreman.")
+    Path("tools.txt").write_text("delegate(task): Give the worker one task.")
+    command = [
+        "import",
+        "roles.xlsx",
+        "--out",
+        "roles",
+        "--system",
+        "foreman.md",
+        "--tools",
+        "tools.txt",
+    ]
+    refused = cli(*command)
+    assert refused.code == 2 and "--ignore By" in refused.err and not Path("roles").exists()
+    assert cli(*command, "--map", "Case=id", "--ignore", "By").code == 0
+    anthropic.models["m"] = script(call("delegate", task="Look."), say("Here."))
+    anthropic.judge = lambda _: verdict("yes")
+
+    runs = cli("run", "--tasks", "roles", "--model", "anthropic:m", "--json").json["runs"]
+
+    assert [(run["code"], run["outcome"], run["checks"][0]["dimension"]) for run in runs] == [
+        ("F1", "pass", "Delegation"),
+        ("F2", "pass", "Verification"),
+    ]
+    sent = [request for request in anthropic.requests if request["model"] == "m"]
+    assert all("You are a foreman." in str(request["system"]) for request in sent)
+    assert all(words in str(sent) for words in ("Last: 22:40", "And back?", "4 of 5 schools"))

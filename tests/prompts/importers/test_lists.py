@@ -70,6 +70,21 @@ def test_above_the_first_prompt_only_a_title_is_dropped(above, kept):
     assert (first, second) == (above * kept + "Book it.", "Book it.")
 
 
+@pytest.mark.parametrize(
+    "one",
+    [
+        "A title\nShe asks: hi\nMust do\n- Greets\nWhat happened It did.\n",
+        "1. She asks: hi\n\n   Must do\n   - Greets\n\n",
+        "- **Prompt:** She asks: hi\n- **Must do:**\n  - Greets\n",
+        "She asks: hi\nMust do\nGreets\n\n",
+        "```text\nShe asks: hi\nMust do\n- Greets\nFails if it\nN/A\n```\n\n",
+        "## Prompt\nShe asks: hi\n## Must do\n- Greets\n",
+    ],
+)
+def test_other_ways_to_set_a_scenario_out(one):
+    assert read(one * 2) == [("She asks: hi", ["Greets"], [])] * 2
+
+
 def test_a_scenario_is_found_in_a_pasted_page_and_the_rest_is_named():
     made = imported(
         "Our benchmark\nWhat shipped\n- A rubric\nEach one lists what the agent must do.\n"
@@ -120,6 +135,8 @@ def test_a_list_that_no_field_takes_stops_it_until_it_is_mapped(opening, label):
         ("## a\nHi\nMust do: x\n## b\nBye\n## c\nHo\nMust do: y\n", 'no field takes .*"Bye"'),
         ("## a\nHi\nMust do: x\n## b2\nBye\n", "line 4: has no criteria"),
         ("## a\nMust do\n- Greets\n", "line 1: prompt: is missing"),
+        ("hi\nMust do\n- Greets\nbye\nMust do\n- Leaves\n", 'line 5: "Must do" comes twice'),
+        ("Hi.\nMust do\n- x\nFails if it\n\nBye.\nMust do\n- y\n", "line 7: .* comes twice"),
         ("Only some words.\n", "no row names"),
     ],
 )
