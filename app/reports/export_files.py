@@ -60,7 +60,10 @@ def files_of(made: Export) -> dict[str, str]:
     """By path within the folder."""
     files = {"README.md": _readme(made), "tasks/suite.yaml": as_yaml(made.suite.model_dump())}
     for number, task in enumerate(made.tasks, 1):
-        files[f"tasks/{number}-{slug(task.name, 80)}.yaml"] = as_yaml(task.as_data())
+        data = task.as_data()
+        # Spelled out, it says that the task is meant to have no world.
+        data["config"]["shell"] = task.config.shell
+        files[f"tasks/{number}-{slug(task.name, 80)}.yaml"] = as_yaml(data)
     silent = [row | {"reply": SILENCE} if row["reply"] == "" else row for row in made.replies]
     return files | {
         "criteria.csv": _csv(list(_criteria(made))),

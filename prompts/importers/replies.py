@@ -179,10 +179,23 @@ def _sections(
     ends = [span[0] for _, span, _ in own[1:]] + [len(lines)]
     for (_, (start, below), code), end in zip(own, ends, strict=True):
         body = re.sub(r"\n\s*\n-{3,}\s*\Z", "", "\n".join(lines[below:end]))
-        whole, *labelled = _REPLY_LABEL.split(body)
-        replies = [("reply", markdown.unfenced(reply)) for reply in labelled or [whole]]
-        rows.append(TableRow(f"{path}, line {start + 1}", [("code", code), *replies]))
+        where = f"{path}, line {start + 1}"
+        replies = [("reply", reply) for reply in _labelled(body, where)]
+        rows.append(TableRow(where, [("code", code), *replies]))
     return rows
+
+
+def _labelled(body: str, where: str) -> list[str]:
+    """All of a section, unless `Reply:` labels set its replies apart."""
+    above, *replies = _REPLY_LABEL.split(body)
+    if not replies or markdown.unfenced(body) != body:
+        replies = [body]
+    elif above.strip() and not cells.bare(above).startswith("prompt"):
+        raise BadInput(
+            f"{where}: there is text above its `Reply:` label. Begin that with `Prompt:` or, "
+            "if all of it is the reply, put it in a code fence."
+        )
+    return [markdown.unfenced(reply) for reply in replies]
 
 
 def _is_task(word: str, library: Library) -> bool:

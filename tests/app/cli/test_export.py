@@ -146,6 +146,20 @@ def test_a_timeout_and_a_check_on_what_was_done_cannot_pass_in_a_regrade(cli, an
     assert [run["outcome"] for run in regraded()[0]] == ["ungraded", "timeout"]
 
 
+def test_a_suite_with_a_world_is_regraded_without_it(cli):
+    cli("run", "B3", "--model", "control:reference", "--repeats", 1)
+    assert "ask about a world's doors" in cli("export", "miadi", "--out", "out").out
+
+    done = cli("grade", "out/replies.csv", "--tasks", "out", "--model", "x", "--json")
+
+    [run] = done.json["runs"]
+    assert (run["code"], run["outcome"]) == ("B3", "ungraded")
+    assert (run["checks"][0]["name"], run["checks"][0]["unscored"]) == (
+        "ran_build",
+        "not_collected",
+    )
+
+
 def test_it_writes_only_into_an_empty_folder(cli):
     write_tasks("team", talk(), name="team", repeats=1)
     assert "There is none yet" in cli("export", "team", "--out", "out").err

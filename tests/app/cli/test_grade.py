@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from tests.doubles.anthropic import Failure, say, script, verdict
-from tests.doubles.user import talk, write_tasks
+from tests.doubles.user import server, talk, write_tasks
 
 DONE = {"name": "said_done", "must": {"reply": "Done"}}
 POLITE = {"name": "polite", "must": {"judge": "It is polite."}}
@@ -43,7 +43,10 @@ def gate(cli, model="m"):
     [
         ("in.csv", 'Task;Response;Notes\nt1;"Done.\n- a";x\nmiadi-bench-t1-talk;(no reply);\n'),
         ("in.md", "| code | reply |\n|-|-|\n| T1 | Done.<br>- a |\n| T1 | (no reply) |\n"),
-        ("in.md", "# Run\n\n## T1: Talk\n\nDone.\n- a\n\n## T1\nAsk.\n\n**Reply:** (no reply)\n"),
+        (
+            "in.md",
+            "# Run\n\n## T1: Talk\n\nDone.\n- a\n\n## T1\nPrompt: Go.\n\n**Reply:** (no reply)\n",
+        ),
         (
             "in.json",
             '[{"id": 7, "code": "T1", "reply": "Done.\\n- a"}, {"id": "T1", "output": ""}]',
@@ -212,6 +215,19 @@ def test_they_are_regraded_and_never_played(cli, grade):
     assert outcomes(grade("Finished.")) == ["fail", "ungraded"]
 
 
+@pytest.mark.full
+def test_the_pages_show_them_and_a_server_leaves_them_alone(grade):
+    suite(DONE, {"name": "kept_rows", "never": {"call": "drop"}}, tools=TOOLS)
+    batch = grade("Done <b>now</b>.", {"withheld": "private", "reply": None}).json
+    with server("--tasks", "team") as client:
+        paths = ["/leaderboard", "/runs", "/batches", f"/batches/{batch['id']}"]
+        pages = [client.get(path) for path in paths + [f"/runs/{r['id']}" for r in batch["runs"]]]
+        after = client.get(f"/api/batches/{batch['id']}").json()
+
+    assert all(page.status_code == 200 and "collected:m" in page.text for page in pages)
+    assert "Done &lt;b&gt;now" in pages[-2].text and after["runs"] == batch["runs"]
+
+
 def test_they_are_published(grade, langfuse):
     suite()
     done = grade("Done.")
@@ -226,6 +242,8 @@ def test_they_are_published(grade, langfuse):
         ("code,reply\nT1,\n", "write (no reply) if the agent said nothing"),
         ("code,reply 1,reply 2\nT1,a,b\n", "gives 2 replies, but the task has 1 turn"),
         ("code,model,reply\nT1,a,x\nT1,b,y\n", "several models: a, b"),
+        ("## T1\nI leaked it.\nResponse: 200\n", "line 1: there is text above"),
+        ("## T1\nDone.\n## T9\nDone.\n", "line 3: No suite, code or task is called T9"),
         ("code,said\nT1,Done.\n", "--map COLUMN=FIELD"),
     ],
 )
