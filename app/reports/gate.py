@@ -44,7 +44,9 @@ class EarlierBatch(Report):
     """Its runs whose veto stands."""
 
 
-class GateReport(Summary):
+class GateSummary(Summary):
+    """A verdict with its reasons, as the leaderboard shows it."""
+
     verdict: Ruling
     """A person's, where an override applies; otherwise the machine's."""
     machine_verdict: Ruling
@@ -84,10 +86,6 @@ class GateReport(Summary):
     """In the suite, whether or not they have run."""
     versions: list[TaskAt]
     """Of those that have run, and that Langfuse holds."""
-    runs: list[str]
-    runs_digest: str
-    earlier: list[EarlierBatch]
-    """The other batches that it rests on, newest first."""
     changed: list[str]
     """The runs that no longer count, because their tasks have changed."""
     notes: list[str]
@@ -104,6 +102,13 @@ class GateReport(Summary):
             f"On {day(date)}, {what}" + (f": {reason}" if reason else ".")
             for date, what, reason in sorted(said)
         ]
+
+
+class GateReport(GateSummary):
+    runs: list[str]
+    runs_digest: str
+    earlier: list[EarlierBatch]
+    """The other batches that it rests on, newest first."""
 
 
 def gate(
@@ -186,20 +191,25 @@ def _share(database: Database, history: History, model: str, id: str) -> ModelBa
     return found[id]
 
 
-def gate_report(
-    database: Database,
-    standing: Standing,
-    domain: str | None = None,
-    *,
-    caveats: list[str] | None = None,
-) -> GateReport:
-    """`caveats` are what makes it preliminary, if the caller has worked those out already."""
-    decision, edition, some = standing.decision, standing.edition, standing.rows
+def gate_report(database: Database, standing: Standing, domain: str | None = None) -> GateReport:
+    return GateReport(
+        **dict(gate_summary(database, standing, domain, preliminary(database, standing))),
+        runs=[row.id for row in standing.rows],
+        runs_digest=overriding.runs_digest(standing.rows),
+        earlier=_earlier(standing),
+    )
+
+
+def gate_summary(
+    database: Database, standing: Standing, domain: str | None, caveats: list[str]
+) -> GateSummary:
+    """`caveats` are what makes it preliminary."""
+    decision, edition = standing.decision, standing.edition
     late = standing.timeouts
     why = grounds(standing, late)
     recorded = overriding.on_record(database, standing, domain)
     scores = {one.task: score(one.runs) for one in standing.pools}
-    return GateReport(
+    return GateSummary(
         **dict(standing.summary),
         verdict=overriding.ruling(standing, recorded),
         machine_verdict=decision.verdict,
@@ -211,7 +221,7 @@ def gate_report(
         never_passed=[task for task, (passes, counted) in scores.items() if counted and not passes],
         missing={one.task: one.missing for one in standing.pools if one.missing},
         stale=[row.id for row in standing.stale],
-        preliminary=preliminary(database, standing) if caveats is None else caveats,
+        preliminary=caveats,
         vetoed=bool(standing.vetoes),
         timeouts_alone=decision.timeouts_alone,
         timeouts=late,
@@ -227,9 +237,6 @@ def gate_report(
         date=moment(standing.last_batch.created_at),
         tasks=len(edition.members),
         versions=standing.versions,
-        runs=[row.id for row in some],
-        runs_digest=overriding.runs_digest(some),
-        earlier=_earlier(standing),
         changed=changes(standing),
         notes=_notes(standing),
     )

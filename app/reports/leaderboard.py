@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pydantic import PrivateAttr
 
 from app.reports import overriding
-from app.reports.gate import GateReport, gate_report
+from app.reports.gate import GateSummary, gate_summary
 from app.reports.groups import Grouping as Grouping
 from app.reports.groups import GroupRate, groups
 from app.reports.history import History, read_history
@@ -115,9 +115,9 @@ class Board(Report):
         every = ((entry, group) for entry in self.entries for group in entry.groups)
         return sorted(every, key=lambda one: one[1].name)
 
-    def gates(self, database: Database) -> dict[str, GateReport]:
-        """The whole of each verdict, by the name of its entry."""
-        return {s.name: gate_report(database, s, caveats=own) for s, own in self._caveats.items()}
+    def gates(self, database: Database) -> dict[str, GateSummary]:
+        """Each verdict with its reasons, by the name of its entry."""
+        return {s.name: gate_summary(database, s, None, own) for s, own in self._caveats.items()}
 
 
 class Leaderboard(Report):
