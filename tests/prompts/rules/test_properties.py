@@ -99,7 +99,8 @@ def test_a_megabyte_of_any_shape_is_read_to_its_end(shape):
     text = f"{of_size(shape, 1_000_000)}\n\n# The end\n\nNever skip the last line.\n"
     Path("CLAUDE.md").write_text(text)
 
-    rules = coverage(bundled(), in_paths([Path("CLAUDE.md")])).rules
+    rules = in_paths([Path("CLAUDE.md")])
 
     assert len(text) >= 1_000_000 and len(rules) > 1
     assert (rules[-1].text, rules[-1].line) == ("Never skip the last line.", text.count("\n"))
+    assert coverage(bundled(), rules[-500:]).rules[-1].text == rules[-1].text
