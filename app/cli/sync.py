@@ -7,7 +7,9 @@ import typer
 from app.authoring import syncing
 from app.cli.environment import load_settings
 from app.cli.options import Folder, Json, Selection
+from app.cli.publish import update_langfuse
 from app.cli.terminal import emit_json, remark, say, table
+from app.store.database import Database
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would change; change nothing.")]
 Diff = Annotated[bool, typer.Option("--diff", help="Show how each file and Langfuse differ.")]
@@ -49,6 +51,8 @@ def push(
     """An adopted prompt keeps its words."""
     settings, options = load_settings(), {"force": force, "dry_run": dry_run, "diff": diff}
     syncing.push(settings, folder, selection or [], label=label, tell=say, begin=remark, **options)
+    if not dry_run:
+        update_langfuse(Database(settings.database), settings)
 
 
 def pull(
@@ -67,7 +71,10 @@ def pull(
 
 def adopt(selection: Selection = None, folder: Folder = None, dry_run: DryRun = False) -> None:
     """A prompt is matched to a task by name or code. Its text, type, history and config stay."""
-    syncing.adopt(load_settings(), folder, selection or [], dry_run=dry_run, tell=say, begin=remark)
+    settings = load_settings()
+    syncing.adopt(settings, folder, selection or [], dry_run=dry_run, tell=say, begin=remark)
+    if not dry_run:
+        update_langfuse(Database(settings.database), settings)
 
 
 def _cells(row: syncing.Row) -> list[str]:

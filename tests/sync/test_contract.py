@@ -182,7 +182,8 @@ def test_the_verdict_is_on_the_experiment_and_changes_in_place(server, suite):
         query = {"id": id, "fields": "core,scores", "fromStartTime": since()}
         (experiment,) = server.pages("/experiments", **query)
         (score,) = experiment["scores"]
-        return score["name"], score["value"], score["comment"]
+        (whole,) = server.pages("/v3/scores", id=score["id"], fields="details")
+        return score["name"], score["value"], whole["comment"]
 
     first = finish(suite.name, repeats=5)[0]
     name, value, reason = shown(first)

@@ -84,6 +84,13 @@ def test_a_run_from_the_command_line_ends_with_its_verdict_there(langfuse, team,
     assert {score["value"] for score in langfuse.verdicts().values()} == {"inconclusive"}
 
 
+def test_a_push_that_adds_a_task_takes_a_ship_back(langfuse, team):
+    run = ended()
+    team.add("miadi-bench-x2-new")
+    team.sync("push")
+    assert shown(langfuse, run) == "inconclusive"
+
+
 def test_each_act_of_a_person_renews_it(langfuse, team):
     run = ended()
     override = ["override", "greetings", "--model", MODEL, *SIGNED, "Not\nyet.", "--verdict"]

@@ -129,7 +129,9 @@ class Results:
         ]
         for row in rows if "scores" in call.query.get("fields", "") else ():
             scores = self._shown(self.scores.values())
-            row["scores"] = [_score(s) for s in scores if s.get("datasetRunId") == row["id"]]
+            own = [_score(s) for s in scores if s.get("datasetRunId") == row["id"]]
+            details = ("comment", "configId", "metadata")
+            row["scores"] = [{k: v for k, v in s.items() if k not in details} for s in own]
         return by_cursor(rows, call.query)
 
     @route("GET", "/experiment-items")
