@@ -118,7 +118,7 @@ def _tally(pool: Pool[PooledRun], dimension: str | None, newest: bool, excused: 
     runs = pool.newest if newest else pool.runs
     passes, against, open = 0, [], []
     for run in runs:
-        result = True if run.outcome == "pass" else _result(run.marks, dimension)
+        result = run.outcome == "pass" or result_in(run.marks, dimension, run.outcome == "timeout")
         if result is True and (dimension or run.outcome == "pass"):
             passes += 1
         elif result is not False and (is_open(run) or (excused and run.outcome == "timeout")):
@@ -130,9 +130,16 @@ def _tally(pool: Pool[PooledRun], dimension: str | None, newest: bool, excused: 
 
 
 @functools.lru_cache(4096)
-def _result(marks: tuple[Mark, ...], dimension: str | None) -> bool | None:
-    answers = {mark.passed for mark in marks if dimension in (None, mark.dimension)}
-    return False if False in answers else None if None in answers else True
+def result_in(marks: tuple[Mark, ...], dimension: str | None, timed_out: bool) -> bool | None:
+    """Whether a run passed its checks in a dimension, or all of them. None if that is not known.
+
+    What a judge found done in a run that timed out was half an answer, and is no pass.
+    """
+    own = [mark for mark in marks if dimension in (None, mark.dimension)]
+    if any(mark.passed is False for mark in own):
+        return False
+    halfway = timed_out and any((mark.kind, mark.by) == ("must", "judge") for mark in own)
+    return None if halfway or any(mark.passed is None for mark in own) else True
 
 
 def _bar(

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter, defaultdict
 
+from app.providers import text_calls
 from app.reports import overriding
 from app.reports.changes import changes
 from app.reports.corrections import Correction, corrections
@@ -19,7 +20,7 @@ from app.reports.sources import Sources
 from app.reports.standing import BoardRow, Standing, entrants, stand
 from app.reports.summary import Report, Summary, TaskAt, mixtures
 from app.reports.timeouts import Timeout
-from app.store import batches
+from app.store import batches, runs
 from app.store.database import Database
 from app.store.models import is_control
 from app.store.records import Batch
@@ -125,6 +126,10 @@ def gate(
     for going in (share.batch for share in standing.shares if not share.ended):
         why = waits(database, going, standing.model)
         report.notes += [f"Batch {going.id}: {one.text}" for one in why]
+    failed = [*(run for run, _ in standing.vetoes), *(r for r in standing.rows if r.failed)]
+    garbled = runs.with_calls_as_text(database, [row.id for row in failed])
+    if notes := text_calls.notes([standing.model] * garbled):
+        report.notes.append(f"{notes[0]} Then give the model a new `revision`, and run it again.")
     return report
 
 

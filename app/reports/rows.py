@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from app.store import queries
 from app.store.database import Database
+from graders.gate import result_in
 from graders.marks import Mark, read_marks
 from graders.outcomes import LEFT_OUT
 from graders.statistics import Score
@@ -136,8 +137,9 @@ def task_scores(some: Iterable[RunRow]) -> dict[str, Score]:
 
 def dimension_result(row: RunRow, dimension: str) -> bool | None:
     """Whether it passed all its checks in that dimension; None if it has none."""
-    asked = [mark.passed for mark in row.marks if mark.dimension == dimension]
-    return all(asked) if asked else None
+    if not any(mark.dimension == dimension for mark in row.marks):
+        return None
+    return bool(result_in(row.marks, dimension, row.outcome == "timeout"))
 
 
 def dimension_score(some: Iterable[RunRow], dimension: str) -> Score:

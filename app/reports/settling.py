@@ -17,7 +17,9 @@ _MOST_ASKED = 5
 def settle(standing: Standing, domain: str | None) -> list[str]:
     commands: list[Words] = []
     if standing.decision.verdict == "inconclusive":
-        commands = [*_carry_over(standing), *_fill(standing, domain), *_score(standing)]
+        late = any(run.outcome == "timeout" for run, _ in standing.doubts)
+        commands = [*_carry_over(standing), *_fill(standing, domain)]
+        commands += [*(more_time(standing, domain) if late else []), *_score(standing)]
     if standing.decision.verdict == "hold":
         commands = more_time(standing, domain)
         changed = {run.task for run, _ in standing.vetoes if run.id in standing.carried}

@@ -192,7 +192,7 @@ def stand(
     repeats = edition.suite.repeats
     pools = [pool(m.name, m.checks, repeats, current[m.name]) for m in edition.members]
     vetoes, lapsed, disputes = _serious(history, edition, candidate, pools)
-    doubts = disputes + _unscored(pools)
+    doubts = disputes + _unscored(pools) + _never_reached(pools, every)
     return Standing(
         history, edition, entrant, today, shares, pools, outdated, vetoes, lapsed, doubts
     )
@@ -294,6 +294,30 @@ def _unscored(pools: Sequence[Pool[RunRow]]) -> list[RunCheck]:
         for mark in row.marks
         if mark.serious and mark.passed is None and not mark.disputed
         if row.cause == "finished" or mark.unexamined
+    ]
+
+
+def _never_reached(pools: Sequence[Pool[RunRow]], shares: Sequence[ModelBatch]) -> list[RunCheck]:
+    """The serious checks that timeouts left open, in tasks that the model has never passed.
+
+    They are no veto. But nothing shows that it keeps the rule, until a run with more time does.
+    """
+    kept = {
+        (row.rerun_of, mark.name)
+        for share in shares
+        if share.more_time
+        for row in share.rows
+        for mark in row.marks
+        if row.counts and row.cause == "finished" and mark.passed
+    }
+    return [
+        RunCheck(row, mark.name)
+        for one in pools
+        if not any(row.outcome == "pass" for row in one.runs)
+        for row in one.runs
+        for mark in row.marks
+        if mark.serious and row.outcome == "timeout" and mark.unscored == "not_reached"
+        if mark.passed is None and (row.id, mark.name) not in kept
     ]
 
 

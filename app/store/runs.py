@@ -54,6 +54,12 @@ def with_any(database: Database, column: str, values: Iterable[str]) -> list[Run
     return sorted(found, key=lambda run: (run.created_at, run.position))
 
 
+def with_calls_as_text(database: Database, ids: Iterable[str]) -> int:
+    """How many of these runs had a tool call come as text."""
+    garbled = sa.select(runs.c.id).where(runs.c.measures["calls_as_text"].as_integer() > 0)
+    return len(set(ids).intersection(database.column(garbled)))
+
+
 def _select(
     database: Database, *conditions: sa.ColumnElement[bool], limit: int | None = None
 ) -> list[Run]:
