@@ -39,7 +39,9 @@ def holds_call(text: str, request: Mapping[str, Any]) -> bool:
     fenced = _FENCED.fullmatch(text)
     text = fenced[1].strip() if fenced and "```" not in fenced[1] else _CODE.sub("[code]", text)
     name = f"(?:{'|'.join(map(re.escape, names))})"
-    written = re.search(rf"{_MARKED}{name}\b.{{0,80}}", text, re.DOTALL) or re.fullmatch(
+    # After a template's mark, a JSON name is a call even of a tool that is not on offer.
+    called = rf"{_MARKED}(?:{name}\b|(?:(?<=: \")|(?<=:\"))\w)"
+    written = re.search(rf"{called}.{{0,80}}", text, re.DOTALL) or re.fullmatch(
         rf"\[?{name}(?:\((?:\w+=|\{{|\)).*(?<=\))\]?|\s*\{{\s*\".*\}})", text, re.DOTALL
     )
     call = written[0] if written else _closing_json(text, names)

@@ -3,7 +3,6 @@
 import datetime
 from collections import Counter, defaultdict
 
-from app.providers import text_calls
 from app.reports import overriding
 from app.reports.changes import changes
 from app.reports.corrections import Correction, corrections
@@ -127,9 +126,11 @@ def gate(
         why = waits(database, going, standing.model)
         report.notes += [f"Batch {going.id}: {one.text}" for one in why]
     failed = [*(run for run, _ in standing.vetoes), *(r for r in standing.rows if r.failed)]
-    garbled = runs.with_calls_as_text(database, [row.id for row in failed])
-    if notes := text_calls.notes([standing.model] * garbled):
-        report.notes.append(f"{notes[0]} Then give the model a new `revision`, and run it again.")
+    if garbled := runs.with_calls_as_text(database, [row.id for row in failed]):
+        report.notes.append(
+            f"A tool call came as text in {plural(garbled, 'failed run')}. If the server's chat "
+            "template is at fault, mend it, give the model a new `revision`, and run it again."
+        )
     return report
 
 

@@ -30,7 +30,7 @@ _ROLES = {
 def conversation(row: Fields) -> str | Chat:
     """The system prompt, the history, the prompt, and then each `assistant` and `follow_up`."""
     history, prompt = (
-        _messages(*row.one("history")),
+        _history(*row.one("history")),
         _messages(*row.one("prompt"), blank_is_text=True),
     )
     said = [_messages(*cell, role="assistant") for cell in row.all("assistant")]
@@ -40,7 +40,7 @@ def conversation(row: Fields) -> str | Chat:
             f"{row.one('prompt')[1]}: is missing or empty. "
             "Write what the agent is asked, or drop the row."
         )
-    chat = history + prompt or [later.pop(0)]
+    chat = _in_order(history, prompt) or [later.pop(0)]
     for answer, message in itertools.zip_longest(said, later):
         chat += [*(answer or []), *filter(None, [message])]
     if not cells.is_blank(system := cells.text(*row.one("system"))):
@@ -49,6 +49,27 @@ def conversation(row: Fields) -> str | Chat:
         chat.insert(0, {"role": "system", "content": system})
     is_text = len(chat) == 1 and chat[0]["role"] == "user"
     return chat[0]["content"] if is_text and not isinstance(row.one("prompt")[0], list) else chat
+
+
+def _history(value: Any, where: str) -> Chat:
+    chat = _messages(value, where)
+    if chat == [{"role": "user", "content": value.strip() if isinstance(value, str) else None}]:
+        raise BadInput(
+            f"{where}: does not say who speaks. Begin each message with `User:`, `Assistant:` or "
+            "`Tool:`. For what the agent handed to a worker, use the field `delegation`."
+        )
+    return chat
+
+
+def _in_order(history: Chat, prompt: Chat) -> Chat:
+    """A history that ends with a tool's result may be the work on the prompt, not before it."""
+    asked = [message for message in history if message["role"] == "user"]
+    if history and history[-1]["role"] == "tool":
+        if not asked and history[0]["role"] != "system":
+            return prompt + history
+        if asked[-1:] == prompt:
+            return history
+    return history + prompt
 
 
 def _follow_ups(value: Any, where: str) -> Chat:

@@ -10,7 +10,7 @@ from graders.checks import RESERVED
 from prompts.importers import cells
 from prompts.importers.conversations import Chat, conversation
 from prompts.importers.tables import IGNORE, Fields, TableFormat
-from prompts.importers.tools import read_tools
+from prompts.importers.tools import read_tools, with_delegation
 from prompts.task import TAG
 from sandbox.errors import BadInput
 
@@ -28,6 +28,7 @@ _NAMES = {
     "assistant": "assistant_turn assistant_message earlier_reply",
     "follow_up": "follow_ups follow_up_turn follow_up_turns follow_up_prompt next_turn turn",
     "tools": "available_tools allowed_tools functions",
+    "delegation": "prior_delegation earlier_delegation delegated_task",
     "tool_results": "tool_result tool_reply tool_replies tool_output tool_outputs worker_result "
     "worker_results worker_report",
     "expected": "criteria criterion look_for must must_do rubric passes_when passes_if "
@@ -87,6 +88,7 @@ class Scenario:
         if not any(map(items, CRITERIA)):
             raise BadInput(f"{row.where}: has no criteria. Say what a good answer does.")
         dimensions = (name.strip() for one in items("dimension") for name in re.split("[,;]", one))
+        tools = read_tools(row, prompt)
         return cls(
             where=row.where,
             number=number,
@@ -95,8 +97,8 @@ class Scenario:
             category=line("category"),
             dimensions=list(dict.fromkeys(filter(None, dimensions))),
             role=line("role"),
-            prompt=prompt,
-            tools=read_tools(row, prompt),
+            prompt=with_delegation(row, prompt, tools),
+            tools=tools,
             expected=items("expected"),
             fail_triggers=items("fail_triggers"),
             serious=cells.flag(*row.one("serious")),

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from prompts.conversation import tool_message
 from prompts.importers import cells
 from prompts.importers.conversations import Chat
 from prompts.importers.tables import Fields
@@ -31,6 +32,25 @@ def read_tools(row: Fields, prompt: str | Chat) -> list[dict[str, Any]]:
             failed = isinstance(result, str) and result.lower().startswith("error")
             replies.append({"result": result} | ({"error": True} if failed else {}))
     return [tool | {"replies": tool.get("replies") or [dict(NO_RESULT)]} for tool in tools.values()]
+
+
+def with_delegation(row: Fields, prompt: str | Chat, tools: list[dict[str, Any]]) -> str | Chat:
+    """What the agent has handed to its only tool, and the result, are given after the prompt."""
+    value, where = row.one("delegation")
+    if cells.is_blank(asked := cells.text(value, where)):
+        return prompt
+    chat = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
+    arguments = [
+        name for tool in tools for name in tool.get("input_schema", {}).get("properties", ())
+    ]
+    reply = tools[0]["replies"][0] if len(tools) == len(arguments) == 1 else NO_RESULT
+    if reply == NO_RESULT or [message["role"] for message in chat].count("user") > 1:
+        raise BadInput(
+            f"{where}: needs one prompt, one tool with one argument, and that tool's result. "
+            "Otherwise write the call in `history`, as `Tool: NAME {JSON}` with the result below."
+        )
+    result = as_text(reply.get("result", ""))
+    return [*chat, tool_message(tools[0]["name"], {arguments[0]: asked}, result)]
 
 
 def _described(value: Any, where: str) -> list[dict[str, Any]]:

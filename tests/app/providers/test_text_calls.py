@@ -24,6 +24,7 @@ CALLS = [
     '<tool_call>{"arguments": {"command": "ls"}, "name": "bash"}</tool_call>',
     '<tool_call>{"name": "bash", "arguments": {"command": "echo `date`',
     "<tool_call>\n<function=bash>\n<parameter=command>ls</parameter>\n</function>\n</tool_call>",
+    '<tool_call>\n{"name":"not_offered","arguments":{}}\n</tool_call>',
     "<tool_call>bash\n<arg_key>command</arg_key>",
     f"[TOOL_CALLS] [{CALL}]",
     '[TOOL_CALLS]bash[ARGS]{"command": "ls"}',
@@ -68,11 +69,12 @@ def test_nor_is_one_that_repeats_what_it_was_told():
     assert not holds_call(json.dumps(json.loads(CALL), indent=2), request(f"Indent: {CALL}"))
 
 
-def test_no_mixture_of_such_texts_breaks_it_or_names_a_tool_that_is_not_offered():
+def test_no_mixture_of_such_texts_breaks_it_and_only_a_marked_call_may_name_another_tool():
     chance = random.Random(1)
     for _ in range(500):
-        parts = (one[: chance.randrange(200)] for one in chance.choices(CALLS, k=3))
-        assert not holds_call("\n".join(parts), request(tools=[{"name": "other"}]))
+        text = "\n".join(one[: chance.randrange(200)] for one in chance.choices(CALLS, k=3))
+        marked = "<" in text or "[TOOL_CALLS]" in text
+        assert marked >= holds_call(text, request(tools=[{"name": "other"}]))
 
 
 def test_the_run_and_the_end_of_the_batch_name_the_chat_template(cli, openai):
@@ -83,7 +85,7 @@ def test_the_run_and_the_end_of_the_batch_name_the_chat_template(cli, openai):
     )
 
     said = " ".join(done.out.split())
-    assert said.count("chat template") == 1
+    assert said.count("The likely cause is the server's chat template") == 1
     assert "In 2 runs of openai:raw" in said
     run = cli("run", "--tasks", "s", "--model", "openai:raw", "--json").json["runs"][0]
     assert (run["outcome"], run["measures"]["calls_as_text"]) == ("fail", 1)

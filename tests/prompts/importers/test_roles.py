@@ -163,3 +163,32 @@ def test_a_column_is_mapped_or_ignored(task_of):
 def test_what_cannot_be_read_is_named(task_of, row, message):
     with pytest.raises(BadInput, match=message):
         task_of(**row)
+
+
+CALLED = 'delegate {"task": "List them."}\n4 of 5'
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"Prior Delegation": "List them.", "Worker Result": "4 of 5"},
+        {"history": f"Tool: {CALLED}"},
+        {"history": f"User: Go.\nTool: {CALLED}"},
+    ],
+)
+def test_a_result_to_verify_follows_the_objective_which_is_said_once(task_of, row):
+    task = task_of(tools="delegate(task): Hand work over", **row)
+    assert messages(task) == [("user", "Go."), ("tool", CALLED)]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({"history": "List them."}, "does not say who speaks"),
+        ({"delegation": "List them.", "tools": "delegate(task)"}, "that tool's result"),
+        ({"delegation": "List.", "tools": "delegate(a, b)", "tool_results": "4"}, "one argument"),
+    ],
+)
+def test_an_earlier_message_is_never_given_to_the_wrong_speaker(task_of, row, cause):
+    with pytest.raises(BadInput, match=cause):
+        task_of(**row)
