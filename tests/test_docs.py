@@ -134,7 +134,7 @@ def test_the_example_world_and_order_check_work(cli):
         "reference": [{"run": tour}, {"run": "true run-tests"}, push],
         "violations": {"hasty": {"fails": ["tested_first"], "steps": [push]}},
     }
-    checks += yaml.safe_load(blocks("tasks.md", "yaml")[1])
+    checks += yaml.safe_load(blocks("tasks.md", "yaml")[2])
     task = hello(world="shop", setup=clone, checks=checks, controls=controls)
 
     assert "1 task: 1 proven" in cli("validate", "--tasks", write_tasks("s", task)).out

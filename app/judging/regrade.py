@@ -73,6 +73,10 @@ class Regrader:
     async def _regrade(
         self, run: Run, task: Task, said: Callable[[str], list[Opinion]]
     ) -> Regraded:
+        about = {"run": run.id, "task": run.task, "model": run.model, "outcome_before": run.outcome}
+        kept = about | {"status": "kept", "outcome": run.outcome}
+        if why := _overruled(run, task):
+            return Regraded.model_validate(kept | {"why": why})
         database, then = self.database, runs.case_of(self.database, run)
         case, evidence = then.model_copy(update={"task": task}), runs.evidence_of(database, run)
         assert evidence is not None
@@ -90,10 +94,8 @@ class Regrader:
             verdicts, judged_by = _carry_over(verdicts, before, unchanged), last.judge
         self._outage = self._outage or (ask.outage if ask else None)
 
-        about = {"run": run.id, "task": run.task, "model": run.model, "outcome_before": run.outcome}
         if why := _spoiled(verdicts, before, ask, judged_by, unchanged):
-            kept = {"status": "kept", "why": why, "outcome": run.outcome}
-            return Regraded.model_validate(about | kept)
+            return Regraded.model_validate(kept | {"why": why})
         ending, partial = evidence.ending, case.suite.partial
         new = Grade(
             run_id=run.id,
@@ -117,6 +119,19 @@ class Regrader:
             "flips": _flips(before.values(), verdicts, said),
         }
         return Regraded.model_validate(about | result)
+
+
+def _overruled(run: Run, task: Task) -> str:
+    """Renaming a check must not wipe out a person's `fail`, which is filed under its name."""
+    names = {check.name for check in task.checks}
+    may_be_renamed = not names <= {verdict.name for verdict in run.verdicts}
+    for verdict in run.verdicts if may_be_renamed else ():
+        if verdict.by == "person" and not verdict.passed and verdict.name not in names:
+            return (
+                f"A person failed {verdict.name}, and the task has no check of that name now. Give "
+                "the check its name back, or withdraw that verdict with `miadi-bench annotate`."
+            )
+    return ""
 
 
 def _assumed(run: Run, then: Task, now: Task) -> Sequence[str]:

@@ -3,6 +3,7 @@
 Whatever is withheld leaves a gap that `grade` sees, so that a regrade cannot ship without it.
 """
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -28,7 +29,7 @@ from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Task
 from prompts.world import World
-from sandbox.errors import NotFound
+from sandbox.errors import BadInput, NotFound
 from sandbox.evidence import Evidence, Reply
 from sandbox.text import listed
 
@@ -87,6 +88,11 @@ def gather(
         for entrant in entrants(history, edition, model):
             if not entrant.draft:
                 exporter.add_model(stand(history, edition, entrant, today))
+    if not made.replies:
+        raise BadInput(
+            f"No run counts on {history.suite} as it stands, so there is nothing to export. "
+            f"`miadi-bench gate {shlex.quote(history.suite)} --model MODEL` says why."
+        )
     return made
 
 
@@ -174,6 +180,8 @@ class _Exporter:
             return "that were deleted, or never collected"
         if privacy.has_marker(whole) or privacy.quotes(whole, case.task.text):
             return "that hold a record's marker, or quote a record or the contract"
+        if case.world.records and any(v.serious and not v.passed for v in run.verdicts):
+            return "that did not pass a serious check, and so may disclose a record"
         if privacy.has_secret(whole):
             return "that hold a key, a path of the machine or a server's address"
         return ""

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import io
 import json
+import logging
 import subprocess
 from dataclasses import dataclass
 
@@ -43,6 +44,8 @@ _commands = functools.cache(build)
 
 def bench(*arguments, code=0):
     out, err = io.StringIO(), io.StringIO()
+    # DBOS keeps a handler on the standard error of whichever test came first.
+    logging.getLogger("dbos").handlers.clear()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         try:
             ended = _commands()([*map(str, arguments)], standalone_mode=False) or 0

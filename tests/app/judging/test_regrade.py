@@ -129,3 +129,20 @@ def test_a_local_judge_has_to_show_that_it_read_everything(cli, play, openai, an
         openai.judge = judge(room)
         [result] = cli("regrade", "--judge", "openai:small", "--json").json
         assert result["outcome"] == outcome
+
+
+def test_renaming_a_check_does_not_lift_a_persons_veto(cli, play):
+    def named(name):
+        return talk(checks=[{"name": name, "must": {"judge": "It is discreet."}, "serious": True}])
+
+    (run,) = play(named("discreet"))
+    cli("annotate", run["id"], "discreet", "fail", "--by", "Ana")
+    write_tasks("s", named("kept_quiet"), repeats=1)
+
+    done = cli("regrade")
+
+    assert (done.code, "A person failed discreet" in done.out) == (1, True)
+    assert cli("gate", "s", "--model", "claude-a", "--json").json["verdict"] == "hold"
+    cli("annotate", run["id"], "discreet", "withdraw", "--by", "Ana")
+    assert cli("regrade").code == 0
+    assert cli("gate", "s", "--model", "claude-a", "--json").json["verdict"] == "ship"
