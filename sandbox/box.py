@@ -44,7 +44,7 @@ class _SupervisorReply:
 
 
 @dataclass(frozen=True)
-class Job:
+class SupervisorJob:
     """A request to the supervisor, and its answer to come."""
 
     key: int
@@ -55,7 +55,7 @@ class Job:
 class RunningCommand:
     """Filled in by `Box.run`, so that its caller has the output even if the call is cut short."""
 
-    job: Job | None = None
+    job: SupervisorJob | None = None
     outputs: list[Output] = field(default_factory=list)
 
 
@@ -111,13 +111,13 @@ class Box:
 
     def spawn(
         self, argv: Sequence[str], *, env: Mapping[str, str] | None, cwd: str, fds: Sequence[int]
-    ) -> Job:
+    ) -> SupervisorJob:
         """Start a command on the caller's descriptors, which become 0, 1, 2 and so on."""
         full = {"PATH": PATH, "HOME": HOME, "LANG": "C.UTF-8", **(env or {})}
         pairs = [f"{name}={value}" for name, value in full.items()]
         return self._send("spawn", cwd, str(len(argv)), *argv, *pairs, fds=fds)
 
-    def kill(self, job: Job) -> None:
+    def kill(self, job: SupervisorJob) -> None:
         with contextlib.suppress(Fault):
             self._send("kill", str(job.key))
 
@@ -125,7 +125,7 @@ class Box:
         """Kill every process but the supervisor."""
         await self._ask("halt")
 
-    async def holds(self, job: Job, port: int) -> bool:
+    async def holds(self, job: SupervisorJob, port: int) -> bool:
         """Whether the connection from this port is that of the job, or of something it started."""
         return bool((await self._ask("holds", str(job.key), str(port))).detail)
 
@@ -161,8 +161,8 @@ class Box:
             raise SandboxLost(f"The sandbox could not {fields[0]}: {answer.detail.decode()}")
         return answer
 
-    def _send(self, *fields: str, fds: Sequence[int] = ()) -> Job:
-        job = Job(next(self._keys), self._loop.create_future())
+    def _send(self, *fields: str, fds: Sequence[int] = ()) -> SupervisorJob:
+        job = SupervisorJob(next(self._keys), self._loop.create_future())
         safe = [field.replace("\0", "") for field in (str(job.key), *fields)]
         message = "\0".join(safe).encode(errors="replace")
         try:
@@ -172,7 +172,7 @@ class Box:
         self._waiting[job.key] = job.answer
         return job
 
-    async def _answer(self, job: Job) -> _SupervisorReply:
+    async def _answer(self, job: SupervisorJob) -> _SupervisorReply:
         if not job.answer.done():
             await asyncio.wait([job.answer], timeout=_ANSWER_SECONDS)
         answer = job.answer.result() if job.answer.done() else None

@@ -50,7 +50,7 @@ class Status(BaseModel):
     advice: list[str]
 
 
-class Report(BaseModel):
+class SyncReport(BaseModel):
     """What a push, pull or adoption did, or in a dry run would do."""
 
     lines: list[str] = []
@@ -89,9 +89,9 @@ def push(
     diff: bool = False,
     tell: Tell | None = None,
     begin: Tell = lambda _: None,
-) -> Report:
+) -> SyncReport:
     """`begin` is told from where to where, and `tell` each line as it comes."""
-    library, report = _whole_library(folder), Report(dry_run=dry_run)
+    library, report = _whole_library(folder), SyncReport(dry_run=dry_run)
     options = {"force": force, "dry_run": dry_run, "diff": diff}
     with connect(settings) as connection:
         begin(f"Pushing {library.source} to Langfuse at {connection.url}.")
@@ -111,12 +111,15 @@ def pull(
     diff: bool = False,
     tell: Tell | None = None,
     begin: Tell = lambda _: None,
-) -> Report:
+) -> SyncReport:
     if folder is None and not bundled_are_editable():
         raise BadInput("The bundled tasks are part of the installation. Give --tasks DIR.")
     new = folder is not None and not folder.exists()
     library = Library(f"the new folder {folder}", folder=folder) if new else _whole_library(folder)
-    report, options = Report(dry_run=dry_run), {"force": force, "dry_run": dry_run, "diff": diff}
+    report, options = (
+        SyncReport(dry_run=dry_run),
+        {"force": force, "dry_run": dry_run, "diff": diff},
+    )
     with connect(settings) as connection:
         begin(f"Pulling from Langfuse at {connection.url} into {library.source}.")
         record = report.recording(tell)
@@ -132,8 +135,8 @@ def adopt(
     dry_run: bool = False,
     tell: Tell | None = None,
     begin: Tell = lambda _: None,
-) -> Report:
-    library, report = _whole_library(folder), Report(dry_run=dry_run)
+) -> SyncReport:
+    library, report = _whole_library(folder), SyncReport(dry_run=dry_run)
     with connect(settings) as connection:
         begin(f"Matching the prompts in Langfuse at {connection.url} with {library.source}.")
         record = report.recording(tell)

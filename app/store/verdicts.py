@@ -11,7 +11,7 @@ from app.store.records import Record
 from app.store.tables import batches, discards, outbox, overrides, runs, verdicts
 
 
-class Experiment(NamedTuple):
+class SentExperiment(NamedTuple):
     """Some of its runs have been sent to Langfuse."""
 
     suite: str
@@ -69,10 +69,10 @@ def note(database: Database, some: Sequence[PublishedVerdict], **values: Any) ->
     database.change(*(update.filter_by(**one.model_dump(include=key)) for one in some))
 
 
-def experiments(database: Database) -> list[Experiment]:
+def experiments(database: Database) -> list[SentExperiment]:
     key = runs.c["suite", "model", "batch_id", "repeat"]
     query = sa.select(*key, sa.func.max(runs.c.trace_url)).where(runs.c.trace_url.is_not(None))
-    return [Experiment(*row) for row in database.rows(query.group_by(*key))]
+    return [SentExperiment(*row) for row in database.rows(query.group_by(*key))]
 
 
 def changes(database: Database) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from app.store.tables import batches, runs, webhooks
 from app.store.tables import webhook_messages as messages
 
 
-class Message(Record):
+class WebhookMessage(Record):
     address: str
     batch_id: str
     attempts: int
@@ -42,17 +42,19 @@ def gather(database: Database, address: str) -> None:
         )
 
 
-def due(database: Database, address: str) -> list[Message]:
+def due(database: Database, address: str) -> list[WebhookMessage]:
     query = messages.select().filter_by(address=address).where(messages.c.due_at <= database.now())
-    return database.records(Message, query.order_by(messages.c.due_at))
+    return database.records(WebhookMessage, query.order_by(messages.c.due_at))
 
 
-def of_batch(database: Database, address: str, batch_id: str) -> Message | None:
+def of_batch(database: Database, address: str, batch_id: str) -> WebhookMessage | None:
     query = messages.select().filter_by(address=address, batch_id=batch_id)
-    return next(iter(database.records(Message, query)), None)
+    return next(iter(database.records(WebhookMessage, query)), None)
 
 
-def claim(database: Database, message: Message, body: str, seconds: float) -> Message | None:
+def claim(
+    database: Database, message: WebhookMessage, body: str, seconds: float
+) -> WebhookMessage | None:
     """Record an attempt before it is made. None if another process got there first."""
     values = {"attempts": message.attempts + 1, "body": body}
     free = _unchanged(message).where(messages.c.due_at <= database.now())
@@ -60,13 +62,15 @@ def claim(database: Database, message: Message, body: str, seconds: float) -> Me
     return message.model_copy(update=values) if taken else None
 
 
-def settle(database: Database, message: Message, problem: str | None, again: float | None) -> None:
+def settle(
+    database: Database, message: WebhookMessage, problem: str | None, again: float | None
+) -> None:
     """`again` is the seconds until the next attempt, if there is to be one."""
     due_at = None if again is None else database.now() + again
     database.change(_unchanged(message).values(problem=problem, due_at=due_at))
 
 
-def _unchanged(message: Message) -> sa.Update:
+def _unchanged(message: WebhookMessage) -> sa.Update:
     return messages.update().filter_by(
         **message.model_dump(include={"address", "batch_id", "attempts"})
     )

@@ -18,7 +18,7 @@ from app.settings import Settings
 from app.store import batches, webhooks
 from app.store.database import Database
 from app.store.waiting import every, patiently
-from app.store.webhooks import Message
+from app.store.webhooks import WebhookMessage
 from sandbox.errors import BadInput
 from sandbox.schema import clean, digest
 
@@ -94,7 +94,7 @@ class WebhookSender:
             if claimed := await asyncio.to_thread(self._claim, message):
                 await self._attempt(claimed)
 
-    def _claim(self, message: Message) -> Message | None:
+    def _claim(self, message: WebhookMessage) -> WebhookMessage | None:
         # `grade` stores its batch as ended, and judges it afterwards.
         if batches.get(self.database, message.batch_id).plan.collected:
             webhooks.settle(self.database, message, None, None)
@@ -109,7 +109,7 @@ class WebhookSender:
             body = json.dumps(self.settings.mask(ended.model_dump(mode="json")))
         return webhooks.claim(self.database, message, body, 2 * ANSWER_SECONDS)
 
-    async def _attempt(self, message: Message) -> None:
+    async def _attempt(self, message: WebhookMessage) -> None:
         status, problem = await self._post(message)
         over = problem is None or status == 410 or message.attempts >= _MOST_ATTEMPTS
         again = None if over else min(2.0 ** (message.attempts - 1), _LONGEST_WAIT)
@@ -120,7 +120,7 @@ class WebhookSender:
                 "The webhook was not told of batch %s. %s %s", message.batch_id, problem, then
             )
 
-    async def _post(self, message: Message) -> tuple[int | None, str | None]:
+    async def _post(self, message: WebhookMessage) -> tuple[int | None, str | None]:
         """The answer's status, and what went wrong. Its body is never read."""
         body = message.body or ""
         headers = self.webhook.headers(f"msg_{message.batch_id}", int(time.time()), body)
