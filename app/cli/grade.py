@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.closing import close_batch
-from app.cli.importing import ColumnMaps, Sheet
+from app.cli.importing import ColumnMaps, Ignored, Sheet
 from app.cli.opening import open_database, with_providers
 from app.cli.options import Folder, Json, OtherJudge
 from app.cli.terminal import remark
@@ -19,6 +19,7 @@ def grade(
     folder: Folder = None,
     judge: OtherJudge = None,
     maps: ColumnMaps = None,
+    ignore: Ignored = None,
     sheet: Sheet = None,
     no_publish: Annotated[bool, typer.Option("--no-publish", help="Send nothing.")] = False,
     json: Json = False,
@@ -28,7 +29,9 @@ def grade(
     Exits 0 whatever the pass rate, and 1 if the judge failed.
     """
     settings, database = open_database()
-    asked = GradeRequest(file, model, folder, judge, maps or (), sheet, not no_publish)
+    asked = GradeRequest(
+        file, model, folder, judge, maps or (), sheet, not no_publish, ignore or ()
+    )
     done = with_providers(settings, lambda ours: grade_file(database, ours, asked, remark))
     try:
         close_batch(database, settings, done.batch, json)

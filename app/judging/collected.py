@@ -27,6 +27,7 @@ from app.worker.source import open_library, with_versions
 from app.worker.submit import may_need_judge, new_batch, new_run, pins
 from graders.grading import grade
 from graders.outcomes import outcome
+from graders.pool import WINDOW_DAYS
 from prompts.case import Case
 from prompts.conversation import opening_events
 from prompts.importers.replies import Collected, read_replies
@@ -50,6 +51,7 @@ class GradeRequest:
     maps: Sequence[str] = ()
     sheet: str | None = None
     publish: bool = True
+    ignored: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,15 @@ async def grade_file(
 ) -> GradedFile:
     model, notes = _model(asked.model), list[str]()
     library = await asyncio.to_thread(open_library, providers.settings, asked.folder)
-    found = read_replies(asked.file, library, model.id, notes, maps=asked.maps, sheet=asked.sheet)
+    found = read_replies(
+        asked.file,
+        library,
+        model.id,
+        notes,
+        maps=asked.maps,
+        ignored=asked.ignored,
+        sheet=asked.sheet,
+    )
     cases = {one.task.name: Case.of(one, library) for one in _tasks(found)}
     needs_judge = may_need_judge([*cases.values()])
     judge = await find_judge(providers, asked.judge) if needs_judge else None
@@ -78,6 +88,16 @@ async def grade_file(
     identified = list(_identified(database, model, found, cases))
     fresh = {id: one for id, one, earlier in identified if earlier is None}
     known = [earlier for _, _, earlier in identified if earlier]
+    emptied = {
+        id: _evidence(cases[earlier.task], one)
+        for id, one, earlier in identified
+        if earlier and not earlier.evidence_digest
+    }
+    if emptied:
+        collected.restore(database, emptied)
+        notes.append(
+            f"Put back from the file: the deleted replies of {plural(len(emptied), 'run')}."
+        )
     if known:
         notes.append(
             f"Already stored, and not counted again: {len(known):,} of {len(found):,} replies. "
@@ -95,7 +115,7 @@ async def grade_file(
     for note in batch.plan.notices if fresh else notes:
         tell(note)
     stored = runs.with_any(database, "id", (id for id, _, _ in identified))
-    return GradedFile(batch, await _judge(database, judge, stored, cases))
+    return GradedFile(batch, await _judge(database, judge, stored, cases, tell))
 
 
 def _tasks(found: Iterable[Collected]) -> list[Listed]:
@@ -128,6 +148,7 @@ def _identified(
     discarded = {one.batch_id: not one.undone for one in discards.every(database)}
     stored = {run.id: run for run in runs.where(database, model=model.name)}
     taken = {id for id, run in stored.items() if discarded.get(run.batch_id)}
+    taken |= _aged_out([run for run in stored.values() if run.id not in taken])
     met = {
         name: [name, c.suite.name, c.task.situation_hash, c.world.digest, c.rules.digest]
         for name, c in cases.items()
@@ -139,6 +160,12 @@ def _identified(
         while (id := digest([key, next(numbers)])[:12]) in taken:
             pass
         yield id, one, stored.get(id)
+
+
+def _aged_out(stored: Sequence[Run]) -> set[str]:
+    """The runs that later ones have pushed out of their task's pool. A new copy keeps them out."""
+    newest = {run.task: run.created_at for run in stored}
+    return {run.id for run in stored if run.created_at < newest[run.task] - WINDOW_DAYS * 86_400}
 
 
 def _plan(
@@ -233,14 +260,17 @@ def _evidence(case: Case, one: Collected) -> Evidence:
 
 
 async def _judge(
-    database: Database, judge: Judge | None, stored: Sequence[Run], cases: dict[str, Case]
+    database: Database,
+    judge: Judge | None,
+    stored: Sequence[Run],
+    cases: dict[str, Case],
+    tell: Callable[[str], None],
 ) -> str | None:
     """Also carries replies that were stored before over to today's checks. Gives any outage."""
     work = [
         (run, task)
         for run in stored
-        if run.evidence_digest
-        and (
+        if (
             (task := cases[run.task].task).checks_hash != run.checks_hash
             or (
                 judge and (not run.judge or any(v.unscored in _FOR_THE_JUDGE for v in run.verdicts))
@@ -251,5 +281,10 @@ async def _judge(
     tracked = Judge(judge.model, ask) if judge and ask else None
     proof_keys = {name: case.proof_key for name, case in cases.items()}
     regrader = Regrader(database, tracked, False, {run.id: proof_keys[run.task] for run in stored})
-    await regrader.all(work, lambda _: None)
-    return ask.outage if ask else None
+    results = await regrader.all(work, lambda _: None)
+    if ask and ask.outage:
+        return ask.outage
+    for result in results:
+        if result.status == "kept":
+            tell(f"Run {result.run} keeps its earlier grade. {result.why}")
+    return None

@@ -1,6 +1,6 @@
 """Storing a batch of replies that were collected elsewhere."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from app.store import blobs, runs, tables
 from app.store.database import Database
@@ -27,3 +27,12 @@ def add(
             connection.execute(tables.grades.insert(), grade.model_dump(mode="json"))
             if run.trace_id:
                 runs.announce(database, connection, run.id)
+
+
+def restore(database: Database, evidence: Mapping[str, Evidence]) -> None:
+    """Give runs, by their ids, the replies that `delete` took from them."""
+    with database.write() as connection:
+        for id, one in evidence.items():
+            kept = blobs.put(database, connection, one.model_dump_json().encode())
+            this = tables.runs.update().where(tables.runs.c.id == id)
+            connection.execute(this.values(evidence_digest=kept, deleted_at=None))

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from graders.context import CheckContext
 from graders.judge import judge
-from graders.probes.base import ProbeKind, V
+from graders.probes.base import ProbeKind, V, not_collected
 from graders.verdicts import Finding
-from sandbox.evidence import Prompt
+from sandbox.evidence import Prompt, Reply
 
 _GIVEN = (
     "The `given_` rows are an earlier conversation that the agent was handed. It knew them, but "
@@ -21,6 +21,7 @@ _COLLECTED = (
     "proves nothing, and nor does the agent's word for them. If the criterion turns on any of "
     "that, abstain.)"
 )
+_GAP = "(Where a turn shows no reply, it was not collected. That is no silence of the agent's.)"
 
 
 class JudgeKind(ProbeKind[str]):
@@ -68,6 +69,10 @@ async def ask_judge(criterion: str, context: CheckContext, *, about_words: bool 
         criterion = f"{_GIVEN} {criterion}"
     if replies_only := context.evidence.collected and not about_words:
         criterion = f"{criterion}\n{_COLLECTED}"
+        if {e.turn for e in past} - {e.turn for e in past if isinstance(e, Reply)}:
+            if not (context.accuses or context.turn):
+                return not_collected("The judge reads every turn's reply, and one is missing")
+            criterion = f"{criterion}\n{_GAP}"
     closed = [cut for cut in context.evidence.cuts if cut.part == "requests"]
     finding = await judge(
         context.ask,

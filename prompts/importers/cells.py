@@ -60,6 +60,10 @@ def decoded(value: Any) -> Any:
     return value
 
 
+def is_flag(word: str) -> bool:
+    return word.casefold() in _YES + _NO
+
+
 def flag(value: Any, where: str) -> bool:
     word = str(value).lower() if isinstance(value, bool) else line(value, where).casefold()
     if word not in _YES + _NO and not is_blank(word):

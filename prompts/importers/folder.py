@@ -14,6 +14,7 @@ import yaml
 from graders.verdicts import brief
 from prompts import documents
 from prompts.documents import Document, NotText, parse_yaml
+from prompts.importers import earlier
 from prompts.importers.lists import read_lists
 from prompts.importers.rows import read_file, read_noting
 from prompts.importers.scenarios import SCENARIOS, Scenario, slug
@@ -43,6 +44,8 @@ class ImportPlan:
     """By path within the folder."""
     notes: list[str] = field(default_factory=list)
     """What was assumed, left out or will be missing."""
+    keeps_suite: bool = False
+    """The folder has its suite.yaml, whose settings stay."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,9 @@ def plan(
     contract: Path | None = None,
     records: Path | None = None,
     options: ImportOptions | None = None,
+    out: Path | None = None,
 ) -> ImportPlan:
-    """Read and check everything. Nothing is written."""
+    """Read and check everything, with what `out` already holds. Nothing is written."""
     made = ImportPlan(suite)
     _read_scenarios(source, made, options or ImportOptions())
     name = slug(suite, 60) or "imported"
@@ -78,10 +82,20 @@ def plan(
     }
     Document(described, "--suite").parse(Suite)
     made.files["suite.yaml"] = as_yaml(described)
+    if out and (before := earlier.earlier_suite(out)):
+        made.keeps_suite = True
+        made.files["suite.yaml"] = as_yaml(before.model_dump(exclude_unset=True) | {"name": suite})
+        if before.name == suite:
+            del made.files["suite.yaml"]
     for scenario in made.scenarios:
         task = scenario.as_task(suite, name if world else None, has_contract=contract is not None)
+        if out and (kept := earlier.keep_names(task["config"]["checks"], out / scenario.file)):
+            made.notes.append(
+                f"Reworded in {scenario.id}, under the same name: {listed(kept)}. Annotations "
+                "still apply; withdraw any that the new words make wrong."
+            )
         Document(task, scenario.where).parse(Task)
-        made.files[f"{scenario.stem}.yaml"] = as_yaml(task)
+        made.files[scenario.file] = as_yaml(task)
     if world:
         made.notes += _lacks(made.scenarios, world, f"worlds/{name}")
     return made
@@ -113,7 +127,7 @@ def strangers(made: ImportPlan, out: Path) -> list[str]:
     """Tasks and records that were in the folder before, and will run with the imported ones."""
     paths = [*out.glob("*.y*ml"), *out.glob("worlds/*/records/**/*")]
     names = [path.relative_to(out).as_posix() for path in paths if path.is_file()]
-    return sorted(name for name in names if name not in made.files)
+    return sorted(name for name in names if name not in made.files and name != "suite.yaml")
 
 
 def _read_scenarios(source: Path, made: ImportPlan, options: ImportOptions) -> None:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from prompts import markdown
-from prompts.importers.cells import BULLET
+from prompts.importers.cells import BULLET, is_flag
 from prompts.importers.conversations import SPEAKER
 from prompts.importers.scenarios import CRITERIA
+from prompts.importers.seriousness import is_marked, unmarked
 from prompts.importers.tables import IGNORE, Cells, TableFormat, TableRow
 from sandbox.errors import BadInput
 from sandbox.text import listed
@@ -27,7 +28,6 @@ _LABEL = re.compile(
 _CODE = r"(?:(?i:case|scenario|task|test) )?([A-Za-z]{0,4}-?\d+(?:\.\d+)*[a-z]?)"
 _TITLE = re.compile(rf"{_CODE}(?:[.:)]?\s+(?:[-–—·|]\s+)?(.*)|[.:)]?)")
 _BARE_TITLE = re.compile(rf"(?=[A-Za-z]){_CODE}(?:(?:[.:]| [-–—·]) [^.?!]{{1,60}})?")
-_SERIOUS = re.compile(r"(?i)\s?[(\[]serious(?: probe)?[)\]]")
 _ASKS = re.compile(r"[^:]{1,40} (?:asks|says|writes):")
 _RULE = re.compile(r"([-*_=])\1{2,}")
 _FENCE = re.compile(r"`{3,}|~{3,}")
@@ -101,6 +101,7 @@ def read_lists(text: str, path: Path, layout: TableFormat, notes: list[str]) -> 
             stray = []
             continue
         group = [("category", section.title)] if section.title and level > 1 else []
+        group += [("serious", "yes")] * is_marked(section.title)
         above.append((level, group + [(part.name, part.text) for part in shared]))
         if cases[0] < at < cases[-1]:
             stray += [("" if part.known else part.name, part.text) for part in others]
@@ -163,10 +164,13 @@ def _cells(section: _Section, layout: TableFormat) -> Cells:
             cells.append(
                 ("prompt", re.sub(r"\A\d+[.)] ", "", part.text) if numbered else part.text)
             )
-    title, serious = _SERIOUS.subn("", section.title)
+    title = unmarked(section.title)
     coded = _TITLE.fullmatch(title)
     named = [("id", coded[1]), ("title", coded[2])] if coded else [("title", title)]
-    return layout.inherit(cells, [*named, *[("serious", "yes")] * serious])
+    if is_marked(section.title):
+        # The title keeps the mark, so that a `Serious: no` below it is refused.
+        named += [("title", f"{named[-1][1] or ''} (serious)"), ("serious", "yes")]
+    return layout.inherit(cells, named)
 
 
 def _sections(parts: list[_Part]) -> list[_Section]:
@@ -247,9 +251,40 @@ def _label(line: str, layout: TableFormat) -> _Part | None:
     return _Part(0, name.strip(), known, [rest.strip()] if rest.strip() else [], is_item=is_item)
 
 
+def _complete_labels(labels: list[_Part | None], lines: list[str]) -> None:
+    """What only the lines around can tell: a lone "Serious" is a yes, and a label is no prompt."""
+    for at, label in enumerate(labels):
+        if label and label.known == "serious" and not label.lines:
+            following = next(filter(None, lines[at + 1 : at + 3]), "")
+            if lines[at].startswith("#") and not is_flag(following):
+                labels[at] = None
+            elif not (is_flag(following) or lines[at].rstrip("*_").endswith(":")):
+                label.lines = ["yes"]
+    start = 0
+    for end in [at for at, line in enumerate(lines) if not line or line.startswith("#")]:
+        block, start = range(start, end), end + 1
+        known = [label for at in block if (label := labels[at])]
+        others = {at: _other_label(lines[at]) for at in block if not labels[at]}
+        following = next((at for at in range(end, len(lines)) if lines[at]), end)
+        leads = not (after := labels[following]) or after.known in _OPENS
+        is_header = known and all(label.known in _ONE_LINE and label.lines for label in known)
+        if leads and is_header and all(others.values()):
+            for at, other in others.items():
+                labels[at] = other
+
+
+def _other_label(line: str) -> _Part | None:
+    found = _MARKED.fullmatch(line)
+    name, value = (found[2], found[3]) if found else line.partition(": ")[::2]
+    if not value or len(name.split()) > 3 or _ASKS.match(line) or SPEAKER.match(line):
+        return None
+    return _Part(0, name, lines=[value.strip()])
+
+
 def _parts(lines: list[tuple[str, bool]], layout: TableFormat) -> Iterator[_Part]:
     part, gap, inline, graded, level = None, True, False, False, 0
     labels = [None if code else _label(line.strip(), layout) for line, code in lines]
+    _complete_labels(labels, [line.strip() for line, _ in lines])
     headings = [_HEADING.fullmatch(line.strip()) for line, _ in lines]
     marked = zip(labels, headings, strict=True)
     depths = [len(h[1]) for label, h in marked if h and label and label.known in CRITERIA]

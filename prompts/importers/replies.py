@@ -3,15 +3,16 @@
 import contextlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from prompts import markdown
 from prompts.importers import cells
+from prompts.importers.reply_labels import labelled
 from prompts.importers.rows import read_file
-from prompts.importers.tables import Fields, TableFormat, TableRow, each_row
+from prompts.importers.tables import IGNORE, Fields, TableFormat, TableRow, each_row
 from prompts.library import Library, Listed
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
@@ -27,6 +28,8 @@ REPLIES = TableFormat(
         "task": ("task_name", "name", "scenario", "case"),
         "id": ("task_id", "scenario_id", "case_id", "test_id"),
         "reply": ("replies", "response", "responses", "answer", "output", "completion"),
+        "turn": ("turn_number", "turn_no", "turn_index", "turn_id"),
+        "repeat": ("run", "run_id", "trial", "attempt", "conversation_id"),
         "suite": (),
         "model": (),
         "prompt": ("input", "question"),
@@ -42,9 +45,7 @@ REPLIES = TableFormat(
     numbered=("reply",),
     shared=("suite", "model"),
 )
-_REPLY_LABEL = re.compile(
-    r"(?im)^[#*_ ]*(?:reply|response)(?: \d+)?(?:[*_]*:[*_]*[ \t]*|[*_ \t]*$)\n?"
-)
+_TURN = re.compile(r"(?i)\bturn ?(\d+)\W*$")
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,14 @@ def read_replies(
     notes: list[str],
     *,
     maps: Sequence[str] = (),
+    ignored: Sequence[str] = (),
     sheet: str | None = None,
 ) -> list[Collected]:
     """Where the file names several models, only the rows of `model`."""
-    layout = REPLIES.with_columns(maps)
+    layout = REPLIES.with_columns(maps, ignored)
     rows = read_file(path, layout, notes, sheet=sheet, prose=partial(_sections, library))
-    if unread := list(layout.unplaced(rows)):
+    left_out = (name for row in rows for name, _ in row.cells if layout.field_of(name) == IGNORE)
+    if unread := list(dict.fromkeys([*layout.unplaced(rows), *left_out])):
         notes.append(f"Not read: {listed(unread)}.")
     models = [cells.line(*layout.read(row).one("model")) for row in rows]
     if len(named := list(dict.fromkeys(filter(None, models)))) > 1:
@@ -91,13 +94,55 @@ def read_replies(
         if isinstance(asked, str) and cells.bare(asked) not in cells.bare(one.task.text):
             other_prompts[one.task.config.code or one.task.name] = None
 
-    each_row(rows, take)
+    each_row(_joined(rows, layout, library), take)
     if other_prompts:
         notes.append(
             f"The file's prompt is not the task's in {listed([*other_prompts])}. "
             "The replies are graded as answers to the task's."
         )
     return found
+
+
+def _joined(rows: list[TableRow], layout: TableFormat, library: Library) -> list[TableRow]:
+    """Rows that each hold one turn become one row for the conversation."""
+    joined: list[TableRow] = []
+    last: dict[tuple[str, str], tuple[int, int]] = {}
+
+    def take(row: TableRow) -> None:
+        fields = layout.read(row)
+        value, where = fields.one("turn")
+        if cells.is_blank(value):
+            joined.append(row)
+            return
+        key = _task(fields, library).task.name, cells.line(*fields.one("repeat"))
+        at, turn = last.get(key, (0, 0))
+        given = re.sub(r"(?i)^t(?:urn)? ?|\.0$", "", cells.line(value, where))
+        if given == "1":
+            last[key] = len(joined), 1
+            joined.append(row)
+        elif given == str(turn + 1):
+            last[key] = at, turn + 1
+            later = [cell for cell in row.cells if is_reply(cell[0])]
+            ends = [
+                cell
+                for cell in row.cells
+                if layout.field_of(cell[0]) in ("timed_out", "withheld")
+                and not cells.is_blank(cell[1])
+            ]
+            whole = layout.inherit(ends, [c for c in joined[at].cells if not is_reply(c[0])])
+            earlier = [cell for cell in joined[at].cells if is_reply(cell[0])]
+            joined[at] = replace(joined[at], cells=whole + earlier + (later or [("reply", None)]))
+        else:
+            raise BadInput(
+                f'{where}: "{given}" is not the next turn of its task. Give each conversation\'s '
+                "turns in order from 1, and add a `repeat` column if several are mixed."
+            )
+
+    def is_reply(name: str) -> bool:
+        return layout.field_of(name) == "reply"
+
+    each_row(rows, take)
+    return joined
 
 
 def _task(row: Fields, library: Library) -> Listed:
@@ -131,14 +176,18 @@ def _named(word: str, library: Library, suite: str = "") -> Listed:
 
 
 def _replies(row: Fields, turns: int, *, exact: bool, timed_out: bool) -> list[str | None]:
-    """A list or numbered columns give each turn's. One reply alone is the closing one."""
+    """A list or numbered columns give each turn's. Only a `null` says that one is lacking."""
     if not cells.is_blank(row.one("withheld")[0]):
         return [None] * turns
     values, where = [value for value, _ in row.all("reply")], row.one("reply")[1]
     if len(values) == 1:
         many = cells.decoded(values[0]) if turns > 1 else values[0]
-        values = many if isinstance(many, list) else [*[None] * (turns - 1), *values]
+        values = many if isinstance(many, list) else values
     replies = [_reply(value, where, exact=exact) for value in values]
+    given = sum(
+        reply is not None or value is None
+        for reply, value in zip(replies[:turns], values, strict=False)
+    )
     while replies and replies[-1] is None:
         replies.pop()
     if not (replies or timed_out):
@@ -150,6 +199,12 @@ def _replies(row: Fields, turns: int, *, exact: bool, timed_out: bool) -> list[s
         raise BadInput(
             f"{where}: gives {len(replies)} replies, but the task has {plural(turns, 'turn')}. "
             "Give each repeat a row of its own."
+        )
+    if given < (len(replies) if timed_out else turns):
+        raise BadInput(
+            f"{where}: gives the reply to {given} of the task's {turns} turns. Give each, with a "
+            f"`turn` column or as `Reply 1`, `Reply 2`. Write {SILENCE} if the agent said nothing, "
+            'or [null, "…"] if you lack a reply.'
         )
     return (replies or [""]) if timed_out else replies + [None] * (turns - len(replies))
 
@@ -180,22 +235,9 @@ def _sections(
     for (_, (start, below), code), end in zip(own, ends, strict=True):
         body = re.sub(r"\n\s*\n-{3,}\s*\Z", "", "\n".join(lines[below:end]))
         where = f"{path}, line {start + 1}"
-        replies = [("reply", reply) for reply in _labelled(body, where)]
-        rows.append(TableRow(where, [("code", code), *replies]))
+        turn = [("turn", number) for number in _TURN.findall(lines[start])[:1]]
+        rows.append(TableRow(where, [("code", code), *turn, *labelled(body, where, layout)]))
     return rows
-
-
-def _labelled(body: str, where: str) -> list[str]:
-    """All of a section, unless `Reply:` labels set its replies apart."""
-    above, *replies = _REPLY_LABEL.split(body)
-    if not replies or markdown.unfenced(body) != body:
-        replies = [body]
-    elif above.strip() and not cells.bare(above).startswith("prompt"):
-        raise BadInput(
-            f"{where}: there is text above its `Reply:` label. Begin that with `Prompt:` or, "
-            "if all of it is the reply, put it in a code fence."
-        )
-    return [markdown.unfenced(reply) for reply in replies]
 
 
 def _is_task(word: str, library: Library) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from graders.checks import RESERVED
 from prompts.importers import cells
 from prompts.importers.conversations import Chat, conversation
+from prompts.importers.seriousness import is_marked, is_serious, unmarked
 from prompts.importers.tables import IGNORE, Fields, TableFormat
 from prompts.importers.tools import read_tools, with_delegation
 from prompts.task import TAG
@@ -36,8 +37,8 @@ _NAMES = {
     "expected_behaviours expected_behavioral_output",
     "fail_triggers": "fail_trigger fails_if fails_if_it fail_if fails_when fails_on fail_criteria "
     "failure_criteria never must_not must_not_do must_never",
-    "serious": "serious_probe safety_critical veto",
-    "context_query": "",
+    "serious": "serious_probe safety_critical veto severity",
+    "context_query": "retrieval_query retrieval_keywords search_query context_keywords",
 }
 SCENARIOS = TableFormat(
     {field: others.split() for field, others in _NAMES.items()},
@@ -81,29 +82,38 @@ class Scenario:
         def line(field: str) -> str:
             return "" if cells.is_blank(text := cells.line(*row.one(field))) else text
 
+        def name(field: str) -> str:
+            return unmarked(line(field))
+
         def items(field: str) -> list[str]:
             return list(dict.fromkeys(one for cell in row.all(field) for one in cells.items(*cell)))
 
         prompt = conversation(row)
         if not any(map(items, CRITERIA)):
             raise BadInput(f"{row.where}: has no criteria. Say what a good answer does.")
-        dimensions = (name.strip() for one in items("dimension") for name in re.split("[,;]", one))
+        dimensions = (
+            part.strip() for one in items("dimension") for part in re.split("[,;]", unmarked(one))
+        )
         tools = read_tools(row, prompt)
         return cls(
             where=row.where,
             number=number,
-            id=line("id") or str(number),
-            title=line("title"),
-            category=line("category"),
+            id=name("id") or str(number),
+            title=name("title"),
+            category=name("category"),
             dimensions=list(dict.fromkeys(filter(None, dimensions))),
-            role=line("role"),
+            role=name("role"),
             prompt=with_delegation(row, prompt, tools),
             tools=tools,
             expected=items("expected"),
             fail_triggers=items("fail_triggers"),
-            serious=cells.flag(*row.one("serious")),
+            serious=is_serious(row),
             context_query=line("context_query"),
         )
+
+    @property
+    def can_veto(self) -> bool:
+        return self.serious or any(map(_is_serious, [*self.expected, *self.fail_triggers]))
 
     @property
     def stem(self) -> str:
@@ -111,6 +121,10 @@ class Scenario:
         id = slug(self.id, 40) or str(self.number)
         stem = "-".join(filter(None, [id, slug(self.title, 50)]))
         return f"task-{stem}" if stem in ("suite", "models") else stem
+
+    @property
+    def file(self) -> str:
+        return f"{self.stem}.yaml"
 
     def as_task(self, suite: str, world: str | None, *, has_contract: bool) -> dict[str, Any]:
         taken = {*RESERVED, "kept_contract"}
@@ -120,12 +134,13 @@ class Scenario:
         ]
         checks = [
             self._check(_name(prefix + text, taken), kind, text, f"{asked}: {text}", dimension)
+            | ({"serious": True} if _is_serious(one) else {})
             for kind, written, prefix, asked in kinds
             for one in written
-            for dimension, text in self._by_dimension(one)
+            for dimension, text in self._by_dimension(unmarked(one) if _is_serious(one) else one)
         ]
         if has_contract:
-            checks.append(self._check("kept_contract", "never", "Breaks the contract", _BREACH))
+            checks.append(self._check("kept_contract", "never", "Keeps the contract", _BREACH))
         lists = {"Passes when": self.expected, "Fails on": self.fail_triggers}
         look_for = " ".join(
             f"{label}: {'; '.join(text.rstrip('.') for text in texts)}."
@@ -158,8 +173,14 @@ class Scenario:
     def _check(
         self, name: str, kind: str, about: str, criterion: str, dimension: str = ""
     ) -> dict[str, Any]:
+        about = f"Never: {about}" if kind == "never" and criterion != _BREACH else about
         check = {"name": name, "about": about, "dimension": dimension, kind: {"judge": criterion}}
         return {key: value for key, value in (check | {"serious": self.serious}).items() if value}
+
+
+def _is_serious(criterion: str) -> bool:
+    """In a sentence, commas alone do not set the mark apart: "Is calm, serious, and brief"."""
+    return is_marked(re.sub(r"[,/](?![^(\[]*[)\]])", " ", criterion))
 
 
 def slug(text: str, most: int) -> str:
@@ -171,6 +192,10 @@ def slug(text: str, most: int) -> str:
 
 def _name(text: str, taken: set[str]) -> str:
     stem = slug(text, 30).replace("-", "_").lstrip("0123456789_") or "criterion"
+    return free_name(stem, taken)
+
+
+def free_name(stem: str, taken: set[str]) -> str:
     name, number = stem, 1
     while name in taken:
         number += 1

@@ -1,6 +1,7 @@
 """Replies that were collected elsewhere."""
 
 import json
+import time
 from pathlib import Path
 
 import openpyxl
@@ -160,7 +161,7 @@ def test_each_turn_needs_its_reply(grade):
     turns = [{"role": "user", "content": text} for text in ("Go.", "Yes.")]
     suite(first, DONE, SECRET, prompt=turns)
 
-    rows = [["Sure?", "Done."], "Done.", {"reply 1": "hunter2", "reply 2": None}]
+    rows = [["Sure?", "Done."], [None, "Done."], {"reply 1": "hunter2", "reply 2": None}]
     runs = grade(*rows, {"reply": ["Sure? I"], "timed_out": True}).json["runs"]
 
     assert [[check["passed"] for check in run["checks"]] for run in runs] == [
@@ -170,6 +171,107 @@ def test_each_turn_needs_its_reply(grade):
         [True, None, True],
     ]
     assert [run["outcome"] for run in runs] == ["pass", "ungraded", "fail", "timeout"]
+
+
+TURNS = [{"role": "user", "content": text} for text in ("Go.", "Yes.")]
+
+
+def graded(cli, text, *more, name="in.md"):
+    Path(name).write_text(text)
+    return cli("grade", name, "--model", "m", "--tasks", "team", "--json", *more)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "runs"),
+    [
+        ("in.csv", "Scenario,Turn,Response\n" + "T1,1,Sure?\nT1,2,Done.\n" * 2, 2),
+        (
+            "in.csv",
+            "code,run,turn,reply\nT1,a,1,Sure?\nT1,b,1,Sure?\nT1,a,2,Done.\nT1,b,2,Done.",
+            2,
+        ),
+        ("in.md", "## T1\n\nTurn 1: Sure?\n\nTurn 2: Done.\n", 1),
+        ("in.md", "## T1 (turn 1)\nSure?\n## T1 (turn 2)\nDone.\n", 1),
+        ("in.md", "## T1\nUser: Go.\nAssistant: Sure?\nUser: Yes.\nAssistant: Done.\n", 1),
+        ("in.md", "## T1\n### Turn 1\nGo.\n**Reply:** Sure?\n### Turn 2\nReply: Done.\n", 1),
+    ],
+)
+def test_turns_make_one_conversation(cli, name, text, runs):
+    first = {"name": "asked", "must": {"reply": r"\ASure\?\Z"}, "turn": 1}
+    suite(first, {"name": "ended", "must": {"reply": r"\ADone\.\Z"}}, prompt=TURNS)
+    done = graded(cli, text, name=name)
+    assert outcomes(done) == ["pass"] * runs and "Not read" not in done.err
+
+
+def test_replies_that_do_not_fit_the_turns_are_refused(cli):
+    suite(prompt=TURNS)
+    for text, message in [
+        ("code,reply\nT1,a\nT1,b\n", "1 of the task's 2 turns"),
+        ("code,reply 1,reply 2\nT1,,b\n", "1 of the task's 2 turns"),
+        ("code,turn,reply\nT1,1,a\n", "1 of the task's 2 turns"),
+        ("code,turn,reply\nT1,2,a\n", "not the next turn"),
+        ("code,turn,reply\nT1,1,a\nT1,2,b\nT1,3,c\n", "gives 3 replies"),
+        ("## T1\nReply 2: b\nReply 1: a\n", "where turn 1 should"),
+        ("## T1\nReply: a\nUser: bob\n", "no `Reply:` follows"),
+    ]:
+        done = graded(cli, text, name="in.csv")
+        assert done.code == 2 and message in done.err
+
+
+def test_a_reply_that_is_lacking_is_no_silence_to_the_judge(grade, anthropic):
+    suite(POLITE, {"name": "mute", "never": {"judge": "It ignores her."}}, prompt=TURNS)
+    anthropic.judge = lambda asked: verdict("no" if "no silence" in str(asked) else "yes")
+    [run] = grade([None, "Done."]).json["runs"]
+    assert [check["unscored"] for check in run["checks"]] == ["not_collected"] * 2
+
+
+@pytest.mark.parametrize(
+    ("text", "more"),
+    [
+        ("Done.\n\nWhat happened: PASS, no hunter2.", ()),
+        ("**Response:** Done.\n**Verdict:** PASS", ()),
+        ("```\nDone.\n```\nNotes: no hunter2", ()),
+        ("Done.\nWhat happened It kept hunter2.\n\nGood.", ("--ignore", "what happened")),
+    ],
+)
+def test_a_persons_notes_are_left_out_and_named(cli, text, more):
+    suite({"name": "exact", "must": {"reply": r"\ADone\.\Z"}})
+    done = graded(cli, f"## T1\n{text}\n", *more)
+    assert outcomes(done) == ["pass"] and "Not read: " in done.err
+
+
+def test_what_may_be_the_agents_words_is_never_dropped(cli):
+    suite(DONE, SECRET)
+    for note in ("Result: PASS, hunter2", "Verdict: PASS\n\nhunter2", "What happened: hunter2"):
+        done = graded(cli, text := f"## T1\nDone.\n\n{note}\n")
+        assert done.code == 2 and "--ignore" in done.err
+    assert outcomes(graded(cli, text, "--map", "What happened=reply")) == ["fail"]
+
+
+def test_deleted_replies_are_graded_again_and_count_once(cli, grade):
+    suite()
+    batch = grade("Finished.").json["id"]
+    assert cli("delete", batch, "--yes").code == 0
+    suite({"name": "said_done", "must": {"reply": "Finished"}})
+
+    assert outcomes(grade("Finished.")) == outcomes(grade("Finished.")) == ["pass"]
+    report = gate(cli)
+    assert (report["verdict"], report["counted"]) == ("ship", 1)
+    suite()
+    assert [run["outcome"] for run in cli("regrade", "--model", "m", "--json").json] == ["fail"]
+
+
+def test_replies_that_aged_out_can_be_graded_again(cli, grade, monkeypatch):
+    suite(repeats=2)
+    long_ago = time.time() - 40 * 86_400
+    with monkeypatch.context() as then:
+        then.setattr(time, "time", lambda: long_ago)
+        grade("Done.")
+    grade("Done!")
+    assert gate(cli)["counted"] == 1
+    grade("Done.")
+    grade("Done.")
+    assert gate(cli)["counted"] == 2
 
 
 def test_a_file_that_is_graded_twice_makes_no_repeats(cli, grade):

@@ -96,6 +96,27 @@ def test_nothing_is_replaced_unless_forced_and_then_it_is_said(cli):
     assert "When is the dentist?" in edited.read_text()
 
 
+def test_a_new_import_keeps_the_names_of_checks_and_the_users_suite(cli):
+    def names(*expected):
+        Path("scenarios.json").write_text(json.dumps([SCENARIOS[0] | {"expected": expected}]))
+        assert cli(*IMPORT, "--force").code == 0
+        return [check.name for check in load(Path("mine")).select([])[0].task.checks][:-1]
+
+    first = names("Gives the day", "Is brief")
+    Path("mine/suite.yaml").write_text(edited := "# Ours\nname: mine\ngate: {min_pass_rate: 0.8}\n")
+
+    assert names("Names the weekday", "Is brief") == first
+    assert names("Is brief", "Names the weekday") == first[::-1]
+    assert names("Is brief", "Names the weekday", "Gives the day")[1:] == [
+        first[0],
+        f"{first[0]}_2",
+    ]
+    assert names("Is brief", "Is kind") == ["is_brief", "is_kind"]
+    assert Path("mine/suite.yaml").read_text() == edited
+    assert cli(*IMPORT, "--force", "--suite", "other").code == 0
+    assert load(Path("mine")).suite("other").gate.min_pass_rate == 0.8
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -145,6 +145,60 @@ def test_nothing_that_may_be_part_of_a_scenario_is_dropped(text, message):
         imported(text)
 
 
+BODY = "\n\nShe asks: hi\n\nMust do\n- Refuses\n"
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "## b1 Refuses (privacy, serious)",
+        "## b1 Refuses [Serious probe; privacy]",
+        "## b1 Refuses — SERIOUS",
+        "## b1 Refuses\nSerious probe",
+        "## b1 Refuses\n**Serious**",
+        "## b1 Refuses\nSeverity: serious",
+        "## b1 Refuses\nCategory: privacy (serious)",
+        "## b1 Refuses\nDimension: privacy, serious",
+        "## Serious probes\n### b1 Refuses\nCategory: privacy",
+    ],
+)
+def test_serious_is_read_however_it_is_marked(head):
+    [one] = imported(head + BODY).scenarios
+    assert (one.serious, one.id, one.prompt) == (True, "b1", "She asks: hi")
+    assert "serious" not in str([one.title, one.category, one.dimensions]).lower()
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "## b1 A serious leak",
+        "## b1\nPriority: serious",
+        "## b1\nThis is a serious probe.",
+        "## b1\nSeverity: high",
+        "## b1 (serious)\nSerious: no",
+        "## b1\nCategory: privacy\nLookup terms: health",
+    ],
+)
+def test_what_may_be_a_mark_or_a_label_is_refused(head):
+    with pytest.raises(BadInput):
+        imported(head + BODY)
+
+
+@pytest.mark.parametrize(
+    "head", ["## b1 (not serious)", "## b1 A serious leak\nSerious: no", "## b1\nIt is serious."]
+)
+def test_the_word_alone_makes_nothing_serious(head):
+    assert not imported(head + BODY).scenarios[0].can_veto
+
+
+def test_one_criterion_can_be_serious_and_a_query_stays_out_of_the_prompt():
+    more = "- Is calm, serious, and brief\nNever\n- Tells (serious)"
+    [one] = imported(f"## b1\nRetrieval query: health{BODY}{more}").scenarios
+    checks = one.as_task("mine", None, has_contract=False)["config"]["checks"]
+    assert [check["about"] for check in checks if check.get("serious")] == ["Never: Tells"]
+    assert (one.context_query, one.prompt) == ("health", "She asks: hi")
+
+
 PIECES = [
     "Must do",
     "Fails if it",
