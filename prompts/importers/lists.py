@@ -265,8 +265,8 @@ def _complete_labels(labels: list[_Part | None], lines: list[str]) -> None:
         block, start = range(start, end), end + 1
         known = [label for at in block if (label := labels[at])]
         others = {at: _other_label(lines[at]) for at in block if not labels[at]}
-        following = next((at for at in range(end, len(lines)) if lines[at]), end)
-        leads = not (after := labels[following]) or after.known in _OPENS
+        below = next((at for at in range(end, len(lines)) if lines[at]), end)
+        leads = not (after := labels[below]) or after.known in _OPENS
         is_header = known and all(label.known in _ONE_LINE and label.lines for label in known)
         if leads and is_header and all(others.values()):
             for at, other in others.items():

@@ -29,7 +29,8 @@ REPLIES = TableFormat(
         "id": ("task_id", "scenario_id", "case_id", "test_id"),
         "reply": ("replies", "response", "responses", "answer", "output", "completion"),
         "turn": ("turn_number", "turn_no", "turn_index", "turn_id"),
-        "repeat": ("run", "run_id", "trial", "attempt", "conversation_id"),
+        "repeat": ("trial",),
+        "run": ("conversation_id",),
         "suite": (),
         "model": (),
         "prompt": ("input", "question"),
@@ -106,7 +107,7 @@ def read_replies(
 def _joined(rows: list[TableRow], layout: TableFormat, library: Library) -> list[TableRow]:
     """Rows that each hold one turn become one row for the conversation."""
     joined: list[TableRow] = []
-    last: dict[tuple[str, str], tuple[int, int]] = {}
+    last: dict[tuple[str, ...], tuple[int, int]] = {}
 
     def take(row: TableRow) -> None:
         fields = layout.read(row)
@@ -114,7 +115,8 @@ def _joined(rows: list[TableRow], layout: TableFormat, library: Library) -> list
         if cells.is_blank(value):
             joined.append(row)
             return
-        key = _task(fields, library).task.name, cells.line(*fields.one("repeat"))
+        which = (cells.line(*fields.one(name)) for name in ("repeat", "run"))
+        key = _task(fields, library).task.name, *which
         at, turn = last.get(key, (0, 0))
         given = re.sub(r"(?i)^t(?:urn)? ?|\.0$", "", cells.line(value, where))
         if given == "1":
