@@ -34,7 +34,7 @@ class MissingParts:
         counts = {"span": len(self.spans), "score": len(self.scores)}
         parts = [plural(n, noun) for noun, n in counts.items() if n]
         parts += ["its place in the dataset run"] * self.link
-        parts += ["the removal of an old score"] * bool(self.strays)
+        parts += ["the removal of an old score, which can take hours"] * bool(self.strays)
         return " and ".join(parts)
 
 

@@ -32,6 +32,8 @@ _READ_SECONDS, _READ_BURST = 3.0, 8
 # Some paths into Langfuse Cloud lag by a quarter of an hour.
 _CLOUD_RESEND, _RESEND = 900.0, 30.0
 _LONGEST_WAIT = 3600.0
+# A server deletes one score in two minutes, and a deletion that is asked for twice takes two turns.
+_DELETE_SECONDS = 6 * 3600.0
 
 log = logging.getLogger(__name__)
 
@@ -83,6 +85,8 @@ class Delivery:
         # The Hobby plan allows 50 deletions a day.
         self._deleting = _Backoff()
         self._reads_paid_until = 0.0
+        self._queued_until: dict[str, float] = {}
+        """By score: how long a deletion that Langfuse accepted is waited for."""
         self.stopped = threading.Event()
 
     @property
@@ -169,7 +173,8 @@ class Delivery:
             again.spans, again.link = missing.spans, missing.link
         if now >= entry.scores_at or (unseen and again.spans):
             again.scores = missing.scores
-            again.strays = missing.strays if now >= self._deleting.until else []
+            unasked = [id for id in missing.strays if now >= self._queued_until.get(id, 0)]
+            again.strays = unasked if now >= self._deleting.until else []
         if again and now >= self._sending.until and not self.stopped.is_set():
             # Langfuse hides or drops old data. Then its acceptance is all that can be known.
             self._send(entry, result, again, last=unseen)
@@ -179,7 +184,7 @@ class Delivery:
             return
         resend_at = entry.spans_at if missing.spans or missing.link else entry.scores_at
         look_at = now + min(max(1, (now - entry.changed_at) / 3), 60)
-        due_at = max(now + 1, min(look_at, resend_at))
+        due_at = max(now + 1, min(look_at, resend_at)) if resend_at > now else look_at
         outbox.note(self._database, [entry], due_at=due_at, missing=str(missing))
         log.debug("Run %s: Langfuse still lacks %s.", entry.run_id, missing)
 
@@ -234,6 +239,7 @@ class Delivery:
         try:
             self._sender.remove_strays(missing)
             self._deleting.release()
+            self._queued_until |= dict.fromkeys(missing.strays, self._clock() + _DELETE_SECONDS)
         except LangfuseError as error:
             self._deleting.fail(error, self._clock())
             self._wait_to_delete(entry)

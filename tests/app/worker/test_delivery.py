@@ -254,6 +254,19 @@ def test_past_fifty_deletions_a_day_only_deletions_wait(langfuse, clock):
     assert langfuse.scores_of(old[1].trace_id) == {"outcome": "fail", "passed": 0, "greeted": 0}
 
 
+def test_a_deletion_that_langfuse_has_queued_is_not_asked_for_again_for_hours(langfuse, clock):
+    (run,) = ended(checks=verdicts(greeted=True, dropped=True))
+    assert not deliver(clock)
+    regrade(run, verdicts(greeted=True))
+    langfuse.fail("DELETE", "swallow")
+
+    (entry,) = deliver(clock, 1200)
+
+    assert "removal of an old score" in entry.missing
+    assert "dropped" in langfuse.scores_of(run.trace_id)
+    assert not deliver(clock)
+
+
 def test_a_plan_that_is_used_up_is_named_and_loses_nothing(langfuse, clock):
     its_runs, langfuse.suspended = ended(), True
     (entry,) = deliver(clock, 10)
