@@ -83,7 +83,7 @@ class Library:
 
     def names_in(self, suite: str) -> list[str]:
         """All that a batch must run to cover a suite, whether or not it can be run from here."""
-        codes: dict[str, str | None] = dict.fromkeys(self.declared.get(suite, ()))
+        codes: dict[str, str | None] = {n: code_in(n) for n in self.declared.get(suite, ())}
         codes |= {broken.name: broken.code for broken in self.broken if broken.suite == suite}
         tasks = [one.task for one in self.tasks if one.task.config.suite == suite]
         for adopted in filter(None, (task.config.adopted for task in tasks)):

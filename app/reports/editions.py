@@ -133,7 +133,7 @@ def _as_listed(library: Library, listed: Listed, history: History) -> EditionTas
     try:
         return EditionTask(task.name, "present", task, library.version_of(listed))
     except BadInput:
-        if task.config.world in library.world_files:
+        if task.config.world in library.world_files or task.name in library.unadopted:
             return EditionTask(task.name, "unreadable", task)
     # Langfuse holds only a world's name, and the machine that asks the gate may lack its files.
     last = history.last_runs.get(task.name)

@@ -14,6 +14,7 @@ from app.store.proofs import IDLE_REMEDY
 from graders.gate import Decision, Threshold
 from sandbox.text import listed, plural
 
+_MOST_UNDECIDED = 3
 _STATES: dict[State, str] = {
     "gone": "Run before, but not in {source}: {tasks}. Such a task is part of the suite "
     "until its suite.yaml names it under `retired`.",
@@ -118,7 +119,12 @@ def _bars(decision: Decision, repeats: int) -> list[Reason]:
             else short(bar) or bar.kind == "suite"
         )
     ]
+    undecided = [bar for bar in told if bar.kind == "task" and not bar.missed]
+    told = [bar for bar in told if bar not in undecided[_MOST_UNDECIDED:]]
     found = [_bar(bar, repeats) for bar in sorted(told, key=lambda bar: (not bar.missed, bar.met))]
+    if more := undecided[_MOST_UNDECIDED:]:
+        text = f"The missing runs also decide the floor of {plural(len(more), 'more task')}."
+        found.append(Reason(kind="task", text=text, runs=[id for bar in more for id in bar.open]))
     for kind in ("task", "dimension"):
         own = [bar for bar in decision.bars if bar.kind == kind]
         if own and all(bar.met for bar in own):

@@ -286,6 +286,7 @@ def test_a_file_that_is_graded_twice_makes_no_repeats(cli, grade):
 
     cli("discard", batch, "--by", "Ana", "--reason", "A slip.")
     grade("Done.", "Done.")
+    assert cli("discard", batch, "--undo", "--by", "Ana", "--reason", "No slip.").code == 2
     assert gate(cli)["counted"] == 2
 
 
