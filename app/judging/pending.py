@@ -1,5 +1,7 @@
 """The judged checks that a person has yet to grade, shown without anyone's verdict."""
 
+import functools
+from operator import itemgetter
 from typing import Literal
 
 from app.judging.annotate import said_by
@@ -87,7 +89,7 @@ def _waiting(
     judged = judged_spots(database, filters.chosen["suite"], filters.chosen["batch"])
     spots = [spot for spot in judged if spot not in done]
     gone = {run.id for run in queries.run_columns(database, ["id"], evidence_digest=None)}
-    kept = [spot for spot in spots if spot[0] not in gone]
+    kept = [spot for spot in spots if spot[0] not in gone] if gone else spots
     return len(done), kept, len(spots) - len(kept)
 
 
@@ -98,13 +100,18 @@ def judged_spots(
     wanted: dict[str, object] = {"suite": suite} if suite else {}
     if batch:
         wanted["batch_id"] = [batch, *batches.replacing(database, batch)]
-    spots = []
-    for id, marks, stored in queries.judged_runs(database, **wanted):
-        spots += [(id, mark.name) for mark in read_marks(marks) if mark.by == "judge"]
-        for verdict in map(Verdict.model_validate, stored or ()):
+    found = sorted(queries.judged_runs(database, **wanted), key=itemgetter(0))
+    spots = [(id, name) for id, marks, _ in found for name in _judged(marks)]
+    for id, _, stored in filter(itemgetter(2), found):
+        for verdict in map(Verdict.model_validate, stored):
             if verdict.machine and verdict.machine.by == "judge":
                 spots.append((id, verdict.name))
     return sorted(spots)
+
+
+@functools.lru_cache(4096)
+def _judged(marks: str) -> list[str]:
+    return sorted(mark.name for mark in read_marks(marks) if mark.by == "judge")
 
 
 def _pending_check(database: Database, run_id: str, name: str) -> PendingCheck:
