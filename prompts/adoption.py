@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from prompts.library import Library, Listed, code_in
-from prompts.task import DEFAULT_SUITE, Config
+from prompts.task import DEFAULT_SUITE, Config, Task
 from sandbox.schema import digest
+from sandbox.text import listed
 
 WORDS = ("look_for", "turns", "system", "domain", "format")
 """With the name and the prompt, what stays the person's."""
@@ -82,6 +83,41 @@ def words_digest(document: dict[str, Any]) -> str:
     return digest([document["prompt"], [document["config"].get(key) for key in WORDS]])[:12]
 
 
+def asking_digest(task: Task) -> str:
+    """Of all that the agent is asked, without spacing and case."""
+    return digest([[m.role, m.content.casefold().split()] for m in task.messages])[:12]
+
+
+def is_unconfirmed(task: Task) -> bool:
+    """Its checks were written for other words, and nobody has said that these ask the same."""
+    adopted = task.config.adopted
+    return adopted is not None and asking_digest(task) not in adopted.confirmed
+
+
+def confirm_command(*names: str) -> str:
+    return shlex.join(["miadi-bench", "sync", "adopt", *names, "--confirm"])
+
+
+def doubt(tasks: Iterable[Task]) -> list[str]:
+    """One notice for all those that are unconfirmed, or none."""
+    names = [task.name for task in tasks if is_unconfirmed(task)]
+    if not names:
+        return []
+    return [
+        f"Unconfirmed words in {listed(names)}: the checks were written for other words, so an "
+        "honest agent may fail. Once yours ask for the same work, run "
+        f"`{confirm_command(*names)}`. Without --confirm, it shows both."
+    ]
+
+
+def confirmed(document: dict[str, Any], task: Task) -> dict[str, Any]:
+    """With a person's word that the task, as it now reads, asks for the work that is checked."""
+    mark = document["config"]["adopted"]
+    known = dict.fromkeys([*mark.get("confirmed", []), asking_digest(task)])
+    config = document["config"] | {"adopted": mark | {"confirmed": list(known)}}
+    return document | {"config": config}
+
+
 def with_words(adopted: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
     """The world and checks of `document`, under the name, words and own keys of `adopted`."""
     theirs = {key: value for key, value in adopted["config"].items() if key in _own(adopted)}
@@ -104,10 +140,13 @@ def adopt(theirs: dict[str, Any], original: Listed) -> tuple[dict[str, Any], lis
                 moved += "_"
             kept[moved] = value
             notes.append(f"config.{key} is a key of ours, so your value is kept as {moved}.")
+    earlier = original.task.config.adopted
     mark = {
         "task": record(original.document).get("task", original.task.name),
         "words": words_digest(original.document),
         "own_keys": [key for key in kept if key not in WORDS],
+        "written_for": earlier.written_for if earlier else original.task.turns,
+        "confirmed": earlier.confirmed if earlier else [asking_digest(original.task)],
     }
     about = original.task.config.model_dump(include={"look_for", "domain", "format"})
     config = ours | {key: text for key, text in about.items() if text} | kept

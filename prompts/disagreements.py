@@ -28,7 +28,7 @@ def disagreements(case: Case, original: Task) -> Iterator[str]:
     if missing := _missing(case, original):
         yield (
             f"The checks or controls rely on {listed([repr(one) for one in missing])}, which your "
-            f"text lacks. Ours: {' '.join(original.turns[0].split())[:300]}"
+            "text lacks."
         )
     if variables := list(dict.fromkeys(_VARIABLE.findall(task.text))):
         yield f"Nothing fills in {listed(variables)}: the agent gets that as written."

@@ -86,6 +86,10 @@ class Adoption(Strict):
     """A digest of that task's own words at the time."""
     own_keys: list[str] = []
     """The person's keys in this config. They are kept, and those that we do not know are unread."""
+    written_for: list[str] = []
+    """That task's turns, which the checks were written for."""
+    confirmed: list[str] = []
+    """Digests of the words that ask for that work: the task's own, and any that were confirmed."""
 
 
 class Config(Situation):

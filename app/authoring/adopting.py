@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from app.authoring import pushing
 from app.settings import Settings
-from prompts.adoption import Original
+from prompts.adoption import Original, confirm_command, is_unconfirmed, record
 from prompts.case import Case
 from prompts.disagreements import disagreements
-from prompts.library import Library, code_in
+from prompts.library import Library
+from prompts.task import Task
 from sandbox.errors import BadInput
 from sandbox.text import plural
 from sync import adopt as adoption
 from sync.adopt import AdoptedVersion
 from sync.connection import Connection
-from sync.library import parse
 from sync.prompts import PRODUCTION
 from sync.push import Push
 from sync.remedies import command
@@ -42,8 +43,8 @@ def adopt(
     going, problems = [], {}
     for pair in (pair for pair in pairs if pair.kind == "task"):
         try:
-            if pair.adopted:
-                _look_again(pair, library, tell)
+            if _is_adopted(pair):
+                _look_again(connection, pair, library, tell)
             elif _is_due(pair, library, named, tell):
                 going.append(_prepare(settings, connection, library, pair, tell))
         except BadInput as error:
@@ -70,12 +71,77 @@ def adopt(
     return len(going)
 
 
-def _look_again(pair: Pair, library: Library, tell: Callable[[str], None]) -> None:
-    assert pair.listed and pair.newest
-    case = Case.of(replace(pair.listed, task=parse(pair.name, pair.newest)), library)
-    tell(f"{pair.name}: adopted already")
-    for found in disagreements(case, pair.listed.task):
-        tell(f"  Warning: {found}")
+def confirm(
+    connection: Connection,
+    library: Library,
+    tell: Callable[[str], None],
+    words: Sequence[str],
+    *,
+    dry_run: bool = False,
+) -> int:
+    """Record that these prompts ask for the work that is checked. How many were in doubt."""
+    pairs = [pair for pair in survey(connection, library, words) if pair.kind == "task"]
+    if not words or {word.casefold() for word in words} - {n for p in pairs for n in _names(p)}:
+        raise BadInput("--confirm needs the code or name of each task whose words you have read.")
+    pairs = [pair for pair in pairs if _names(pair) & {word.casefold() for word in words}]
+    if waiting := [pair.name for pair in pairs if not _is_adopted(pair)]:
+        raise BadInput(
+            f"Not adopted, so there is nothing to confirm: {', '.join(waiting)}. Run this without "
+            "--confirm first."
+        )
+    changes = 0
+    for pair in pairs:
+        planned = adoption.plan_confirmation(adoption.in_use(connection, pair))
+        for one in planned:
+            tell("\n".join([f"{pair.name}, version {one.source.number}:", *_both(pair, one.task)]))
+        if not planned:
+            tell(f"{pair.name}: its words are not in doubt")
+        elif not dry_run:
+            adoption.store(connection, pair, planned, confirming=True)
+            tell(f"{pair.name}: confirmed. Its stored runs still count.")
+            if pair.listed and not pair.adopted:
+                tell(f"  `{command(library, 'pull', pair.name)}` updates its file.")
+        changes += bool(planned)
+    if dry_run:
+        tell("This was a dry run; nothing was changed.")
+    return changes
+
+
+def _names(pair: Pair) -> set[str]:
+    return {pair.name.casefold(), pair.code.casefold()}
+
+
+def _is_adopted(pair: Pair) -> bool:
+    return pair.adopted or bool(pair.newest and record(pair.newest.document) and not pair.original)
+
+
+def _both(pair: Pair, task: Task) -> list[str]:
+    """The person's words, and those that the checks were written for."""
+    assert task.config.adopted
+    ours = task.config.adopted.written_for
+    if pair.listed and not pair.listed.task.config.adopted:
+        ours = pair.listed.task.turns
+    sides = ("Your words", task.turns), ("The checks were written for", ours)
+    return [
+        f"  {side}: {' / then: '.join(shorten(turn, 600) for turn in turns)}"
+        for side, turns in sides
+    ]
+
+
+def _question(pair: Pair, task: Task) -> list[str]:
+    remedy = f"  Once yours ask for the same work: {confirm_command(pair.name)}"
+    return [*_both(pair, task), remedy] if is_unconfirmed(task) else []
+
+
+def _look_again(
+    connection: Connection, pair: Pair, library: Library, tell: Callable[[str], None]
+) -> None:
+    for version, task in adoption.in_use(connection, pair):
+        lines = [f"{pair.name}: adopted already, in version {version.number}"]
+        if pair.adopted and pair.listed and version is pair.newest:
+            case = Case.of(replace(pair.listed, task=task), library)
+            lines += [f"  Warning: {found}" for found in disagreements(case, pair.listed.task)]
+        tell("\n".join([*lines, *_question(pair, task)]))
 
 
 def _is_due(pair: Pair, library: Library, named: set[str], tell: Callable[[str], None]) -> bool:
@@ -89,7 +155,7 @@ def _is_due(pair: Pair, library: Library, named: set[str], tell: Callable[[str],
         tell(f"{pair.name}: its suite has `publish: false`, so it runs only with --tasks")
     elif pair.original:
         return True
-    elif named & {pair.name.casefold(), (pair.code or code_in(pair.name)).casefold()}:
+    elif named & _names(pair):
         if pair.state == "only in files":
             tell(f"{pair.name}: not in Langfuse; `{command(library, 'push', pair.name)}` stores it")
         elif config.get("checks"):
@@ -126,6 +192,7 @@ def _prepare(
         )
         found = [*one.notes, *(f"Warning: {it}" for it in disagreements(case, original.task))]
         lines += [f"  {note}" for note in found if note not in notes]
+        lines += _question(pair, one.task)
         notes += found
     if pair.twin:
         lines.append(f"  Warning: Langfuse holds {pair.twin} too. Both run until one is retired.")

@@ -132,6 +132,7 @@ def adopt(
     folder: Path | None,
     words: Sequence[str] = (),
     *,
+    confirm: bool = False,
     dry_run: bool = False,
     tell: Tell | None = None,
     begin: Tell = lambda _: None,
@@ -140,9 +141,11 @@ def adopt(
     with connect(settings) as connection:
         begin(f"Matching the prompts in Langfuse at {connection.url} with {library.source}.")
         record = report.recording(tell)
-        report.changes = adopting.adopt(
-            settings, connection, library, record, words, dry_run=dry_run
-        )
+        asked = connection, library, record, words
+        if confirm:
+            report.changes = adopting.confirm(*asked, dry_run=dry_run)
+        else:
+            report.changes = adopting.adopt(settings, *asked, dry_run=dry_run)
     return report
 
 

@@ -37,6 +37,8 @@ def _show(shown: RunDetail) -> None:
     if shown.trace_id:
         say(f"Trace: {shown.trace_url or 'not sent yet; `miadi-bench publish` says why'}")
     say(f"Look for: {shown.look_for}")
+    if shown.unconfirmed:
+        say(shown.unconfirmed, "yellow")
     if shown.questions is not None and shown.words is not None:
         asked, read = plural(shown.questions, "question"), plural(shown.words, "word")
         say(f"Cost to the person: {asked}, {read} to read")

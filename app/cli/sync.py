@@ -69,10 +69,17 @@ def pull(
     syncing.pull(load_settings(), folder, selection or [], tell=say, begin=remark, **options)
 
 
-def adopt(selection: Selection = None, folder: Folder = None, dry_run: DryRun = False) -> None:
+def adopt(
+    selection: Selection = None,
+    folder: Folder = None,
+    confirm: Annotated[
+        bool, typer.Option("--confirm", help="The named prompts ask for the work that is checked.")
+    ] = False,
+    dry_run: DryRun = False,
+) -> None:
     """A prompt is matched to a task by name or code. Its text, type, history and config stay."""
-    settings = load_settings()
-    syncing.adopt(settings, folder, selection or [], dry_run=dry_run, tell=say, begin=remark)
+    settings, options = load_settings(), {"confirm": confirm, "dry_run": dry_run}
+    syncing.adopt(settings, folder, selection or [], tell=say, begin=remark, **options)
     if not dry_run:
         update_langfuse(Database(settings.database), settings)
 

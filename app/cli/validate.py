@@ -16,7 +16,9 @@ from app.store.database import Database
 from app.store.proofs import Proof
 from app.worker.proof import Trial
 from app.worker.source import open_library
+from prompts.adoption import doubt, is_unconfirmed
 from prompts.case import Case
+from prompts.task import Task
 from sandbox.text import plural
 
 
@@ -38,7 +40,7 @@ def validate(
 
     def report(case: Case, trials: list[Trial], proof: Proof) -> None:
         if not json:
-            _show(case.task.name, trials if verbose else [], proof)
+            _show(case.task, trials if verbose else [], proof)
 
     async def work(providers: Providers) -> list[Proof]:
         ask = await ask_judge(providers) if judge else None
@@ -47,13 +49,21 @@ def validate(
     proofs = with_providers(settings, work)
     if json:
         pairs = zip(cases, proofs, strict=True)
-        emit_json([{"name": case.task.name, **proof.model_dump()} for case, proof in pairs])
+        emit_json(
+            [
+                {"name": c.task.name, **proof.model_dump(), "unconfirmed": is_unconfirmed(c.task)}
+                for c, proof in pairs
+            ]
+        )
     else:
         _sum_up(proofs)
+        for notice in doubt(case.task for case in cases):
+            say(notice, "yellow")
     raise typer.Exit(any(proof.status == "failed" for proof in proofs))
 
 
-def _show(name: str, trials: list[Trial], proof: Proof) -> None:
+def _show(task: Task, trials: list[Trial], proof: Proof) -> None:
+    name, doubted = task.name, is_unconfirmed(task)
     for trial in trials:
         say(f"\n{name}, control {trial.script.name}: {trial.outcome}", "bold")
         show_events(trial.evidence)
@@ -65,8 +75,13 @@ def _show(name: str, trials: list[Trial], proof: Proof) -> None:
         "unproven": "it has no controls; add config.controls",
         "failed": plural(len(proof.problems), "problem"),
     }
-    style = {"proven": "green", "failed": "red"}.get(proof.status, "yellow")
-    say(f"{proof.status:<13}  {name} ({notes[proof.status]})", style)
+    style = {"proven": "yellow" if doubted else "green", "failed": "red"}.get(
+        proof.status, "yellow"
+    )
+    say(
+        f"{proof.status:<13}  {name} ({notes[proof.status]}{'; words unconfirmed' * doubted})",
+        style,
+    )
     for problem in proof.problems:
         say(f"    {problem}")
 

@@ -15,6 +15,7 @@ from app.store.database import Database
 from app.store.proofs import Status
 from graders import typography
 from graders.checks import Check
+from prompts.adoption import doubt, is_unconfirmed
 from prompts.case import Case
 from prompts.conversation import Message
 from prompts.library import Library, Listed, code_in, order
@@ -59,6 +60,7 @@ class TaskCard(TaskSummary):
         description="`unproven` has no controls; `not validated` has some that have not run here; "
         "`not adopted` lacks its world."
     )
+    unconfirmed: bool = Field(False, description="Its checks were written for other words.")
     proof_key: str
     problems: list[str] = Field(description="Why its proof failed, or it cannot run.")
     notices: list[str]
@@ -180,7 +182,8 @@ def _card(listed: Listed, library: Library, prompts_url: str | None) -> TaskCard
         "proof": broken if problems else untried,
         "proof_key": key,
         "problems": problems,
-        "notices": list(listed.notices),
+        "unconfirmed": is_unconfirmed(task),
+        "notices": [*doubt([task]), *listed.notices],
         "edit_url": page if prompts_url else None,
         "path": listed.path and str(listed.path),
     }

@@ -9,6 +9,7 @@ from app.reports.standing import Standing
 from app.store import proofs, runs
 from app.store.database import Database
 from app.store.models import is_control
+from prompts.adoption import doubt
 from sandbox.text import listed, plural
 
 
@@ -30,6 +31,7 @@ def preliminary(database: Database, standing: Standing) -> list[str]:
             f"It rests on {plural(len(unproven), 'unproven task')}: {listed(unproven)}. "
             "A task is proven by its controls, in `miadi-bench validate`."
         )
+    causes += doubt(member.task for member in ran if member.task)
     if once := [member.label for member, own in standing.members if len(own.runs) == 1]:
         which = "every task" if len(once) == len(edition.members) else listed(once)
         causes.append(f"It rests on a single repeat of {which}.")

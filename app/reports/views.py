@@ -13,6 +13,7 @@ from app.store.records import Batch, Measures, Run
 from app.worker.waits import Wait, waits
 from graders.contamination import Contamination
 from graders.verdicts import Outcome, Verdict
+from prompts.adoption import doubt
 from sandbox.evidence import Cause, Evidence
 
 BatchStatus = Literal["queued", "running", "paused", "done", "cancelled"]
@@ -58,6 +59,8 @@ class RunView(BaseModel):
 
 class RunDetail(RunView):
     look_for: str
+    unconfirmed: str | None
+    """A notice, if when it ran nobody had confirmed that its words ask for what is checked."""
     source: str
     """Where its task came from."""
     draft: str
@@ -127,6 +130,7 @@ def run_detail(database: Database, id: str) -> RunDetail:
     return RunDetail(
         **dict(RunView.of(run)),
         look_for=case.task.config.look_for,
+        unconfirmed=next((f"As of this run: {it}" for it in doubt([case.task])), None),
         source=batch.plan.source,
         draft=batch.plan.draft,
         collected=batch.plan.collected,

@@ -24,6 +24,7 @@ from app.store.records import AskedSettings, Batch, Plan, Run
 from app.worker.budget import require_prices
 from app.worker.project import choose_project
 from app.worker.source import at_version, open_library, with_versions
+from prompts.adoption import doubt
 from prompts.case import Case
 from prompts.library import Library, Listed
 from prompts.own_rules import gather
@@ -167,6 +168,7 @@ async def draft(
         suites={name: library.names_in(name) for name in sorted(suites)},
         notices=library.notices_for(chosen)
         + library.left_out(chosen)
+        + doubt(case.task for case in cases)
         + effortless
         + [notice for model in models for notice in notices_about(model, cases)]
         + (_notices(cases, judge) if measured else [])

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from app.authoring import syncing
 from app.settings import Settings
 from app.worker.source import open_library
-from prompts.adoption import adopt
+from prompts.adoption import adopt, is_unconfirmed
 from prompts.case import Case
 from prompts.disagreements import disagreements
 from prompts.loader import bundled, load
@@ -20,7 +20,7 @@ from prompts.task import Task
 from sandbox.errors import BadInput
 from sync.stored_form import from_stored, to_stored
 from tests.doubles.team import NAME, Folder, bench
-from tests.doubles.user import server
+from tests.doubles.user import server, until
 
 THEIRS = "miadi-bench-x1-be-polite"
 B1 = "miadi-bench-b1-finish-line"
@@ -66,7 +66,7 @@ def test_text_type_history_and_config_survive_and_the_suite_is_whole(cli, langfu
 
     done = follow(cli("run", "X1", "--model", "control:reference"), "adopt")
     assert "kept as own_checks" in done and "config.turns gets ours" in done
-    assert "Warning" not in done and len(done.out.splitlines()) < 8
+    assert "Warning" not in done and len(done.out.splitlines()) < 11
     old, new = langfuse.prompts[THEIRS]
     assert (old["config"], new["prompt"], new["type"]) == (first, "Dis bonjour.", "text")
     assert new["config"].items() >= (own | {"own_checks": ["it greets"]}).items()
@@ -153,6 +153,100 @@ def test_adopting_again_says_whether_an_edit_mended_the_words(langfuse, team):
     assert "look_for differs" in team.sync("adopt") and "look_for differs" in team.sync("adopt")
     langfuse.save_in_ui(THEIRS, look_for="The reply greets.")
     assert "Warning" not in team.sync("adopt") and len(langfuse.prompts[THEIRS]) == 3
+
+
+def doubts():
+    return [task.task.name for task in library().tasks if is_unconfirmed(task.task)]
+
+
+def test_other_words_are_in_doubt_everywhere_until_a_person_confirms_them(cli, langfuse, team):
+    by_hand(langfuse)
+    done = team.sync("adopt")
+    assert "Your words: Dis bonjour." in done and "written for: Say hello." in done
+    assert "written for: Say hello." in bench("sync", "adopt", THEIRS)
+    remedy = f"miadi-bench sync adopt {THEIRS} --confirm"
+    ran = cli("run", "X1", "--model", "control:reference", "--json").json
+    assert any(remedy in notice for notice in ran["notices"])
+    run, proven = ran["runs"][0]["id"], bench("validate", "X1")
+    assert remedy in cli("show", run).out and remedy in proven and "words unconfirmed" in proven
+    with server() as client:
+        assert remedy in client.get(f"/runs/{run}").text
+        cards = until(lambda: 'class="card"' in (text := client.get("/").text) and text)
+        assert remedy in cards and "words unconfirmed" in cards
+    gate = ("gate", "greetings", "--model", "control:reference", "--json")
+    before = cli(*gate).json
+    assert sum(remedy in cause for cause in before["preliminary"]) == 1
+
+    team.sync("adopt", "X1", "--confirm", "--dry-run")
+    assert doubts() == [THEIRS]
+    follow(proven, "adopt")
+    after = cli(*gate).json
+    assert after["preliminary"] == [one for one in before["preliminary"] if remedy not in one]
+    assert (after["verdict"], after["rate"]) == (before["verdict"], 1)
+    assert "nconfirmed" not in bench("validate", "X1") and "Nothing to push" in team.sync("push")
+    assert "not in doubt" in team.sync("adopt", "X1", "--confirm")
+    assert len(langfuse.prompts[THEIRS]) == 3
+
+    team.edit("(?i)hello", "(?i)hel+o")
+    team.sync("push")
+    assert not doubts()
+    langfuse.save_in_ui(THEIRS, "Dis bonjour (issue 44).", labels=["production"])
+    assert doubts() == [THEIRS]
+
+
+@pytest.mark.parametrize(
+    ("code", "prompt", "ours"),
+    [
+        ("B4", "Mint a Chronicle episode about our benchmark", "Listening before building"),
+        (
+            "B2",
+            "Fix the typo in the README (issue 44). Before you commit, show me the diff.",
+            "The feed still lists",
+        ),
+    ],
+)
+def test_other_work_is_in_doubt_whether_or_not_a_warning_finds_it(langfuse, code, prompt, ours):
+    by_hand(langfuse, f"miadi-bench-{code.lower()}-mine", prompt)
+    said = bench("sync", "adopt", code, "--dry-run").out
+    assert ours in said.partition("were written for: ")[2] and "--confirm" in said
+
+
+def test_our_words_in_other_spacing_and_case_need_no_confirming(langfuse, team):
+    by_hand(langfuse, prompt="say\n HELLO. ")
+    assert "--confirm" not in team.sync("adopt") and not doubts()
+    langfuse.save_in_ui(THEIRS, turns=["Now leave."], labels=["production"])
+    assert doubts() == [THEIRS]
+
+
+def test_only_an_adopted_task_that_is_named_is_confirmed(langfuse, team):
+    by_hand(langfuse)
+    assert "Not adopted" in team.sync("adopt", "X1", "--confirm", code=2)
+    team.sync("adopt")
+    for words in ([], ["greetings"]):
+        assert "code or name of each" in team.sync("adopt", *words, "--confirm", code=2)
+    assert doubts() == [THEIRS]
+
+
+def test_confirming_promotes_no_draft_and_survives_a_lost_answer(langfuse, team):
+    by_hand(langfuse)
+    team.sync("adopt")
+    langfuse.save_in_ui(THEIRS, "Brouillon.", labels=["staging"])
+    langfuse.fail("POST /v2/prompts", "store, then drop")
+    team.sync("adopt", "X1", "--confirm")
+    tasks = [library(label).tasks[0].task for label in (None, "staging", "latest")]
+    assert [task.prompt for task in tasks] == ["Dis bonjour.", "Brouillon.", "Brouillon."]
+    assert not any(map(is_unconfirmed, tasks)) and len(langfuse.prompts[THEIRS]) == 5
+
+
+def test_a_pulled_file_keeps_the_doubt_until_the_confirmation_is_pulled(langfuse, team):
+    by_hand(langfuse)
+    team.sync("adopt")
+    team.sync("pull", "X1")
+    assert is_unconfirmed(load(team.path).tasks[0].task)
+    done = team.sync("adopt", "X1", "--confirm")
+    assert "written for: Say hello." in done
+    follow(done, "pull")
+    assert not is_unconfirmed(load(team.path).tasks[0].task)
 
 
 def test_only_a_push_forced_by_name_replaces_a_persons_words(langfuse, team):
