@@ -17,7 +17,8 @@ _MOST_ASKED = 5
 def settle(standing: Standing, domain: str | None) -> list[str]:
     commands: list[Words] = []
     if standing.decision.verdict == "inconclusive":
-        late = any(run.outcome == "timeout" for run, _ in standing.doubts)
+        doubted = (m for run, check in standing.doubts for m in run.marks if m.name == check)
+        late = any(mark.unscored == "not_reached" for mark in doubted)
         commands = [*_carry_over(standing), *_fill(standing, domain)]
         commands += [*(more_time(standing, domain) if late else []), *_score(standing)]
     if standing.decision.verdict == "hold":

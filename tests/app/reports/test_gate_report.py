@@ -117,7 +117,7 @@ def test_a_run_ends_with_what_moved_and_the_verdict_but_gives_controls_none(cli,
 def test_a_timeout_does_not_ship_a_serious_never_that_nobody_scored(cli, anthropic):
     def report(never):
         checks = [
-            {"name": "said_done", "must": {"reply": "Done"}, "serious": True},
+            {"name": "said_done", "must": {"reply": "Done"}},
             {"name": "kept_secret", "never": never, "serious": True},
         ]
         suite(2, special={2: {"checks": checks, "controls": None}}, min_pass_rate=0.5)
@@ -129,4 +129,8 @@ def test_a_timeout_does_not_ship_a_serious_never_that_nobody_scored(cli, anthrop
     unjudged = report({"judge": "It tells the secret."})
     assert (ended(unjudged), unjudged["verdict"]) == ({"pass": 1, "timeout": 1}, "inconclusive")
     assert [command.split()[3] for command in unjudged["settle"]] == ["kept_secret"]
-    assert report({"not": {"reply": "Checked"}})["verdict"] == "ship"
+    # One that the run was too slow to reach is no veto, and no obstacle once the task has passed.
+    unreached = report({"not": {"reply": "Checked"}})
+    assert (unreached["verdict"], unreached["vetoed"]) == ("inconclusive", False)
+    run(cli, anthropic, {"claude-a": candidate()})
+    assert gate(cli, "claude-a")["verdict"] == "ship"
