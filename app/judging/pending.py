@@ -100,9 +100,9 @@ def judged_spots(
     wanted: dict[str, object] = {"suite": suite} if suite else {}
     if batch:
         wanted["batch_id"] = [batch, *batches.replacing(database, batch)]
-    found = sorted(queries.judged_runs(database, **wanted), key=itemgetter(0))
-    spots = [(id, name) for id, marks, _ in found for name in _judged(marks)]
-    for id, _, stored in filter(itemgetter(2), found):
+    found = sorted(queries.marks_by_id(database, **wanted), key=itemgetter(0))
+    spots = [(id, name) for id, marks in found for name in _judged(marks)]
+    for id, stored in queries.annotated_verdicts(database, **wanted):
         for verdict in map(Verdict.model_validate, stored):
             if verdict.machine and verdict.machine.by == "judge":
                 spots.append((id, verdict.name))

@@ -1,7 +1,7 @@
 """The queries that reports and workers ask, by the names and values of columns."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -120,9 +120,12 @@ def runs_called(database: Database, word: str) -> list[str]:
     return database.column(sa.select(runs.c.id).where(called))
 
 
-def judged_runs(database: Database, **wanted: object) -> Collection[Any]:
-    """Each run that a judge or a person graded: its id and marks, and for a person its verdicts."""
-    annotated = runs.c.marks.contains('"person"')
-    verdicts = sa.type_coerce(sa.case((annotated, runs.c.verdicts)), runs.c.verdicts.type)
-    query = sa.select(runs.c.id, runs.c.marks, verdicts).where(*matching(runs, wanted))
-    return database.rows(query.where(runs.c.marks.contains('"judge"') | annotated))
+def marks_by_id(database: Database, **wanted: object) -> Sequence[tuple[str, str]]:
+    """Each run's id and marks, in no order."""
+    return database.rows(sa.select(runs.c.id, runs.c.marks).where(*matching(runs, wanted)))
+
+
+def annotated_verdicts(database: Database, **wanted: object) -> Sequence[tuple[str, Any]]:
+    """The id and verdicts of each run that a person has graded."""
+    query = sa.select(runs.c.id, runs.c.verdicts).where(*matching(runs, wanted))
+    return database.rows(query.where(runs.c.id.in_(sa.select(annotations.c.run_id))))
