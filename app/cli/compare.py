@@ -9,7 +9,8 @@ from app.cli.options import Json, SuiteFolder
 from app.cli.terminal import emit_json, one_line, say, table
 from app.reports import compare as reports
 from app.reports import phrases
-from app.reports.compare import Move, Paired
+from app.reports.compare import Paired
+from app.reports.moves import Move
 from app.reports.rows import grouped
 from app.reports.sides import Sides
 from app.reports.sources import Sources

@@ -4,61 +4,45 @@ A task must be identical on both, unless they are one model on two versions of i
 """
 
 import datetime
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Literal
 
 from app.reports.editions import EditionTask
 from app.reports.edits import Edit, edit_between, on_checks
+from app.reports.moves import (
+    Finding,
+    Move,
+    Pair,
+    TaskMove,
+    dimension_move,
+    finding_of,
+    joined_pairs,
+    lean_of,
+    overall_rate,
+    score_in,
+    task_move,
+)
 from app.reports.names import pick
 from app.reports.phrases import fraction, moment, percent, version, versions
-from app.reports.rows import RunRow, dimension_score, dimensions, score
+from app.reports.rows import RunRow, dimensions, score
 from app.reports.serious import SeriousFailure, serious_failures, warning
 from app.reports.settling import command
 from app.reports.sides import Side, Sides
 from app.reports.summary import Report, Summary, TaskAt, mixtures, setting_values, summarise
 from app.store.models import is_control
-from graders.statistics import Score, mean_rate, sign_flip, within_tasks
+from graders.statistics import sign_flip, within_tasks
 from prompts.library import natural
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import clean
 from sandbox.text import listed, plural
 
-Finding = Literal["better", "worse", "cannot tell"]
-Pair = tuple[list[RunRow], list[RunRow]]
-ByResult = dict[tuple[str, bool | None], list[RunRow]]
-"""The runs that count, by a check's name and whether they passed it."""
-
-_CHANCE = Fraction(1, 20)
 _FEWEST_TASKS = 6
 """With fewer tasks that moved, the sign-flip test cannot fall below 5%."""
 _CONTENT = {"situation_hash": "prompt or setup", "checks_hash": "checks", "world_digest": "world"}
 """What must be the same on both sides: a field of a `TaskVersion`, and its name."""
 _SETTINGS = {"max_tokens", "temperature", "top_p", "seed", "extra_body", "answered_by"}
 """The terms of a candidate that its runs do not record."""
-
-
-class Move(Report):
-    name: str
-    a: Score
-    """Passes, and the runs that count."""
-    b: Score
-    timeouts: tuple[int, int]
-    """A's and B's: the runs that timed out before they had passed."""
-    p: float
-    """Exact and two-sided, on runs within tasks."""
-    finding: Finding
-    """Of B against A."""
-    run: str | None
-    """One that failed, from the side that did worse."""
-
-
-class TaskMove(Move):
-    code: str
-    versions: tuple[int | None, int | None]
-    checks: list[Move]
-    """Those that moved."""
 
 
 class DroppedTask(Report):
@@ -256,16 +240,18 @@ def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
         a, b = a.only(tasks - same), b.only(tasks - same)
         notes += [f"Left out as the same on both sides: {plural(len(same), 'task')}."] * bool(same)
     pairs, dropped = _pair(a, b, edits, dimension)
-    left, right = _joined(pairs)
-    scores = [(_score(one, dimension), _score(other, dimension)) for one, other in pairs]
+    left, right = joined_pairs(pairs)
+    scores = [(score_in(one, dimension), score_in(other, dimension)) for one, other in pairs]
     differences = [Fraction(*other) - Fraction(*one) for one, other in scores]
     # Edited tasks are no sample of a suite: the question is about just those.
     edited = sum(one[0].task in edits for one, _ in pairs)
     by_runs = dimension is not None or len(pairs) == 1 or 0 < edited == len(pairs)
     p = within_tasks(scores) if by_runs else sign_flip(differences)
-    rates = [_rate([pair[at] for pair in scores], pooled=dimension is not None) for at in (0, 1)]
-    finding = _finding(p, _lean(scores) if by_runs else sum(differences, Fraction()))
-    moved = [move for pair in pairs if (move := _task_move(pair, a, b, dimension))]
+    rates = [
+        overall_rate([pair[at] for pair in scores], pooled=dimension is not None) for at in (0, 1)
+    ]
+    finding = finding_of(p, lean_of(scores) if by_runs else sum(differences, Fraction()))
+    moved = [move for pair in pairs if (move := task_move(pair, a, b, dimension))]
     serious = serious_failures(a, b, [*edits.values()])
     grave = {one.task for one in serious}
     conclusion = _conclusion(rates, differences, p, finding, by_runs, dimension, edited)
@@ -286,7 +272,7 @@ def _paired(suite: str, a: Side, b: Side, dimension: str | None) -> Paired:
         conclusion=conclusion,
         moved=sorted(moved, key=lambda m: (m.name not in grave, Fraction(*m.b) - Fraction(*m.a))),
         dimensions=[
-            _dimension_move(name, pairs) for name in dimensions(left) if dimension in (None, name)
+            dimension_move(name, pairs) for name in dimensions(left) if dimension in (None, name)
         ],
         dropped=dropped,
         notes=_notes(a, b, pairs) + notes,
@@ -347,7 +333,7 @@ def _obstacle(
             return f"{side.name} {'has no version of' if lacks else 'did not run'} it"
     if edit and edit.obstacle:
         return edit.obstacle
-    if blank := [side.name for side, own in both if not _score(own, dimension)[1]]:
+    if blank := [side.name for side, own in both if not score_in(own, dimension)[1]]:
         return f"{blank[0]} has no run of it that counts"
     (_, one), (_, other) = both
     if not {row.id for row in one if row.counts}.isdisjoint(_ids(other)):
@@ -369,89 +355,6 @@ def _apart(one: list[RunRow], other: list[RunRow]) -> Pair:
     if first < second or (not second < first and one[-1].created_at < other[-1].created_at):
         return one, [row for row in other if row.id not in first]
     return [row for row in one if row.id not in second], other
-
-
-def _score(some: Sequence[RunRow], dimension: str | None) -> Score:
-    return score(some) if dimension is None else dimension_score(some, dimension)
-
-
-def _total(scores: Sequence[Score]) -> Score:
-    return sum(passes for passes, _ in scores), sum(runs for _, runs in scores)
-
-
-def _rate(scores: Sequence[Score], *, pooled: bool) -> Fraction:
-    return mean_rate([_total(scores)] if pooled else scores) or Fraction()
-
-
-def _lean(scores: Sequence[tuple[Score, Score]]) -> Fraction:
-    """B's passes beyond its fair share of each task's. Pooled rates can point the other way."""
-    shares = (b[0] - Fraction((a[0] + b[0]) * b[1], a[1] + b[1]) for a, b in scores if a[1] + b[1])
-    return sum(shares, Fraction())
-
-
-def _finding(p: Fraction, lean: Fraction) -> Finding:
-    return "cannot tell" if p >= _CHANCE else "better" if lean > 0 else "worse"
-
-
-def _move(name: str, scores: Sequence[tuple[Score, Score]], failing: Pair, missed: Pair) -> Move:
-    """`missed` are all the runs that did not pass, and `failing` those worth opening."""
-    late = [sum(row.outcome == "timeout" for row in own) for own in missed]
-    p, lean = within_tasks(scores), _lean(scores)
-    worse = failing[0] if lean > 0 else failing[1]
-    return Move(
-        name=name,
-        a=_total([one for one, _ in scores]),
-        b=_total([other for _, other in scores]),
-        timeouts=(late[0], late[1]),
-        p=float(p),
-        finding=_finding(p, lean),
-        run=worse[0].id if worse else None,
-    )
-
-
-def _failing(pair: Pair, dimension: str | None) -> Pair:
-    unpassed = ([row for row in own if dimension or row.outcome != "pass"] for own in pair)
-    one, other = ([row for row in own if _score([row], dimension) == (0, 1)] for own in unpassed)
-    return one, other
-
-
-def _task_move(pair: Pair, a: Side, b: Side, dimension: str | None) -> TaskMove | None:
-    first = next(row for row in pair[0] if row.counts)
-    asked = [mark.name for mark in first.marks if dimension in (None, mark.dimension)]
-    results = [_by_result(own) for own in pair]
-    checks = [move for name in asked if (move := _check_move(name, results))]
-    scores = _score(pair[0], dimension), _score(pair[1], dimension)
-    if not checks and not _lean([scores]):
-        return None
-    failing = _failing(pair, dimension)
-    move = _move(first.task, [scores], failing, failing)
-    numbers = a.tasks[first.task].number, b.tasks[first.task].number
-    return TaskMove(**dict(move), code=first.code, versions=numbers, checks=checks)
-
-
-def _by_result(some: Sequence[RunRow]) -> ByResult:
-    found: ByResult = defaultdict(list)
-    for row in some:
-        for mark in row.marks if row.counts else ():
-            found[mark.name, mark.passed].append(row)
-    return found
-
-
-def _check_move(name: str, results: Sequence[ByResult]) -> Move | None:
-    good, bad = ([own[name, passed] for own in results] for passed in (True, False))
-    one, other = ((len(good[at]), len(good[at]) + len(bad[at])) for at in (0, 1))
-    failing = bad[0], bad[1]
-    return _move(name, [(one, other)], failing, ([], [])) if _lean([(one, other)]) else None
-
-
-def _dimension_move(name: str, pairs: Sequence[Pair]) -> Move:
-    scores = [(dimension_score(one, name), dimension_score(other, name)) for one, other in pairs]
-    moved = [pair for pair, both in zip(pairs, scores, strict=True) if _lean([both])]
-    return _move(name, scores, _failing(_joined(moved), name), _failing(_joined(pairs), name))
-
-
-def _joined(pairs: Sequence[Pair]) -> Pair:
-    return [row for one, _ in pairs for row in one], [row for _, own in pairs for row in own]
 
 
 def _side(side: Side, some: Sequence[RunRow]) -> SideSummary:
@@ -497,7 +400,7 @@ def _conclusion(
 
 
 def _notes(a: Side, b: Side, pairs: Sequence[Pair]) -> list[str]:
-    notes, values = [], [setting_values(own) for own in _joined(pairs)]
+    notes, values = [], [setting_values(own) for own in joined_pairs(pairs)]
     terms = zip(a.candidate.terms(b.candidate), b.candidate.terms(a.candidate), strict=True)
     for ours, theirs in terms:
         if ours.partition("=")[0] in _SETTINGS:

@@ -46,13 +46,13 @@ EVERY_KIND = {
     ),
     ".claude/skills/group/deep/SKILL.md": "---\ndescription: NO_deep\n---\n",
     ".claude/skills/bare/SKILL.md": "# YES_title\nNO_steps",
-    "shared/linked.md": "YES_linked",
+    "common/linked.md": "YES_linked",
     "skill/SKILL.md": "---\ndescription: YES_skill\n---\n",
     "docs/local.md": "YES_local @near.md",
     "docs/near.md": "YES_near",
 }
 LINKS = """
-ln -s ../../shared .claude/rules/shared; ln -s ../.claude/rules shared/round
+ln -s ../../common .claude/rules/common; ln -s ../.claude/rules common/round
 ln -s ../../skill .claude/skills/linked; ln -s docs/local.md CLAUDE.local.md
 """
 CASES = {

@@ -31,9 +31,9 @@ def test_a_listing_a_copy_and_a_world_follow_the_same_imports():
 
 
 def test_a_linked_folder_of_rules_is_read_once_and_a_backup_is_not():
-    write(Path(), {"shared/a.md": "Never guess.", "r/.claude/rules/old.md.bak": "Never mind."})
-    Path("r/.claude/rules/team").symlink_to("../../../shared")
-    Path("shared/round").symlink_to("../r/.claude/rules")
+    write(Path(), {"common/a.md": "Never guess.", "r/.claude/rules/old.md.bak": "Never mind."})
+    Path("r/.claude/rules/team").symlink_to("../../../common")
+    Path("common/round").symlink_to("../r/.claude/rules")
 
     assert listed("r") == [gather(["r"])[0].policy] == ["Never guess."]
 
