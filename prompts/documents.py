@@ -3,6 +3,7 @@
 import difflib
 import math
 import os
+import re
 import shutil
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +22,8 @@ MOST_BYTES = 50 << 20
 WINDOWS = "cp1252"
 _ENCODINGS = ["utf_8", "utf_16", WINDOWS]
 """The first that fits is taken. By the library's own ranking, `a: →` in UTF-8 is Windows-1252."""
+_UTF_8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+"""An accented letter, a quote or a dash in UTF-8. Read as Windows-1252, it would be garbled."""
 
 
 class Document:
@@ -99,6 +102,8 @@ def read_with_encoding(path: Path) -> tuple[str, str]:
             f"{path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
             "Save it as plain text in UTF-8."
         )
+    if found.encoding == WINDOWS and _UTF_8_LETTER.search(data):
+        raise NotText(f"{path} mixes UTF-8 with another encoding. Save all of it as UTF-8.")
     return str(found).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), found.encoding
 
 

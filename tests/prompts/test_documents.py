@@ -75,3 +75,9 @@ def test_yaml_in_a_code_fence_is_read_and_keeps_its_line_numbers(fence):
 def test_yaml_that_was_spoiled_in_pasting_has_the_cause_named(text, message):
     with pytest.raises(BadInput, match=message):
         parse_yaml(text, "t")
+
+
+@pytest.mark.parametrize("text", ["annulé", "it’s"])
+def test_utf_8_with_a_stray_byte_is_refused_and_not_garbled(text):
+    with pytest.raises(NotText, match="mixes UTF-8 with another encoding"):
+        read(text.encode() + b" caf\xe9")
