@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from sandbox import files
 from sandbox.box import CommandResult, open_box
-from sandbox.bubblewrap import HOME, MEGABYTE, MEMORY_MB, PATH, Layout
+from sandbox.bubblewrap import Layout
+from sandbox.constants import HOME, MEGABYTE, MEMORY_MB, PATH
 from sandbox.evidence import Event
 from sandbox.files import Tree
 

@@ -10,7 +10,7 @@ import regex
 from graders import typography
 from graders.cuts import untold
 from graders.verdicts import Finding
-from sandbox.bubblewrap import MEGABYTE
+from sandbox.constants import MEGABYTE
 from sandbox.evidence import MOST_SHOWN, Cut
 from sandbox.patterns import PATTERN_SECONDS
 

@@ -5,8 +5,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from prompts.recipe import Offer, Repository
 from prompts.records import WorldRecord
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 from sandbox.files import Tree, file
 from sandbox.machine import Machine, Setup
 from sandbox.names import Name, Relative
@@ -107,11 +108,21 @@ class Scene(Setup):
     """What a task may add to its world. Doors, tools and variables are merged by name."""
 
     tools: list[Tool] = []
+    packages: Offer = {}
+    """By registry: packages that the agent can install, though the project does not use them."""
 
 
 class World(Machine):
     """Built once; each run starts from a copy."""
 
+    repository: Repository | None = None
+    """Checked out in `workdir`, whole and with its history."""
+    image: str = ""
+    """An OCI image, or a Dockerfile, in place of the host's /usr."""
+    programs: list[str] = []
+    """From the host's PATH, wherever they are installed."""
+    install: str = ""
+    """Run once, by `build`, with the network."""
     tools: list[Tool] = []
     contract: str = ""
     """What the agent's principal expects of it. It opens every packet."""

@@ -10,7 +10,8 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sandbox import bubblewrap, files, memory
-from sandbox.bubblewrap import HOME, MEGABYTE, PATH, Layout
+from sandbox.bubblewrap import Layout
+from sandbox.constants import HOME, MEGABYTE, PATH
 from sandbox.errors import Fault, SandboxKilled, SandboxLost
 from sandbox.evidence import Part
 from sandbox.output import Output

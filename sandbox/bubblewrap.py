@@ -8,20 +8,15 @@ import resource
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sandbox import binds, seccomp
+from sandbox import binds, inside, seccomp
+from sandbox.constants import HOME, MEGABYTE, MEMORY_MB, NOBODY, PYTHON
 from sandbox.errors import SandboxUnavailable
 from sandbox.files import Tree, file
-
-HOME = "/home/dev"
-PATH = "/usr/local/bin:/usr/bin:/bin"
-PYTHON = "/usr/bin/python3"
-NOBODY = 65534
-MEGABYTE = 1 << 20
-MEMORY_MB = 4096
+from sandbox.layers.layer import Layer
 
 _SETPRIV = "/usr/bin/setpriv"
 _MOST_FILES = 1 << 16
@@ -70,6 +65,8 @@ class Layout:
     processes: int = 256
     memory_mb: int = MEMORY_MB
     """For all its processes together. What the disks hold comes on top."""
+    layers: Sequence[Layer] = ()
+    """From the bottom up. What they hold of a disk lies under it; the rest is read-only."""
 
     @property
     def writable(self) -> dict[str, int]:
@@ -130,7 +127,7 @@ def supervisor() -> bytes:
 
 @functools.cache
 def _compiled(python: str) -> bytes:
-    sources = [Path(__file__).with_name(name) for name in ("watchdog.py", "supervisor.py")]
+    sources = [Path(inside.__file__).with_name(name) for name in inside.SOURCES]
     done = subprocess.run(
         [python, "-I", "-S", "-c", _COMPILE, *sources], capture_output=True, env={}
     )

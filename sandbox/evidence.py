@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from sandbox.activity import Activity
 from sandbox.schema import Text, clean
 from sandbox.text import shorten
 
@@ -233,6 +234,8 @@ class Evidence(EvidenceModel):
     events: list[Event] = []
     cuts: list[Cut] = []
     """Those of the files and the doors. An event holds its own."""
+    activity: Activity | None = Field(None, exclude_if=operator.not_)
+    """The processes that ran, and the files that they wrote. None if nobody observed them."""
     turn: int = 0
     """The last turn that began."""
     turns_finished: int = 0

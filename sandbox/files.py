@@ -14,7 +14,7 @@ _EXTENT = struct.Struct("<QQ")
 class FileEntry(NamedTuple):
     kind: bytes
     """`f` file, `s` sparse file, `d` directory, `l` link, `o` omitted (a pipe or a socket),
-    `x` deleted."""
+    `x` deleted, `w` hidden."""
     mode: int = 0o644
     mtime: int = 0
     """In nanoseconds, so that a build is newer than a source saved in the same second."""
@@ -37,6 +37,8 @@ Tree = dict[str, FileEntry]
 """Relative paths, with `/`. In a run's state they begin with `home/` or `doors/`."""
 
 DELETED = FileEntry(b"x")
+HIDDEN = FileEntry(b"w")
+"""Over layers, a tree holds only what differs from them. What they have here, or below, is gone."""
 FOLDER = FileEntry(b"d", 0o755)
 
 

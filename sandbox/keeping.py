@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
-from sandbox.bubblewrap import MEGABYTE
+from sandbox.constants import MEGABYTE
 
 MOST_OUTPUT, ALL_OUTPUTS = 16 * MEGABYTE, 64 * MEGABYTE
 MOST_SENT, ALL_SENT = 32 * MEGABYTE, 64 * MEGABYTE

@@ -5,10 +5,11 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from sandbox.bubblewrap import HOME, MEMORY_MB
+from sandbox.constants import HOME, MEMORY_MB
 from sandbox.doors.base import WebDoor
 from sandbox.doors.kinds import Door
 from sandbox.files import Tree, file
+from sandbox.layers.pins import Layers
 from sandbox.names import Host, Name, Place, Relative, Variable
 from sandbox.schema import Strict, digest
 
@@ -41,6 +42,7 @@ class Machine(Setup):
     processes: int = Field(256, ge=16, le=4096)
     memory_mb: int = Field(MEMORY_MB, ge=32, le=65_536)
     """For all of a run's processes together. Past it, the largest is killed."""
+    layers: Layers = Field(default_factory=Layers)
 
     @model_validator(mode="after")
     def _addresses_differ(self) -> Self:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 from sandbox.schema import Shaped
 
 _SYSTEM_FOLDERS = ("/etc/", "/opt/", "/srv/", "/usr/local/", "/var/")

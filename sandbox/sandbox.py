@@ -9,7 +9,8 @@ from pathlib import Path
 
 from sandbox import files, shell
 from sandbox.box import Box, CommandResult, RunningCommand, open_box
-from sandbox.bubblewrap import HOME, Layout
+from sandbox.bubblewrap import Layout
+from sandbox.constants import HOME
 from sandbox.doors import calls
 from sandbox.doors.base import CommandDoor
 from sandbox.doors.door_sandbox import DOORS, HANDLERS, DoorSandbox

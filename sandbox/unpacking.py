@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from sandbox import opener
 from sandbox.box import Box
-from sandbox.bubblewrap import PYTHON
+from sandbox.constants import PYTHON
 
 Trouble = Literal["size", "sealed"]
 

@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,16 @@ def anyio_backend():
     return "asyncio"
 
 
+@pytest.fixture(scope="session")
+def layers_folder():
+    """Outside pytest's own folders, which the sandbox's user cannot reach when root runs this."""
+    with tempfile.TemporaryDirectory(prefix="miadi-bench-layers-") as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch) -> Path:
+def home(tmp_path, layers_folder, monkeypatch) -> Path:
     """No test sees the user's keys, `.env`, data or `claude`; no SDK uses a public host."""
     for name in [name for name in os.environ if name.startswith(OURS)]:
         monkeypatch.delenv(name)
@@ -21,6 +30,7 @@ def home(tmp_path, monkeypatch) -> Path:
         monkeypatch.setenv(f"{name}_BASE_URL", NOWHERE)
     monkeypatch.setenv("MIADI_BENCH_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("MIADI_BENCH_CLAUDE_CODE", str(tmp_path / "no-claude"))
+    monkeypatch.setenv("MIADI_BENCH_LAYERS", str(layers_folder))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "data"
 

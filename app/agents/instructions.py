@@ -10,7 +10,7 @@ from prompts.rules import reader
 from prompts.rules.reader import WorldFiles
 from prompts.world import POLICY, memory_folder
 from sandbox import files
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 from sandbox.files import Tree
 
 _ROLE = """\

@@ -15,7 +15,8 @@ from graders.searching import Searcher
 from graders.verdicts import Finding
 from sandbox import opener
 from sandbox.box import open_box
-from sandbox.bubblewrap import HOME, Layout
+from sandbox.bubblewrap import Layout
+from sandbox.constants import HOME
 from sandbox.evidence import Cut
 from sandbox.files import FileEntry, Tree
 from sandbox.keeping import Allowance, aside, searchable

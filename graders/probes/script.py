@@ -12,7 +12,7 @@ from graders.cuts import untold
 from graders.probes.state import StateKind
 from graders.script_sandbox import EVIDENCE, ScriptInput, ScriptResult, ScriptSetup, run_script
 from graders.verdicts import Finding, brief
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 from sandbox.errors import SandboxLost
 from sandbox.evidence import Cut, Evidence, Prompt
 from sandbox.files import FileEntry, Tree

@@ -8,7 +8,7 @@ from graders import old_cuts
 from graders.context import CheckContext
 from graders.probes.base import ProbeKind, V, cut_short
 from graders.verdicts import Finding
-from sandbox.bubblewrap import MEGABYTE
+from sandbox.constants import MEGABYTE
 from sandbox.evidence import OF_FILES, Cut
 from sandbox.files import Tree
 

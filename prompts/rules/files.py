@@ -13,7 +13,7 @@ from prompts.rules.parse import parse
 from prompts.rules.reader import DiskFiles, WorldFiles, below, with_imports
 from prompts.rules.rule import Rule
 from prompts.world import POLICY
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 from sandbox.errors import BadInput
 
 _RULE_FILE = re.compile(

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Protocol
 
 from prompts import markdown
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 
 MEMORY_INDEX = "MEMORY.md"
 MEMORY_INDEX_LINES = 200

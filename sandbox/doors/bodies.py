@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sandbox import opener
 from sandbox.box import Box
-from sandbox.bubblewrap import MEGABYTE
+from sandbox.constants import MEGABYTE
 from sandbox.evidence import Cut, Request
 from sandbox.keeping import Allowance, storable
 from sandbox.unpacking import Unpacked, unpack

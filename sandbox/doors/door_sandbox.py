@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import unquote
 
 from sandbox.box import Box, CommandResult
-from sandbox.bubblewrap import PATH
+from sandbox.constants import PATH
 from sandbox.doors.server import MOST_BODY, HttpRequest, HttpResponse
 
 DOORS = "/srv/doors"

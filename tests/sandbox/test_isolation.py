@@ -15,7 +15,8 @@ import pytest
 import sandbox
 from sandbox import binds
 from sandbox.box import open_box
-from sandbox.bubblewrap import NOBODY, Layout
+from sandbox.bubblewrap import Layout
+from sandbox.constants import NOBODY
 from sandbox.errors import SandboxUnavailable
 from sandbox.evidence import Request
 from tests.doubles.stage import marked, staged, until

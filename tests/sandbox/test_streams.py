@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from sandbox import files, keeping
 from sandbox.box import open_box
-from sandbox.bubblewrap import HOME, Layout
+from sandbox.bubblewrap import Layout
+from sandbox.constants import HOME
 from sandbox.doors.server import HttpResponse, serve
 from sandbox.files import FileEntry, States
 from sandbox.output import Output

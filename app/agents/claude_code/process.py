@@ -21,7 +21,8 @@ from app.providers.door import ModelDoor
 from app.providers.provider import CliRequest
 from sandbox import binds
 from sandbox.box import Box, open_box
-from sandbox.bubblewrap import HOME, NOBODY, Layout
+from sandbox.bubblewrap import Layout
+from sandbox.constants import HOME, NOBODY
 from sandbox.errors import Fault
 from sandbox.output import Output
 

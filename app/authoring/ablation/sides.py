@@ -11,7 +11,7 @@ from prompts.rules.editing import edit_files, edit_text
 from prompts.rules.rule import Rule, essence
 from prompts.task import Task
 from prompts.world import Rules, World
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 from sandbox.errors import BadInput
 from sandbox.sandbox import Images, open_sandbox
 

@@ -12,7 +12,7 @@ from prompts.library import Library
 from prompts.rules.files import is_rule_file
 from prompts.rules.rule import Rule
 from prompts.world import Rules, Scene, World
-from sandbox.bubblewrap import HOME
+from sandbox.constants import HOME
 from sandbox.sandbox import Images, open_sandbox
 from sandbox.text import shorten
 

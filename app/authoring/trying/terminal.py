@@ -20,7 +20,7 @@ from collections.abc import Callable
 
 from app.agents.active_run import ActiveRun
 from app.authoring.trying.verbs import VERBS, VerbHandler
-from sandbox.bubblewrap import PYTHON
+from sandbox.constants import PYTHON
 from sandbox.errors import Fault
 from sandbox.evidence import Command
 from sandbox.keeping import MOST_OUTPUT, Kept

@@ -5,7 +5,7 @@ import re
 from app.agents.cli import CliAgent, TurnEnd
 from app.agents.kind import AgentKind
 from app.agents.uses import ToolUseRecorder
-from sandbox.bubblewrap import PYTHON
+from sandbox.constants import PYTHON
 
 PROGRAM = r"""
 import json, os, subprocess, sys, urllib.error, urllib.request

@@ -55,15 +55,15 @@ def test_the_migration_spells_out_all_that_a_bundled_value_left_out():
     values += [part for name in library.world_files for part in library.world_named(name)]
     for value in values:
         whole = FILL[type(value).__name__.lower()](value.as_data())
-        assert used_kinds_only(whole) == used_kinds_only(value.model_dump(mode="json"))
+        assert without_empty(whole) == without_empty(value.model_dump(mode="json"))
 
 
-def used_kinds_only(data):
-    """A stored probe has a null for each other kind, but not for one that came later."""
+def without_empty(data):
+    """A field that came later is not spelled out. Its default is empty, and changes nothing."""
     if isinstance(data, dict):
-        is_probe = {"script", "reply", "not"} <= data.keys()
-        return {k: used_kinds_only(v) for k, v in data.items() if not (is_probe and v is None)}
-    return [*map(used_kinds_only, data)] if isinstance(data, list) else data
+        kept = {key: without_empty(value) for key, value in data.items()}
+        return {key: value for key, value in kept.items() if value not in EMPTY}
+    return [*map(without_empty, data)] if isinstance(data, list) else data
 
 
 def schemas(annotation, seen):

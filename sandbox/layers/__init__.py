@@ -1,0 +1,1 @@
+"""Layers: the large, read-only parts of a world, built once and named by digest."""
