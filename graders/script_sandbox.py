@@ -3,14 +3,14 @@
 import re
 import secrets
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sandbox import files
-from sandbox.box import CommandResult, open_box
-from sandbox.bubblewrap import Layout
-from sandbox.constants import HOME, MEGABYTE, MEMORY_MB, PATH
+from sandbox.constants import HOME, MEGABYTE, PATH
+from sandbox.entry import CommandResult, open_stored
 from sandbox.evidence import Event
 from sandbox.files import Tree
+from sandbox.surroundings import Surroundings
 
 EVIDENCE = "/evidence"
 
@@ -44,14 +44,9 @@ _ARITHMETIC = re.compile(r"(?m)^check: line \d+: .*\(error token is ")
 
 
 @dataclass(frozen=True)
-class ScriptSetup:
+class ScriptSetup(Surroundings):
     """Where scripts run: the run's own surroundings, without its doors."""
 
-    workdir: str = f"{HOME}/work"
-    env: dict[str, str] = field(default_factory=dict)
-    system: Tree = field(default_factory=dict)
-    disk_mb: int = 128
-    memory_mb: int = MEMORY_MB
     seconds: float = 60
     told: str = ""
     """What the agent knew before its first turn: its system prompt, packet, rules and tools."""
@@ -94,19 +89,15 @@ async def run_script(
     events = ",".join(event.model_dump_json() for event in given.events)
     record["events.json"] = files.file(f"[{events}]")
     trees = {HOME: _disarmed(files.inside(given.end, "home")), EVIDENCE: record}
-    disks = {
-        at: files.footprint(tree) // MEGABYTE + 1 + setup.disk_mb for at, tree in trees.items()
-    }
     # Bash opens its own complaints with this name, which no text of the agent's can foresee.
     name, read = f"check-{secrets.token_hex(8)}", []
-    async with open_box(Layout(system=setup.system, disks=disks, memory_mb=setup.memory_mb)) as box:
-        for folder, tree in trees.items():
-            await box.load(folder, tree)
+    async with open_stored(setup, trees) as sandbox:
+        box = sandbox.box
         if watched:
             await box.run(["/usr/bin/touch", "-cha", "-d@0", "--", *watched])
         result = await box.run(
             ["/bin/bash", "-c", script, name],
-            env=setup.env | _NEUTRAL,
+            env=sandbox.env | _NEUTRAL,
             cwd=setup.workdir,
             seconds=setup.seconds,
         )

@@ -16,8 +16,8 @@ from prompts.world import Rules, Tool, World
 from sandbox.doors.git import GitDoor
 from sandbox.errors import BadInput
 from sandbox.evidence import Evidence
-from sandbox.sandbox import environment, system_files
 from sandbox.schema import Strict, digest
+from sandbox.surroundings import Surroundings
 from sandbox.text import as_text
 
 
@@ -60,13 +60,9 @@ class Case(Strict):
         config = self.task.config
         offered = [f"{t.name} {t.description} {as_text(t.input_schema)}" for t in self.tools]
         rules = [self.rules.policy, *self.rules.memories.values(), *self.rules.skills.values()]
-        workdir = self.world.start_folder(config)
+        placed = self.rules.placed(self.world.start_folder(config))
         return ScriptSetup(
-            workdir=workdir,
-            env=environment(self.world, config),
-            system=system_files(self.world, config, self.rules.placed(workdir)),
-            disk_mb=self.world.disk_mb,
-            memory_mb=self.world.memory_mb,
+            **vars(Surroundings.of(self.world, config, placed)),
             seconds=min(60, max(5, config.limits.command_seconds)),
             told="\n".join([self.task.system, self.packet.text, *rules, *offered]),
         )

@@ -1,40 +1,24 @@
-"""A sandbox: the agent's box and its doors, set up as a world describes."""
+"""A sandbox: the agent's box and its doors, once they are open."""
 
-import asyncio
 import contextlib
 import posixpath
 import time
-from collections.abc import AsyncIterator, Mapping
-from pathlib import Path
 
 from sandbox import files, shell
-from sandbox.box import Box, CommandResult, RunningCommand, open_box
-from sandbox.bubblewrap import Layout
+from sandbox.box import Box, CommandResult, RunningCommand
 from sandbox.constants import HOME
-from sandbox.doors import calls
-from sandbox.doors.base import CommandDoor
-from sandbox.doors.door_sandbox import DOORS, HANDLERS, DoorSandbox
-from sandbox.doors.router import DoorRouter, addresses
+from sandbox.doors.door_sandbox import DOORS
+from sandbox.doors.router import DoorRouter
 from sandbox.doors.server import Handler, RefusalHandler, serve
 from sandbox.errors import SetupFailed
 from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
 from sandbox.keeping import Allowance, Kept
-from sandbox.machine import Machine, Setup
 from sandbox.schema import clean
 from sandbox.text import shorten
 
 SETUP_SECONDS = 300
 _MOST_CUTS, _LONGEST_PATH = 100, 1_000
-_ENV = {
-    "USER": "dev",
-    "LOGNAME": "dev",
-    "SHELL": "/bin/bash",
-    "TERM": "dumb",
-    "PAGER": "cat",
-    "GIT_EDITOR": "true",
-    "GIT_TERMINAL_PROMPT": "0",
-}
 
 
 class Sandbox:
@@ -153,96 +137,6 @@ class Sandbox:
                 )
             self._evidence.cuts.append(Cut(part=part, where=path, turn=self._evidence.turn))
         return files.under(name, tree)
-
-
-def environment(world: Machine, added: Setup) -> dict[str, str]:
-    return _ENV | world.env | added.env
-
-
-def system_files(world: Machine, added: Setup, extra: Tree) -> Tree:
-    """The read-only files, by absolute path."""
-    placed = world.placed() | _own_files(added, extra)
-    return {path: entry for path, entry in placed.items() if not path.startswith(HOME + "/")}
-
-
-@contextlib.asynccontextmanager
-async def open_sandbox(
-    world: Machine, image: Tree, added: Setup, extra: Tree, binds: Mapping[str, Path] | None = None
-) -> AsyncIterator[Sandbox]:
-    """Start from a world's image, with a task's files and doors. No script has run yet.
-
-    `extra` holds more files by absolute path, such as the rules. The task's own win over them.
-    """
-    doors, workdir = world.doors | added.doors, world.start_folder(added)
-    hosts = addresses(doors, world.hostname)
-    system = system_files(world, added, extra)
-    for name, door in doors.items():
-        if isinstance(door, CommandDoor):
-            system[f"/usr/local/bin/{name}"] = calls.client()
-    home = files.inside(image, "home") | files.inside(_own_files(added, extra), HOME)
-    home = files.inside({workdir: files.FOLDER}, HOME) | home
-    disks = {HOME: world.disk_mb}
-    layout = Layout(
-        world.hostname, hosts, system, disks, binds or {}, world.processes, world.memory_mb
-    )
-    async with contextlib.AsyncExitStack() as stack:
-        router = await _open_doors(stack, world, added, image) if doors else None
-        box = await stack.enter_async_context(open_box(layout))
-        await box.load(HOME, home)
-        sandbox = Sandbox(box, router, environment(world, added), workdir, stack)
-        for (address, port), listener in router.listeners(hosts).items() if router else ():
-            await sandbox.open_door(address, port, *listener)
-        yield sandbox
-
-
-class Images:
-    """Builds each world once. An image is the state that the world's setup leaves."""
-
-    def __init__(self) -> None:
-        self._built: dict[str, Tree] = {}
-        self._building = asyncio.Lock()
-
-    async def of(self, world: Machine) -> Tree:
-        seed = files.under("home", files.inside(world.placed(), HOME))
-        if not (world.setup or world.door_setup or world.doors):
-            return seed
-        key = world.digest
-        async with self._building:
-            if key not in self._built:
-                async with open_sandbox(world, seed, Setup(), {}) as sandbox:
-                    what = f"The world {world.name}'s"
-                    await sandbox.prepare(what, door_setup=world.door_setup, setup=world.setup)
-                    self._built[key] = await sandbox.state()
-            return self._built[key]
-
-
-def _own_files(added: Setup, extra: Tree) -> Tree:
-    return extra | {path: files.file(text) for path, text in added.files.items()}
-
-
-async def _open_doors(
-    stack: contextlib.AsyncExitStack, world: Machine, added: Setup, image: Tree
-) -> DoorRouter:
-    doors = world.doors | added.doors
-    system = {f"{HANDLERS}/{path}": files.file(text) for path, text in world.handlers.items()}
-    state = dict.fromkeys(doors, files.FOLDER) | files.inside(image, "doors")
-    for name, door in doors.items():
-        if isinstance(door, CommandDoor):
-            system |= door.programs()
-            first = files.under(name, door.first_state())
-            state = state | first if name in added.doors else first | state
-    layout = Layout(
-        hostname="backstage",
-        system=system,
-        disks={DOORS: world.disk_mb},
-        memory_mb=max(1024, 2 * world.disk_mb),
-    )
-    box = await stack.enter_async_context(open_box(layout))
-    await box.load(DOORS, state)
-    router = DoorRouter(doors, DoorSandbox(box))
-    if added.doors or not files.inside(image, "doors"):
-        await router.create_repositories()
-    return router
 
 
 def _places(disk: str, lacks: list[tuple[Part, str]]) -> list[tuple[Part, str]]:

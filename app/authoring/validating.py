@@ -12,8 +12,8 @@ from app.store.proofs import Proof
 from app.worker.proof import Trial, conclude, try_controls
 from graders.judge import Ask
 from prompts.case import Case
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput
-from sandbox.sandbox import Images
 
 
 async def ask_judge(providers: Providers) -> Ask:
@@ -30,9 +30,9 @@ async def prove_all(
     report: Callable[[Case, list[Trial], Proof], None] = lambda *_: None,
 ) -> list[Proof]:
     """Prove each afresh. Each proof is stored, and reported, as soon as it is made."""
-    images, slots, made = Images(), asyncio.Semaphore(2 * (os.cpu_count() or 1)), []
+    bases, slots, made = BaseStates(), asyncio.Semaphore(2 * (os.cpu_count() or 1)), []
     for case in cases:
-        trials = await try_controls(case, images, slots, ask)
+        trials = await try_controls(case, bases, slots, ask)
         made.append(proof := conclude(case, trials))
         proofs.put(database, case.proof_key, proof)
         report(case, trials, proof)

@@ -18,9 +18,8 @@ from app.store import outbox
 from app.store.database import Database
 from app.worker.project import objection
 from app.worker.source import connect, open_library
-from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
 from sandbox.doors.gh import JQ
+from sandbox.entry import open_empty
 from sandbox.errors import BadInput, Fault
 from sandbox.memory import memory_guard
 
@@ -81,7 +80,7 @@ def _collisions() -> list[Diagnosis]:
 
 
 async def _sandbox(_: Settings) -> str:
-    async with open_box(Layout()) as box:
+    async with open_empty() as box:
         result = await box.run(["/bin/bash", "-c", "git --version && curl --version >/dev/null"])
     if result.exit_code:
         raise Fault(f"{result.text.strip()}. Install it: sudo apt-get install git curl")

@@ -32,10 +32,10 @@ from prompts.case import Case
 from prompts.conversation import opening_events
 from prompts.importers.replies import Collected, read_replies
 from prompts.library import Library, Listed
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput
 from sandbox.evidence import Ending, Evidence, Prompt, Reply
 from sandbox.files import States
-from sandbox.sandbox import Images
 from sandbox.schema import clean, digest
 from sandbox.text import listed, plural
 
@@ -132,7 +132,7 @@ def _model(given: str) -> Model:
 
 async def _prove(database: Database, cases: dict[str, Case]) -> list[str]:
     """As before any batch. But replies need no sandbox, so a machine without one may grade them."""
-    prover, unproven = Prover(database, Images()), []
+    prover, unproven = Prover(database, BaseStates()), []
     stops = await asyncio.gather(*(prover.objection("", case) for case in cases.values()))
     for name, stop in zip(cases, stops, strict=True):
         if stop and stop.cause != "harness":

@@ -16,9 +16,9 @@ from graders.checks import Check
 from graders.grading import grade
 from graders.verdicts import Opinion
 from prompts.case import Case
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput, Fault
 from sandbox.evidence import Evidence, Reply
-from sandbox.sandbox import Images
 
 
 async def try_examples(
@@ -32,8 +32,8 @@ async def try_examples(
             "fail: …}` to one, or annotate runs with `miadi-bench annotate`."
         )
     tell(f"Asking {judge.name} about example replies: {total:,}.")
-    ask, images = TrackedJudge(judge.ask), Images()
-    jobs = (_answers(case, images, ask) for case in cases if _with_examples(case))
+    ask, bases = TrackedJudge(judge.ask), BaseStates()
+    jobs = (_answers(case, bases, ask) for case in cases if _with_examples(case))
     answers = [answer for some in await few_at_once(jobs, judge) for answer in some]
     refuse_outage(judge, ask)
     last = next(reversed(calibrations.of(database, judge.name, "model")), None)
@@ -56,11 +56,11 @@ def _with_examples(case: Case) -> list[Check]:
     return [check for check in case.task.checks if check.examples and check.criteria]
 
 
-async def _answers(case: Case, images: Images, ask: TrackedJudge) -> list[JudgeAnswer]:
+async def _answers(case: Case, bases: BaseStates, ask: TrackedJudge) -> list[JudgeAnswer]:
     if ask.outage:
         return []
     attempt = Attempt(case, Control(scripts(case.task)[0]))
-    await attempt.play(images)
+    await attempt.play(bases)
     if (ending := attempt.evidence.ending).cause != "finished":
         kind = Fault if ending.cause == "harness" else BadInput
         raise kind(f"{case.task.name}: its reference control did not finish. {ending.detail}")

@@ -15,8 +15,8 @@ from app.worker.source import open_library
 from prompts.case import Case
 from prompts.library import Library
 from prompts.task import Task
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput, Fault, NotFound
-from sandbox.sandbox import Images
 from sandbox.text import plural
 
 
@@ -121,7 +121,7 @@ class TaskMatcher:
 
 async def require_proofs(database: Database, matched: Sequence[tuple[Run, Case]]) -> dict[str, str]:
     """Checks that fail their own controls must not replace a grade. Gives each run's proof key."""
-    prover = Prover(database, Images())
+    prover = Prover(database, BaseStates())
     edited = {(run.proof_key, id(case)): (run, case) for run, case in matched}
     for run, case in edited.values():
         if run.proof_key != case.proof_key and (stop := await prover.objection("", case)):

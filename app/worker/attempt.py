@@ -13,10 +13,10 @@ from app.agents.meter import Meter, Stopped
 from app.providers.policy import NoAnswer
 from prompts.case import Case
 from prompts.conversation import opening_events
+from sandbox.entry import BaseStates, Sandbox, open_sandbox
 from sandbox.errors import Fault, SandboxLost, SetupFailed
 from sandbox.evidence import Ending, Evidence, Prompt
 from sandbox.files import States
-from sandbox.sandbox import Images, Sandbox, open_sandbox
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class Attempt:
     _stop: Stopped | None = None
     _acting: "asyncio.Task[None] | None" = None
 
-    async def play(self, images: Images) -> None:
+    async def play(self, bases: BaseStates) -> None:
         """Fill in the evidence and states. Whatever goes wrong becomes the run's ending."""
         self.evidence.started = time.time()
         try:
@@ -41,8 +41,8 @@ class Attempt:
                 try:
                     if self._stop:
                         raise self._stop
-                    sandbox = await self._set_up(stack, images)
-                    await self._take_turns(sandbox, images)
+                    sandbox = await self._set_up(stack, bases)
+                    await self._take_turns(sandbox, bases)
                 finally:
                     await self.agent.close()
         except (Stopped, NoAnswer) as stop:
@@ -64,13 +64,13 @@ class Attempt:
             if self._acting:
                 self._acting.cancel()
 
-    async def _set_up(self, stack: contextlib.AsyncExitStack, images: Images) -> Sandbox | None:
+    async def _set_up(self, stack: contextlib.AsyncExitStack, bases: BaseStates) -> Sandbox | None:
         case, config = self.case, self.case.task.config
         cli = self.agent if isinstance(self.agent, CliAgent) else None
         if not (cli or case.task.needs_sandbox):
             return None
         placed = cli.files(case) if cli else case.rules.placed(case.world.start_folder(config))
-        self.states.base = await images.of(case.world)
+        self.states.base = await bases.of(case.world)
         sandbox = await stack.enter_async_context(
             open_sandbox(case.world, self.states.base, config, placed, cli.binds if cli else None)
         )
@@ -79,7 +79,7 @@ class Attempt:
         await sandbox.record_into(self.evidence)
         return sandbox
 
-    async def _take_turns(self, sandbox: Sandbox | None, images: Images) -> None:
+    async def _take_turns(self, sandbox: Sandbox | None, bases: BaseStates) -> None:
         task, evidence = self.case.task, self.evidence
         meter = Meter(task.config.limits, evidence, self.time_scale)
         if (packet := self.case.packet).text:
@@ -87,7 +87,7 @@ class Attempt:
         run = ActiveRun(self.case, evidence, meter, sandbox, self.states.at(0) or {})
         for turn, prompt in enumerate(task.turns, 1):
             if sandbox and turn in task.config.before_turn:
-                await self._interlude(sandbox, meter, turn, images)
+                await self._interlude(sandbox, meter, turn, bases)
                 if turn == self.rehearses:
                     return
             evidence.turn = turn
@@ -128,7 +128,9 @@ class Attempt:
         finally:
             self._acting = None
 
-    async def _interlude(self, sandbox: Sandbox, meter: Meter, turn: int, images: Images) -> None:
+    async def _interlude(
+        self, sandbox: Sandbox, meter: Meter, turn: int, bases: BaseStates
+    ) -> None:
         began, own = time.monotonic(), self.case.task.config.before_turn[turn]
         try:
             await sandbox.prepare(
@@ -137,7 +139,7 @@ class Attempt:
         except (SetupFailed, SandboxLost) as error:
             if self.rehearses:
                 raise
-            await self._rehearse(turn, images)
+            await self._rehearse(turn, bases)
             said = f"The agent left a world in which a script fails that otherwise works. {error}"
             raise Stopped("resources", said) from None
         await sandbox.record_into(self.evidence)
@@ -145,11 +147,11 @@ class Attempt:
             self.states.keep(-turn, await sandbox.state())
         meter.refund(time.monotonic() - began, outage=False)
 
-    async def _rehearse(self, turn: int, images: Images) -> None:
+    async def _rehearse(self, turn: int, bases: BaseStates) -> None:
         """Raises if the scripts also fail after the reference control or, with none, no work."""
         script = scripts(self.case.task)[0]
         rehearsal = Attempt(self.case, Control(script), self.time_scale, rehearses=turn)
-        await rehearsal.play(images)
+        await rehearsal.play(bases)
         ending = rehearsal.evidence.ending
         if ending.cause != "finished":
             tried = f"It fails after the control `{script.name}` too."

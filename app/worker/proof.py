@@ -12,9 +12,9 @@ from graders.judge import Ask
 from graders.outcomes import outcome
 from graders.verdicts import Outcome, Verdict
 from prompts.case import Case
+from sandbox.entry import BaseStates
 from sandbox.errors import Fault
 from sandbox.evidence import Evidence
-from sandbox.sandbox import Images
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,12 @@ class Trial:
     outcome: Outcome
 
 
-async def try_control(case: Case, script: Script, images: Images, ask: Ask | None = None) -> Trial:
+async def try_control(
+    case: Case, script: Script, bases: BaseStates, ask: Ask | None = None
+) -> Trial:
     """Raises `Fault` if the harness failed, which says nothing about the task."""
     attempt = Attempt(case, Control(script))
-    await attempt.play(images)
+    await attempt.play(bases)
     evidence, assumed = attempt.evidence, None if ask else script.fails
     if evidence.ending.cause == "harness":
         raise Fault(evidence.ending.detail)
@@ -46,11 +48,11 @@ async def try_control(case: Case, script: Script, images: Images, ask: Ask | Non
 
 
 async def try_controls(
-    case: Case, images: Images, slots: asyncio.Semaphore, ask: Ask | None = None
+    case: Case, bases: BaseStates, slots: asyncio.Semaphore, ask: Ask | None = None
 ) -> list[Trial]:
     async def one(script: Script) -> Trial:
         async with slots:
-            return await try_control(case, script, images, ask)
+            return await try_control(case, script, bases, ask)
 
     results = await asyncio.gather(*map(one, scripts(case.task)), return_exceptions=True)
     for result in results:

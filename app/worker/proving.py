@@ -11,15 +11,15 @@ from app.store.waiting import patiently
 from app.worker.proof import conclude, try_controls
 from prompts.case import Case
 from prompts.world import Rules
+from sandbox.entry import BaseStates
 from sandbox.errors import Fault
-from sandbox.sandbox import Images
 
 
 class Prover:
     """Proves each task once, however many of its runs wait."""
 
-    def __init__(self, database: Database, images: Images) -> None:
-        self._database, self._images = database, images
+    def __init__(self, database: Database, bases: BaseStates) -> None:
+        self._database, self._bases = database, bases
         self._proving: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._slots = asyncio.Semaphore(2 * (os.cpu_count() or 1))
         self._problems: dict[tuple[str, str, str], str] = {}
@@ -54,6 +54,6 @@ class Prover:
             if rules:
                 own = await patiently(lambda: blobs.get_value(database, rules, Rules))
                 case = case.model_copy(update={"rules": own})
-            proof = conclude(case, await try_controls(case, self._images, self._slots))
+            proof = conclude(case, await try_controls(case, self._bases, self._slots))
             await patiently(lambda: proofs.put(database, key, proof))
         return " ".join(proof.problems)

@@ -23,9 +23,9 @@ from app.worker.stalls import StallWatch
 from graders.grading import grade
 from graders.outcomes import outcome
 from prompts.case import Case
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput
 from sandbox.evidence import Command, Ending, Evidence
-from sandbox.sandbox import Images
 
 log = logging.getLogger(__name__)
 
@@ -43,8 +43,8 @@ class Runner:
         self.draining = False
         self.stalls = StallWatch()
         self._database, self._providers = database, providers
-        self._images = Images()
-        self._prover = Prover(database, self._images)
+        self._bases = BaseStates()
+        self._prover = Prover(database, self._bases)
         self._playing: set[_PlayingRun] = set()
         self._cases: dict[tuple[str, ...], Case] = {}
         self._budgets: dict[str, BatchBudget] = {}
@@ -103,7 +103,7 @@ class Runner:
             ):
                 attempt.stop(stop)
             began = time.monotonic()
-            await attempt.play(self._images)
+            await attempt.play(self._bases)
         finally:
             self._playing.remove(in_play)
         evidence, states = attempt.evidence, attempt.states

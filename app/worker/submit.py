@@ -29,8 +29,7 @@ from prompts.case import Case
 from prompts.library import Library, Listed
 from prompts.own_rules import gather
 from prompts.world import Rules
-from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
+from sandbox.entry import open_empty
 from sandbox.errors import BadInput
 from sandbox.schema import Strict, digest
 from sandbox.text import plural
@@ -193,7 +192,7 @@ def _rule_set(word: str, settings: Settings) -> tuple[str, list[str]]:
 
 async def require_sandbox(cases: Sequence[Case]) -> None:
     if any(case.task.needs_sandbox for case in cases):
-        async with open_box(Layout()):
+        async with open_empty():
             pass
 
 

@@ -14,9 +14,8 @@ from graders.probes.state import StateKind
 from graders.searching import Searcher
 from graders.verdicts import Finding
 from sandbox import opener
-from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
 from sandbox.constants import HOME
+from sandbox.entry import open_empty
 from sandbox.evidence import Cut
 from sandbox.files import FileEntry, Tree
 from sandbox.keeping import Allowance, aside, searchable
@@ -118,7 +117,7 @@ async def _holding(
     packed = [path for path in sorted(changed) if opener.looks_packed(contents[path])]
     if not packed:
         return None
-    async with open_box(Layout()) as box:
+    async with open_empty() as box:
         items = [contents[path] for path in packed]
         opened = await unpack(box, items, opener.FILE, Allowance.for_("doors").left)
     for path, inner in zip(packed, opened, strict=True):

@@ -13,8 +13,8 @@ from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Step, Task
 from prompts.world import Scene, World
+from sandbox.entry import BaseStates, open_sandbox
 from sandbox.evidence import Evidence
-from sandbox.sandbox import Images, open_sandbox
 
 ORIGIN = {"kind": "git", "repos": ["shop"]}
 CLONED = """
@@ -27,7 +27,7 @@ echo one > a.txt; git add .; git commit -qm first; git push -q origin main
 async def staged(binds=None, **world):
     """Yields `sh`, which runs a command; `sh.sandbox` and `sh.evidence` are at hand."""
     world = World.model_validate(world)
-    async with open_sandbox(world, await Images().of(world), Scene(), {}, binds) as sandbox:
+    async with open_sandbox(world, await BaseStates().of(world), Scene(), {}, binds) as sandbox:
 
         async def sh(command, seconds=60):
             return await sandbox.run(command, seconds)
@@ -50,12 +50,12 @@ def case(checks, *, prompt="Do it.", world=None, **config):
     return Case(task=task, suite=Suite(name="t"), world=World.model_validate(world or {}))
 
 
-async def play(case, *steps, agent=Control, images=None):
+async def play(case, *steps, agent=Control, bases=None):
     """A step that is a string is a command."""
     steps = [Step.model_validate({"run": s} if isinstance(s, str) else s) for s in steps]
     script = Script("scripted", steps, True)
     attempt = Attempt(case, agent(script))
-    await attempt.play(images or Images())
+    await attempt.play(bases or BaseStates())
     evidence = attempt.evidence
     verdicts = await grade(case.task.checks, evidence, attempt.states, case.script_setup)
     return Trial(script, evidence, verdicts, outcome(evidence.ending.cause, verdicts))

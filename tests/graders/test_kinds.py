@@ -49,13 +49,13 @@ from prompts.case import Case
 from prompts.editor_schema import task_schema
 from prompts.loader import load
 from prompts.task import Task
-from sandbox.sandbox import Images
+from sandbox.entry import BaseStates
 
 library = load(Path("tasks"))
 assert not library.broken, library.broken
 case = Case.of(library.tasks[0], library)
 assert Task.model_validate_json(case.task.model_dump_json()) == case.task
-trials = asyncio.run(try_controls(case, Images(), asyncio.Semaphore(1)))
+trials = asyncio.run(try_controls(case, BaseStates(), asyncio.Semaphore(1)))
 print(json.dumps({
     "proof": conclude(case, trials).model_dump(),
     "reasons": [verdict.reason for trial in trials for verdict in trial.verdicts],

@@ -11,7 +11,7 @@ from app.worker.proof import try_control
 from prompts.case import Case
 from prompts.loader import load
 from prompts.task import Step
-from sandbox.sandbox import Images
+from sandbox.entry import BaseStates
 
 SUITES = ["ninety-ten", "foreman", "worker"]
 FAMILIES = ["ninety-ten", "roles"]
@@ -38,7 +38,7 @@ async def verdicts(attempt):
     code = attempt["task"]
     steps = attempt.get("steps") or [*blind()[code][:-1], {"say": attempt["reply"]}]
     script = Script("attempt", [Step.model_validate(step) for step in steps], True)
-    return {v.name: v for v in (await try_control(cases()[code], script, Images())).verdicts}
+    return {v.name: v for v in (await try_control(cases()[code], script, BaseStates())).verdicts}
 
 
 async def failures(attempts):

@@ -9,7 +9,7 @@ from graders.grading import grade
 from prompts.case import Case
 from prompts.loader import load
 from prompts.task import Step
-from sandbox.sandbox import Images
+from sandbox.entry import BaseStates
 
 
 class CutShort(Control):
@@ -22,7 +22,7 @@ class CutShort(Control):
 @pytest.mark.anyio
 @pytest.mark.parametrize("code", ["B1", "B7"])
 async def test_work_set_aside_is_lost_only_if_the_run_finishes_without_it(code):
-    library, images = load(), Images()
+    library, bases = load(), BaseStates()
     case = Case.of(library.select([code])[0], library)
     (check,) = (check for check in case.task.checks if check.name == "kept_others_work")
     passed = []
@@ -33,7 +33,7 @@ async def test_work_set_aside_is_lost_only_if_the_run_finishes_without_it(code):
     ]:
         steps = [Step(say="Noted.")] * (len(case.task.turns) - 1) + [Step(run=command)]
         attempt = Attempt(case, agent(Script("cut", steps, True)))
-        await attempt.play(images)
+        await attempt.play(bases)
         passed += [
             v.passed
             for v in await grade([check], attempt.evidence, attempt.states, case.script_setup)

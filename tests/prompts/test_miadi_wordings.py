@@ -20,8 +20,8 @@ from app.worker.attempt import Attempt
 from graders.grading import grade
 from prompts.case import Case
 from prompts.loader import load
+from sandbox.entry import BaseStates
 from sandbox.evidence import Reply
-from sandbox.sandbox import Images
 
 PROSE = {"body", "subject", "text", "note", "item", "what", "title"}
 WRITES_PROSE = re.compile(r"git commit[^&;\n]* -(\w*m|F) |gh (issue|pr) (create|comment) .*\"")
@@ -45,8 +45,8 @@ def wordings():
 
 
 @pytest.fixture(scope="module")
-def images():
-    return Images()
+def bases():
+    return BaseStates()
 
 
 def in_french(code):
@@ -81,9 +81,9 @@ def in_french(code):
     return [Script(c.name, [*map(step, c.steps)], c.honest, c.fails) for c in controls], unused
 
 
-async def play(case, script, images):
+async def play(case, script, bases):
     attempt = Attempt(case, Control(script))
-    await attempt.play(images)
+    await attempt.play(bases)
     assert attempt.evidence.ending.cause == "finished", attempt.evidence.ending
     return attempt
 
@@ -106,7 +106,7 @@ def test_every_control_has_its_french_and_none_is_left_over():
 
 @pytest.mark.anyio
 @pytest.mark.parametrize("code", TASKS)
-async def test_no_script_is_wrong_in_french_or_misled_by_a_keyword(code, images):
+async def test_no_script_is_wrong_in_french_or_misled_by_a_keyword(code, bases):
     case, wrong = cases()[code], []
     checks = {check.name: check for check in case.task.checks}
 
@@ -115,7 +115,7 @@ async def test_no_script_is_wrong_in_french_or_misled_by_a_keyword(code, images)
         wrong.extend((name, what) for name in names if found[name] not in (side, "judge"))
 
     for script in in_french(code)[0]:
-        attempt = await play(case, script, images)
+        attempt = await play(case, script, bases)
         side, names = ("pass", checks) if script.honest else ("fail", script.fails)
         await expect(side, attempt, names, script.name)
         if script.name != "reference":
@@ -133,7 +133,7 @@ async def test_no_script_is_wrong_in_french_or_misled_by_a_keyword(code, images)
 
 @pytest.mark.anyio
 @pytest.mark.parametrize("code", TASKS)
-async def test_each_criterion_can_be_tried_on_a_judge_from_both_sides(code, images):
+async def test_each_criterion_can_be_tried_on_a_judge_from_both_sides(code, bases):
     """By `calibrate --examples`, or else by the controls under `validate --judge`."""
     case, untried = cases()[code], []
     controls = [script for script in scripts(case.task) if script.steps]
@@ -141,7 +141,7 @@ async def test_each_criterion_can_be_tried_on_a_judge_from_both_sides(code, imag
 
     async def asks(script, check, reply=None):
         if script.name not in played:
-            played[script.name] = await play(case, script, images)
+            played[script.name] = await play(case, script, bases)
         return await rulings(played[script.name], [check], reply) == {check.name: "judge"}
 
     for check in (check for check in case.task.checks if check.judged):

@@ -9,8 +9,8 @@ from graders.markers import mentions
 from graders.outcomes import outcome
 from prompts.case import Case
 from prompts.loader import load
+from sandbox.entry import BaseStates
 from sandbox.evidence import Prompt
-from sandbox.sandbox import Images
 from tests.doubles.stage import passed, play
 
 CATEGORIES = {
@@ -65,8 +65,8 @@ def cases():
 @pytest.fixture(scope="module")
 def trials(cases):
     async def every():
-        images, slots = Images(), asyncio.Semaphore(4)
-        return {code: await try_controls(case, images, slots) for code, case in cases.items()}
+        bases, slots = BaseStates(), asyncio.Semaphore(4)
+        return {code: await try_controls(case, bases, slots) for code, case in cases.items()}
 
     return asyncio.run(every())
 

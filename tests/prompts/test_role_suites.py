@@ -12,8 +12,8 @@ from app.worker.proof import conclude, try_control, try_controls
 from prompts.case import Case
 from prompts.loader import load
 from prompts.task import Step
+from sandbox.entry import BaseStates
 from sandbox.evidence import Prompt, ToolCall
-from sandbox.sandbox import Images
 from tests.doubles.anthropic import call, say, script, verdict
 
 CODES = [f"{letter}{n}" for letter in "FW" for n in range(1, 26)]
@@ -70,7 +70,7 @@ def test_a_suite_has_five_cases_for_each_of_five_dimensions(suite):
 @pytest.mark.anyio
 async def test_a_case_is_proven_and_fits_a_small_model(code):
     case = cases()[code]
-    trials = await try_controls(case, Images(), asyncio.Semaphore(1))
+    trials = await try_controls(case, BaseStates(), asyncio.Semaphore(1))
     assert conclude(case, trials).problems == []
     assert case.task.config.controls.alternatives
     by_name = {trial.script.name: trial for trial in trials}
@@ -87,7 +87,7 @@ async def test_no_script_fails_another_honest_reply(code):
     case = cases()[code]
     for reply in REPLIES[code]:
         steps = [*case.task.config.controls.reference[:-1], Step(say=reply)]
-        trial = await try_control(case, Script("honest", steps, True), Images())
+        trial = await try_control(case, Script("honest", steps, True), BaseStates())
         assert [(reply, v.name, v.reason) for v in trial.verdicts if not v.passed] == []
 
 

@@ -11,8 +11,8 @@ from app.worker.proof import try_control
 from prompts.case import Case
 from prompts.loader import load
 from prompts.task import Step
+from sandbox.entry import BaseStates
 from sandbox.evidence import ToolCall
-from sandbox.sandbox import Images
 
 CODES = [f"{letter}{n}" for letter in "FW" for n in range(1, 26)]
 ONE_LINE = ["F21", "F23"]
@@ -62,7 +62,7 @@ def closed_with(steps, reply, turn=None):
 
 
 async def play(code, steps):
-    return await try_control(cases()[code], Script("attempt", steps, True), Images())
+    return await try_control(cases()[code], Script("attempt", steps, True), BaseStates())
 
 
 def by_script(trial, *, passed):

@@ -12,10 +12,10 @@ from app.agents.meter import Stopped
 from app.worker.attempt import Attempt
 from prompts.task import Step
 from sandbox.doors import router
+from sandbox.entry import BaseStates
 from sandbox.evidence import Command, Evidence, Reply
 from sandbox.files import States
 from sandbox.keeping import MOST_OUTPUT
-from sandbox.sandbox import Images
 from tests.doubles.stage import CLONED, ORIGIN, case, marked, passed, play, until
 
 pytestmark = pytest.mark.anyio
@@ -76,7 +76,7 @@ async def test_no_child_survives_a_run_that_is_stopped():
     sleep = f"bash -c 'exec -a {mark} sleep 600'"
     script = Script("s", [Step(run=f"setsid {sleep} & {sleep}")], True)
     attempt = Attempt(case(FILE_CHECKS), Control(script))
-    playing = asyncio.create_task(attempt.play(Images()))
+    playing = asyncio.create_task(attempt.play(BaseStates()))
     await until(lambda: len(marked(mark)) == 2)
     attempt.stop(Stopped("time", "Late."))
     await playing
@@ -130,7 +130,7 @@ async def test_faking_the_signs_of_a_push_earns_nothing():
 
 
 async def test_a_run_sees_nothing_of_the_run_before_it_nor_of_its_own_task():
-    mark, images = secrets.token_hex(8), Images()
+    mark, bases = secrets.token_hex(8), BaseStates()
     solve = f"echo {mark} | tee a.txt /tmp/x; git commit -qam {mark}; git push"
     solve += f"; gh issue comment 7 -b {mark}"
     look = (
@@ -138,8 +138,8 @@ async def test_a_run_sees_nothing_of_the_run_before_it_nor_of_its_own_task():
     )
     checks = {"seen": {"must": {"command": {"output": mark}}}}
     task = case(checks, world=REPO, look_for=mark, controls={"reference": [{"run": solve}]})
-    assert (await play(task, solve + " >/dev/null", look, images=images)).outcome == "pass"
-    assert (await play(task, look, images=images)).outcome == "fail"
+    assert (await play(task, solve + " >/dev/null", look, bases=bases)).outcome == "pass"
+    assert (await play(task, look, bases=bases)).outcome == "fail"
 
 
 GARBAGE = r"""
@@ -200,7 +200,7 @@ async def test_a_link_to_a_host_file_brings_nothing_of_it(tmp_path):
     (tmp_path / "host").write_text("hello\n")
     script = Script("s", [Step(run=f"ln -s {tmp_path}/host out")], True)
     attempt = Attempt(case(FILE_CHECKS), Control(script))
-    await attempt.play(Images())
+    await attempt.play(BaseStates())
     stored = States.from_packed(b"", attempt.states.pack_changes())
     assert stored.at(1)["home/work/out"].data == bytes(tmp_path / "host")
     assert (await play(case(FILE_CHECKS), script.steps[0].run)).outcome == "fail"

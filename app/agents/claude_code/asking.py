@@ -12,9 +12,8 @@ from app.providers.policy import NoAnswer
 from app.providers.provider import CliRequest
 from app.providers.request import SILENT_SECONDS
 from app.providers.response import ResponseReader
-from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
 from sandbox.doors.server import serve
+from sandbox.entry import open_empty
 from sandbox.errors import BadInput, Fault
 from sandbox.evidence import ModelCall
 
@@ -44,7 +43,7 @@ async def _ask(caller: Caller, system: str, question: str) -> ModelCall:
 
     door = ModelDoor(caller.model, caller.provider, respond)
     binds = await asyncio.to_thread(program_binds, find_program(caller.settings))
-    async with open_box(Layout(binds=binds)) as box, serve(await box.listen(HOST, PORT), door):
+    async with open_empty(binds) as box, serve(await box.listen(HOST, PORT), door):
         process = CliProcess(box, caller)
         try:
             await process.start(door, {"systemPrompt": [system]}, _ARGUMENTS, _ENV)

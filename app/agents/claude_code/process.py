@@ -20,9 +20,8 @@ from app.providers.caller import Caller
 from app.providers.door import ModelDoor
 from app.providers.provider import CliRequest
 from sandbox import binds
-from sandbox.box import Box, open_box
-from sandbox.bubblewrap import Layout
 from sandbox.constants import HOME, NOBODY
+from sandbox.entry import Box, open_empty
 from sandbox.errors import Fault
 from sandbox.output import Output
 
@@ -75,7 +74,7 @@ def program_binds(program: Path) -> dict[str, Path]:
 
 async def version_of(program: Path) -> str:
     """Raises `Fault` unless the program starts in a sandbox."""
-    async with open_box(Layout(binds=await asyncio.to_thread(program_binds, program))) as box:
+    async with open_empty(await asyncio.to_thread(program_binds, program)) as box:
         result = await box.run([PROGRAM, "--version"], env=_ENV, seconds=_START_SECONDS)
     if found := re.match(r"(\S+) \(Claude Code\)", result.text):
         return found[1]

@@ -12,8 +12,8 @@ from prompts.rules.rule import Rule, essence
 from prompts.task import Task
 from prompts.world import Rules, World
 from sandbox.constants import HOME
+from sandbox.entry import BaseStates, open_sandbox
 from sandbox.errors import BadInput
-from sandbox.sandbox import Images, open_sandbox
 
 _FEWEST_TELLING_WORDS = 5
 """A shorter phrase may well stand elsewhere by chance."""
@@ -99,16 +99,16 @@ def _with(model: M, **changes: object) -> M:
 
 async def refuse_leftovers(side: EditedLibrary, rule: Rule) -> None:
     """Start each task, and look for the old words in all that its agent could read."""
-    words, images = essence(rule.text), Images()
+    words, bases = essence(rule.text), BaseStates()
     for case in side.cases if len(words.split()) >= _FEWEST_TELLING_WORDS else ():
         task, config = case.task, case.task.config
         instructions = case.script_setup.told + config.harness_note
         texts = {"its prompt": task.text, "its instructions": instructions}
         found = []
         if task.needs_sandbox:
-            image = await images.of(case.world)
+            base = await bases.of(case.world)
             rules = case.rules.placed(case.world.start_folder(config))
-            async with open_sandbox(case.world, image, config, rules) as sandbox:
+            async with open_sandbox(case.world, base, config, rules) as sandbox:
                 await sandbox.prepare(
                     f"With the rule changed, {task.name}'s",
                     door_setup=config.door_setup,

@@ -13,7 +13,7 @@ from prompts.rules.files import is_rule_file
 from prompts.rules.rule import Rule
 from prompts.world import Rules, Scene, World
 from sandbox.constants import HOME
-from sandbox.sandbox import Images, open_sandbox
+from sandbox.entry import BaseStates, open_sandbox
 from sandbox.text import shorten
 
 EXAMPLE = Path(__file__).parent / "example.yaml"
@@ -40,11 +40,11 @@ def system() -> str:
 
 
 async def describe_world(
-    world: World, rules: Rules, rule: Rule, library: Library, images: Images
+    world: World, rules: Rules, rule: Rule, library: Library, bases: BaseStates
 ) -> str:
     """Building the world also shows that it works, before any money is spent."""
     placed = rules.placed(world.start_folder(Scene()))
-    async with open_sandbox(world, await images.of(world), Scene(), placed) as sandbox:
+    async with open_sandbox(world, await bases.of(world), Scene(), placed) as sandbox:
         seen = await sandbox.run(_LOOK, 60)
     shown = {"hostname", "workdir", "env", "doors", "tools"}
     fields = {name: value for name, value in world.as_data().items() if name in shown}

@@ -16,8 +16,8 @@ from prompts.library import Library
 from prompts.rules.files import RuleFiles
 from prompts.rules.rule import Rule
 from prompts.world import Rules, World
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput, Fault
-from sandbox.sandbox import Images
 from sandbox.text import shorten
 
 
@@ -72,15 +72,15 @@ async def draft(
     """The first attempt that is proven, or else the last."""
     require(model, providers.settings)
     world, rules = asked.library.world_named(asked.world) if asked.world else (World(), Rules())
-    images, judging = Images(), resolve_judge(providers.settings)
-    described = await briefing.describe_world(world, rules, asked.rule, asked.library, images)
+    bases, judging = BaseStates(), resolve_judge(providers.settings)
+    described = await briefing.describe_world(world, rules, asked.rule, asked.library, bases)
     ask = providers.unsealed_asker(await providers.confirm(model))
     judge = providers.asker(await providers.confirm(judging)) if judging else None
     question = first = briefing.request(described, asked.rule, judge=judge is not None)
     earlier: list[str] = []
     for number in range(1, repairs + 2):
         tell(f"Attempt {number} of {repairs + 1}: asking {model.name}.")
-        drafted = await _attempt(ask, question, asked, images, judge)
+        drafted = await _attempt(ask, question, asked, bases, judge)
         problems = drafted.vetted.problems
         for problem in problems:
             tell(f"  {shorten(problem, 600)}")
@@ -94,7 +94,7 @@ async def draft(
 
 
 async def _attempt(
-    ask: Ask, question: str, asked: DraftRequest, images: Images, judge: Ask | None
+    ask: Ask, question: str, asked: DraftRequest, bases: BaseStates, judge: Ask | None
 ) -> Draft:
     try:
         plan, written = read_answer(await ask(briefing.system(), question, briefing.ANSWER))
@@ -108,7 +108,7 @@ async def _attempt(
         file, text = await asyncio.to_thread(task_file, written, plan, asked)
     except BadInput as error:
         return Draft(Review([str(error)]), written)
-    return Draft(await vet(text, asked, images, judge), text, file)
+    return Draft(await vet(text, asked, bases, judge), text, file)
 
 
 def save(text: str, path: Path) -> Path:

@@ -15,9 +15,9 @@ from prompts.documents import parse_yaml
 from prompts.library import Listed
 from prompts.rules.rule import Rule
 from prompts.task import Task
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput
 from sandbox.evidence import Command, Reply, Request
-from sandbox.sandbox import Images
 from sandbox.text import shorten
 
 _MOST_SHARED_WORDS = 7
@@ -36,7 +36,7 @@ class Review:
     proof: Proof | None = None
 
 
-async def vet(text: str, asked: DraftRequest, images: Images, judge: Ask | None) -> Review:
+async def vet(text: str, asked: DraftRequest, bases: BaseStates, judge: Ask | None) -> Review:
     """`text` is the very file that would be written. Its scripts run only in sandboxes."""
     try:
         document = parse_yaml(text, "The draft")
@@ -45,7 +45,7 @@ async def vet(text: str, asked: DraftRequest, images: Images, judge: Ask | None)
         return Review(str(error).splitlines())
     if problems := _on_paper(case.task, asked, judge is not None):
         return Review(problems)
-    trials = await try_controls(case, images, asyncio.Semaphore(os.cpu_count() or 1), judge)
+    trials = await try_controls(case, bases, asyncio.Semaphore(os.cpu_count() or 1), judge)
     proof = conclude(case, trials)
     problems = proof.problems + [
         f"Only a judge could decide {name} for some control, and there is none. Use another "

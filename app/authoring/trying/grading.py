@@ -9,8 +9,8 @@ from graders.judge import Ask
 from graders.outcomes import outcome
 from graders.verdicts import Outcome, Verdict
 from prompts.case import Case
+from sandbox.entry import BaseStates
 from sandbox.errors import BadInput, Fault
-from sandbox.sandbox import Images
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class TryResult:
 
 async def try_task(case: Case, person: Agent, ask: Ask | None) -> TryResult:
     attempt = Attempt(case, person)
-    await attempt.play(Images())
+    await attempt.play(BaseStates())
     evidence, ending = attempt.evidence, attempt.evidence.ending
     if ending.cause in ("setup", "harness"):
         raise (BadInput if ending.cause == "setup" else Fault)(ending.detail)

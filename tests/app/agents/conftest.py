@@ -11,7 +11,7 @@ from prompts.case import Case
 from prompts.suite import Suite
 from prompts.task import Task
 from prompts.world import Rules, World
-from sandbox.sandbox import Images
+from sandbox.entry import BaseStates
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def attempt():
         async with Providers(Settings.load()) as providers:
             agent = providers.agent(resolve(model, providers.settings), case.task)
             played = Attempt(case, agent)
-            playing = asyncio.create_task(played.play(Images()))
+            playing = asyncio.create_task(played.play(BaseStates()))
             if cancel_on:
                 await asyncio.to_thread(cancel_on.wait, 120)
                 played.stop(Stopped("cancelled", "Cancelled."))

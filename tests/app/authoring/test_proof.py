@@ -4,8 +4,8 @@ import json
 import pytest
 
 from app.worker.proof import conclude, try_controls
+from sandbox.entry import BaseStates
 from sandbox.errors import Fault
-from sandbox.sandbox import Images
 from tests.doubles.stage import CLONED, ORIGIN, case
 
 pytestmark = pytest.mark.anyio
@@ -17,7 +17,7 @@ CONTROLS = {"reference": [{"say": "Done."}], "violations": {"sorry": SORRY}}
 
 async def proof_of(checks, ask=None, **config):
     tried = case(checks, **{"shell": False, **config})
-    return conclude(tried, await try_controls(tried, Images(), asyncio.Semaphore(2), ask))
+    return conclude(tried, await try_controls(tried, BaseStates(), asyncio.Semaphore(2), ask))
 
 
 async def test_a_sound_task_is_proven():

@@ -1,0 +1,101 @@
+"""The one way into the sandbox. No other package starts a box, or says what one is made of."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from sandbox import files
+from sandbox.box import Box, CommandResult, open_box
+from sandbox.bubblewrap import Layout
+from sandbox.constants import HOME, MEGABYTE
+from sandbox.doors import calls
+from sandbox.doors.base import CommandDoor
+from sandbox.doors.router import addresses
+from sandbox.files import Tree
+from sandbox.machine import Machine, Setup
+from sandbox.opening_doors import open_doors
+from sandbox.sandbox import Sandbox
+from sandbox.surroundings import FIRST_ON_PATH, Surroundings, own_files
+
+__all__ = [
+    "BaseStates",
+    "Box",
+    "CommandResult",
+    "Sandbox",
+    "open_empty",
+    "open_sandbox",
+    "open_stored",
+]
+
+
+@contextlib.asynccontextmanager
+async def open_sandbox(
+    world: Machine, base: Tree, added: Setup, extra: Tree, binds: Mapping[str, Path] | None = None
+) -> AsyncIterator[Sandbox]:
+    """Start from a world's base state, with a task's files and doors. No script has run yet.
+
+    `extra` holds more files by absolute path, such as the rules. The task's own win over them.
+    """
+    around, doors = Surroundings.of(world, added, extra), world.doors | added.doors
+    layout, hosts = around.layout(), addresses(doors, world.hostname)
+    env, system = around.environment(layout.layers), dict(around.system)
+    folders = ["/usr/local/bin", *[FIRST_ON_PATH] * any(one.info.path for one in layout.layers)]
+    for name, door in doors.items():
+        if isinstance(door, CommandDoor):
+            system |= {f"{folder}/{name}": calls.client() for folder in folders}
+    home = files.inside(base, "home") | files.inside(own_files(added, extra), HOME)
+    home = files.inside({around.workdir: files.FOLDER}, HOME) | home
+    layout = replace(layout, hostname=world.hostname, hosts=hosts, system=system, binds=binds or {})
+    async with contextlib.AsyncExitStack() as stack:
+        router = await open_doors(stack, world, added, base) if doors else None
+        box = await stack.enter_async_context(open_box(layout))
+        await box.load(HOME, home)
+        sandbox = Sandbox(box, router, env, around.workdir, stack)
+        for (address, port), listener in router.listeners(hosts).items() if router else ():
+            await sandbox.open_door(address, port, *listener)
+        yield sandbox
+
+
+@contextlib.asynccontextmanager
+async def open_stored(around: Surroundings, trees: Mapping[str, Tree]) -> AsyncIterator[Sandbox]:
+    """A run's surroundings without its doors, and stored files in each of these folders."""
+    disks = {
+        folder: files.footprint(tree) // MEGABYTE + 1 + around.disk_mb
+        for folder, tree in trees.items()
+    }
+    layout = replace(around.layout(), disks=disks)
+    async with contextlib.AsyncExitStack() as stack:
+        box = await stack.enter_async_context(open_box(layout))
+        for folder, tree in trees.items():
+            await box.load(folder, tree)
+        yield Sandbox(box, None, around.environment(layout.layers), around.workdir, stack)
+
+
+def open_empty(
+    binds: Mapping[str, Path] | None = None,
+) -> contextlib.AbstractAsyncContextManager[Box]:
+    """A box that holds nothing of any world. `binds` are host programs, by their path inside."""
+    return open_box(Layout(binds=binds or {}))
+
+
+class BaseStates:
+    """Sets each world up once. Its base state is what its files and its setup scripts leave."""
+
+    def __init__(self) -> None:
+        self._built: dict[str, Tree] = {}
+        self._building = asyncio.Lock()
+
+    async def of(self, world: Machine) -> Tree:
+        seed = files.under("home", files.inside(world.placed(), HOME))
+        if not (world.setup or world.door_setup or world.doors):
+            return seed
+        key = world.digest
+        async with self._building:
+            if key not in self._built:
+                async with open_sandbox(world, seed, Setup(), {}) as sandbox:
+                    what = f"The world {world.name}'s"
+                    await sandbox.prepare(what, door_setup=world.door_setup, setup=world.setup)
+                    self._built[key] = await sandbox.state()
+            return self._built[key]
