@@ -2,16 +2,19 @@
 
 import difflib
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from prompts.built import Built, Unbuilt, portable, recipe_of
 from prompts.suite import Suite
 from prompts.task import TAG, Task
 from prompts.world import Rules, World
 from prompts.world_folder import read_rules, read_world
 from sandbox.errors import BadInput, NotFound
+from sandbox.text import listed as in_a_row
 
 
 class TaskVersion(NamedTuple):
@@ -72,7 +75,9 @@ class Library:
     """By name, why each task cannot run that is listed but still lacks its world."""
     _worlds: dict[str, tuple[World, Rules]] = field(default_factory=dict)
     _versions: dict[str, TaskVersion] = field(default_factory=dict, init=False)
-    _digests: dict[str | None, tuple[str, str]] = field(default_factory=dict, init=False)
+    _digests: dict[object, tuple[str, str]] = field(default_factory=dict, init=False)
+    _built: dict[str, tuple[Built, list[str]]] = field(default_factory=dict, init=False)
+    """By world: its layers.json, and the parts of its recipe that have changed since."""
 
     def suite(self, name: str) -> Suite:
         return self.suites.get(name) or Suite(name=name)
@@ -97,15 +102,15 @@ class Library:
     def version_of(self, listed: Listed) -> TaskVersion:
         task = listed.task
         world, rules = self.world(task)
-        if task.config.world not in self._digests:
-            self._digests[task.config.world] = world.digest, rules.digest
+        if (key := (task.config.world, *world.layers.downloads)) not in self._digests:
+            self._digests[key] = world.digest, rules.digest
         if task.name not in self._versions:
-            digests = self._digests[task.config.world]
+            digests = self._digests[key]
             self._versions[task.name] = TaskVersion(task.situation_hash, task.checks_hash, *digests)
         return self._versions[task.name]
 
     def world(self, task: Task) -> tuple[World, Rules]:
-        """A task's world, and the rules that come with it."""
+        """A task's world, with the packages that it offers, and the rules that come with it."""
         if task.name in self.unadopted:
             raise BadInput(self.unadopted[task.name])
         name = task.config.world
@@ -118,13 +123,50 @@ class Library:
                 f"Put yours in worlds/{name}/ in the folder of tasks; for tasks from Langfuse, "
                 "name that folder in MIADI_BENCH_WORLDS."
             )
-        return self.world_named(name)
+        world, rules = self.world_named(name)
+        if task.config.packages and name in self._built:
+            layers = self._built[name][0].offering(task.config.packages)
+            world = world.model_copy(update={"layers": layers})
+        return world, rules
 
     def world_named(self, name: str) -> tuple[World, Rules]:
+        """It has no layers while any part of its recipe awaits `build`."""
         if name not in self._worlds:
-            path = self.world_files[name]
-            self._worlds[name] = read_world(path), read_rules(path.parent / "rules")
+            folder, world = self.world_files[name].parent, read_world(self.world_files[name])
+            built = Built.read(folder)
+            changed = built.changed(recipe_of(world, folder))
+            built = Built() if changed else built
+            world = portable(world).model_copy(update={"layers": built.layers})
+            self._built[name] = built, changed
+            self._worlds[name] = world, read_rules(folder / "rules")
         return self._worlds[name]
+
+    def require_built(self, name: str | None, task: Task | None = None) -> None:
+        """Raises `Unbuilt` unless layers.json has all that a world, and a task in it, ask for."""
+        offer = task.config.packages if task else {}
+        if name not in self.world_files:
+            if task and any(offer.values()):
+                raise BadInput(
+                    f"{task.name}: config.packages: `build` keeps them with a world, and this "
+                    "task has none. Name one of yours in config.world."
+                )
+            return
+        self.world_named(name)
+        built, changed = self._built.get(name, (Built(), []))
+        folder = self.world_files[name].parent
+        tasks = self.folder or (folder.parent.parent if folder.parent.name == "worlds" else folder)
+        build = f"`{shlex.join(['miadi-bench', 'build', '--tasks', str(tasks)])}`"
+        if changed and Built.read(folder).recipe:
+            what = in_a_row(changed)
+            raise Unbuilt(f"The world {name} has changed since it was built: {what}. Run {build}.")
+        if changed:
+            raise Unbuilt(f"The world {name} is not built. Run {build}.")
+        if task and (lacking := built.lacking(offer)):
+            pull = "`miadi-bench sync pull`, then " if self.in_langfuse else ""
+            raise Unbuilt(
+                f"{task.name} offers {in_a_row(lacking)}, which the world {name} was not built "
+                f"with. Run {pull}{build}."
+            )
 
     def notices_for(self, chosen: Sequence[Listed]) -> list[str]:
         return [*self.notices, *(notice for listed in chosen for notice in listed.notices)]

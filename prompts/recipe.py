@@ -1,15 +1,103 @@
 """What a world says of its repository, and a task of its packages. `build` makes layers of them."""
 
-from typing import Literal
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
-from sandbox.schema import Strict
+from pydantic import BeforeValidator, field_validator, model_validator
+
+from sandbox.schema import Shaped, Strict
+
+
+def _words(value: Any) -> Any:
+    """`node`, or `node, pnpm`, where a list is due."""
+    if value is None:
+        return []
+    return re.findall(r"[^\s,]+", value) if isinstance(value, str) else value
+
+
+def _by_registry(value: Any) -> Any:
+    if isinstance(value, str | list):
+        raise ValueError("say which registry each comes from, as in `{npm: [left-pad]}`")
+    if not isinstance(value, dict):
+        return value
+    lowered = {str(registry).lower(): names for registry, names in value.items()}
+    if len(lowered) < len(value):
+        raise ValueError("names a registry twice; put its packages in one list")
+    return lowered
+
+
+def _commands(value: Any) -> Any:
+    """A list of commands is a script."""
+    if isinstance(value, list) and all(isinstance(line, str) for line in value):
+        return "\n".join(value)
+    return "" if value is None else value
+
 
 Registry = Literal["npm", "pypi", "cargo", "go"]
-Offer = dict[Registry, list[str]]
+Package = Annotated[
+    str,
+    Shaped(
+        r"^@?[A-Za-z0-9][A-Za-z0-9._~-]*(/[A-Za-z0-9_][A-Za-z0-9._~-]*)*(\[[A-Za-z0-9._,-]+\])?"
+        r"((@|==)[A-Za-z0-9^~][A-Za-z0-9.*+!_-]*)?$",
+        "give a package's name, and perhaps a version, as in left-pad@1.3.0 or six==1.17.0",
+    ),
+]
+Offer = Annotated[
+    dict[Registry, Annotated[list[Package], BeforeValidator(_words)]], BeforeValidator(_by_registry)
+]
+Programs = Annotated[
+    list[
+        Annotated[
+            str,
+            Shaped(
+                r"^[A-Za-z0-9_][A-Za-z0-9._+-]*$",
+                "give the name by which your shell finds the program, with no folder or version",
+            ),
+        ]
+    ],
+    BeforeValidator(_words),
+]
+Install = Annotated[str, BeforeValidator(_commands)]
 
 
 class Repository(Strict):
     path: str = ""
-    """From the world's folder."""
+    """From the world's folder. No digest covers it, and no batch stores it."""
     url: str = ""
     commit: str = ""
+    """By default, HEAD as `build` finds it."""
+
+    @field_validator("commit")
+    @classmethod
+    def _is_whole(cls, commit: str) -> str:
+        if commit and not re.fullmatch(r"[0-9a-fA-F]{40}([0-9a-fA-F]{24})?", commit):
+            raise ValueError(
+                f"{commit[:70]!r} is no whole commit id. Write what `git rev-parse` prints for "
+                "it, or leave commit out for HEAD"
+            )
+        return commit.lower()
+
+    @field_validator("url")
+    @classmethod
+    def _holds_no_secret(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if parts.password or (parts.username and parts.scheme in ("http", "https")):
+            raise ValueError(
+                "it holds a user or a token, which every batch would store. Take that out: "
+                "git's own credential helper is used"
+            )
+        return url
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.path and self.url:
+            raise ValueError("it has both a path and a url; keep one")
+        return self
+
+
+def dockerfile(image: str, folder: Path) -> Path | None:
+    """The file that a world's `image` names, if it is one."""
+    path = folder / Path(image).expanduser()
+    return path if image and path.is_file() else None

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from prompts.recipe import Offer, Repository
+from prompts.recipe import Install, Offer, Programs, Repository
 from prompts.records import WorldRecord
 from sandbox.constants import HOME
 from sandbox.files import Tree, file
@@ -119,9 +119,9 @@ class World(Machine):
     """Checked out in `workdir`, whole and with its history."""
     image: str = ""
     """An OCI image, or a Dockerfile, in place of the host's /usr."""
-    programs: list[str] = []
+    programs: Programs = []
     """From the host's PATH, wherever they are installed."""
-    install: str = ""
+    install: Install = ""
     """Run once, by `build`, with the network."""
     tools: list[Tool] = []
     contract: str = ""

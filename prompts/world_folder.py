@@ -1,6 +1,7 @@
 """Reading a world from its folder.
 
 world.yaml                the World's fields
+layers.json               what `build` made of its recipe
 setup.sh, door_setup.sh   its scripts, where they are too long for the YAML
 home/                     files under ~
 system/                   read-only files, such as system/usr/local/bin/TOOL
@@ -11,6 +12,7 @@ rules/                    CLAUDE.md (the policy), skills/, memory/, and perhaps 
 """
 
 import base64
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,11 +27,12 @@ PERSONAL = "personal"
 
 
 def read_world(path: Path) -> World:
-    """`path` is the world's YAML file."""
+    """As its author wrote it, so with no layers. `path` is the world's YAML file."""
     folder, document = path.parent, read_document(path)
     data = document.data = document.data or {}
     if isinstance(data, dict):
         data["name"] = folder.name
+        _check_recipe(data, path)
         for name in ("setup.sh", "door_setup.sh", "contract.md"):
             if (file := folder / name).is_file():
                 if file.stem in data:
@@ -40,6 +43,18 @@ def read_world(path: Path) -> World:
             if isinstance(entries := data.setdefault(field, {}), dict):
                 entries[name] = value
     return document.parse(World)
+
+
+def _check_recipe(data: dict[str, object], path: Path) -> None:
+    """A stored world has layers and no repository's path. One that is written has the reverse."""
+    if "layers" in data:
+        raise BadInput(f"{path}: layers: remove it. `miadi-bench build` writes it to layers.json.")
+    repository = data.get("repository")
+    if isinstance(repository, str):
+        remote = re.match(r"\w+://|[\w.-]+@[\w.-]+:", repository)
+        data["repository"] = repository = {"url" if remote else "path": repository}
+    if isinstance(repository, dict) and not (repository.get("path") or repository.get("url")):
+        raise BadInput(f"{path}: repository: give its `path`, from this folder, or its `url`.")
 
 
 def _entries(folder: Path) -> Iterator[tuple[str, str, object]]:

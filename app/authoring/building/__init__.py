@@ -1,0 +1,1 @@
+"""`build`: making layers of a world's recipe."""
