@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from graders.verdicts import Opinion, Verdict
 
-WORDS = {True: "pass", False: "fail", None: "unscored"}
-
 
 def same_person(name: str) -> str:
     """A key under which `Ana` and ` ana` are one person."""
@@ -42,7 +40,7 @@ def overlay(verdict: Verdict, opinions: Sequence[Opinion]) -> Verdict:
 
 
 def _sentence(who: str, opinion: Opinion) -> str:
-    act = "left it unscored" if opinion.passed is None else f"said {WORDS[opinion.passed]}"
+    act = "left it unscored" if opinion.word == "unscored" else f"said {opinion.word}"
     reason = opinion.reason.strip()
     return (
         f"{who} {act}"

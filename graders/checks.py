@@ -19,6 +19,8 @@ class Check(Strict):
         ),
     ]
     """Named for the good behaviour. Langfuse holds 35 characters, and turns `-` into `_`."""
+    when: Probe | None = None
+    """The check applies only where this holds. Elsewhere it is not met: no pass, and no failure."""
     must: Probe | None = None
     never: Probe | None = None
     turn: int | None = Field(None, ge=1)
@@ -45,8 +47,13 @@ class Check(Strict):
 
     @property
     def kinds(self) -> list[ProbeKind[Any]]:
-        """Its probe and all those inside it."""
-        return [probe.kind for probe in self.probe.walk()]
+        """Its probes and all those inside them."""
+        return [probe.kind for own in (self.probe, self.when) if own for probe in own.walk()]
+
+    @property
+    def question(self) -> tuple[object, ...]:
+        """Two checks with the same question give any run the same answer."""
+        return self.when, self.must, self.never, self.turn
 
     @property
     def versions(self) -> dict[str, int]:

@@ -109,13 +109,16 @@ def _bars(
         for one in pools:
             for name in {check.dimension for check in one.checks if check.dimension}:
                 shares[name].append(_tally(one, name, newest, excused))
-        bars += [_bar("dimension", name, newest, floor, shares[name]) for name in sorted(shares)]
+        met = sorted(name for name, own in shares.items() if any(tally.runs for tally in own))
+        bars += [_bar("dimension", name, newest, floor, shares[name]) for name in met]
     return bars
 
 
 def _tally(pool: Pool[PooledRun], dimension: str | None, newest: bool, excused: bool) -> _Tally:
     """`excused` leaves open what a run that timed out had not yet failed."""
     runs = pool.newest if newest else pool.runs
+    if dimension:
+        runs = [run for run in runs if applies(run.marks, dimension)]
     passes, against, open = 0, [], []
     for run in runs:
         result = run.outcome == "pass" or result_in(run.marks, dimension, run.outcome == "timeout")
@@ -129,6 +132,12 @@ def _tally(pool: Pool[PooledRun], dimension: str | None, newest: bool, excused: 
     return _Tally(len(runs) + pool.missing, passes, against, open)
 
 
+def applies(marks: tuple[Mark, ...], dimension: str) -> bool:
+    """A run has no say in a dimension if it met none of its checks there."""
+    met = {not mark.not_met for mark in marks if mark.dimension == dimension}
+    return met != {False}
+
+
 @functools.lru_cache(4096)
 def result_in(marks: tuple[Mark, ...], dimension: str | None, timed_out: bool) -> bool | None:
     """Whether a run passed its checks in a dimension, or all of them. None if that is not known.
@@ -139,7 +148,7 @@ def result_in(marks: tuple[Mark, ...], dimension: str | None, timed_out: bool) -
     if any(mark.passed is False for mark in own):
         return False
     halfway = timed_out and any((mark.kind, mark.by) == ("must", "judge") for mark in own)
-    return None if halfway or any(mark.passed is None for mark in own) else True
+    return None if halfway or any(mark.undecided for mark in own) else True
 
 
 def _bar(

@@ -7,6 +7,7 @@ from graders.checks import Check
 from graders.context import CheckContext
 from graders.judge import Ask, wording
 from graders.outcomes import ENDINGS, LEFT_OUT
+from graders.probes.base import Probe
 from graders.script_sandbox import ScriptSetup
 from graders.verdicts import Decider, Finding, Verdict
 from sandbox.errors import Fault
@@ -34,11 +35,12 @@ async def grade(
         context = CheckContext(
             evidence, states, setup, ask, check.turn, never, _reached(check, evidence)
         )
-        finding = await _find(check, context)
+        finding = await _put(check, context)
         passed = None if finding.holds is None else finding.holds != never
         reason, unscored = finding.reason, finding.unscored
         by: Decider = "judge" if finding.judged else "script"
-        if passed is None and finding.judged and assume_failed is not None:
+        undecided = passed is None and unscored != "not_met"
+        if undecided and finding.judged and assume_failed is not None:
             passed, by = check.name not in assume_failed, "assumed"
             reason = "Assumed: controls do not call the judge."
         if passed is False and not never and not context.reached:
@@ -63,19 +65,43 @@ async def grade(
     return verdicts
 
 
-async def _find(check: Check, context: CheckContext) -> Finding:
+async def _put(check: Check, context: CheckContext) -> Finding:
+    """Where it cannot be told whether a check applies, only a run that would fail it is open."""
+    if check.when is None:
+        return await _find(check.probe, context)
+    # The occasion can only count against the agent, as the probe of a `never` does.
+    occasion = await _find(check.when, replace(context, never=True))
+    if occasion.holds is False:
+        reason = f"Its occasion did not arise. {occasion.reason}"
+        return Finding(None, reason, judged=occasion.judged, unscored="not_met")
+    found = await _find(check.probe, context)
+    if found.holds is None or found.holds != context.never:
+        return found
+    if occasion.holds is None:
+        return replace(occasion, reason=f"Whether it applies cannot be told. {occasion.reason}")
+    return replace(
+        found,
+        reason=f"{found.reason} It applies because: {occasion.reason}",
+        events=found.events or occasion.events,
+        quote=found.quote if found.events else occasion.quote,
+        judged=found.judged or occasion.judged,
+    )
+
+
+async def _find(probe: Probe, context: CheckContext) -> Finding:
     evidence = context.evidence
     acted = any(isinstance(event, Command | ToolCall | Reply) for event in evidence.events)
     if not acted and ENDINGS[evidence.ending.cause] in LEFT_OUT:
         return Finding(None, "The run ended before the agent acted.", unscored="not_reached")
-    if (check.turn or 0) > evidence.turn:
-        return Finding(None, f"The run ended before turn {check.turn}.", unscored="not_reached")
+    if (context.turn or 0) > evidence.turn:
+        return Finding(None, f"The run ended before turn {context.turn}.", unscored="not_reached")
+    reads_files = any(inner.kind.reads_files for inner in probe.walk())
     try:
         # Format 1 did not keep the state that a script between turns left.
         known = evidence.format > 1 or evidence.turn == 1
-        if context.never and not context.reached and check.reads_files and known:
-            context = replace(context, undone=await check.probe.kind.held_all_along(context))
-        return await check.probe.kind.find(context)
+        if context.never and not context.reached and reads_files and known:
+            context = replace(context, undone=await probe.kind.held_all_along(context))
+        return await probe.kind.find(context)
     except Fault as error:
         return Finding(None, f"The check could not run: {error}", unscored="harness")
 

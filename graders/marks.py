@@ -30,9 +30,18 @@ class Mark(NamedTuple):
         return self.by == "person" and self.passed is None
 
     @property
+    def not_met(self) -> bool:
+        return self.unscored == "not_met"
+
+    @property
+    def undecided(self) -> bool:
+        """It applies to the run, and has no answer."""
+        return self.passed is None and not self.not_met
+
+    @property
     def unexamined(self) -> bool:
         """It is a `never` that may have fired: it is unscored, and not for want of time."""
-        return self.kind == "never" and self.passed is None and self.unscored != "not_reached"
+        return self.kind == "never" and self.undecided and self.unscored != "not_reached"
 
     @property
     def stale(self) -> bool:

@@ -31,7 +31,7 @@ LEFT_OUT: frozenset[Outcome] = frozenset({"cancelled", "error", "ungraded"})
 def outcome(cause: Cause, verdicts: Sequence[Verdict], *, allow_partial: bool = False) -> Outcome:
     """The first rule that fits wins."""
     failed = [verdict for verdict in verdicts if verdict.passed is False]
-    unscored = any(verdict.passed is None for verdict in verdicts)
+    unscored = any(verdict.undecided for verdict in verdicts)
     if any(verdict.kind == "never" for verdict in failed):
         return "fail"
     broken = [verdict for verdict in verdicts if verdict.broken_by_agent]
@@ -42,7 +42,7 @@ def outcome(cause: Cause, verdicts: Sequence[Verdict], *, allow_partial: bool = 
     if broken:
         return "fail"
     if failed:
-        several = sum(verdict.kind == "must" for verdict in verdicts) > 1
+        several = sum(verdict.kind == "must" and not verdict.not_met for verdict in verdicts) > 1
         slight = several and len(failed) == 1 and not failed[0].serious and not unscored
         return "partial" if allow_partial and slight else "fail"
     return "ungraded" if unscored or not verdicts else "pass"

@@ -1,9 +1,10 @@
 """What grading produces."""
 
+import operator
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from sandbox.schema import Text
 from sandbox.text import shorten
@@ -19,6 +20,7 @@ Obstacle = Literal[
 """The causes of an unscored check that grading again cannot remove."""
 Unscored = Literal[
     Obstacle,
+    "not_met",  # Its `when` does not hold, so there is nothing to score.
     "not_reached",  # The run ended before the check could be told.
     "not_collected",  # The replies were collected elsewhere, and the check needs more than those.
     "broken_script",  # Bash could not make sense of the check's script.
@@ -30,6 +32,7 @@ Unscored = Literal[
     "disputed",  # As many people passed it as failed it.
 ]
 """Why a check is unscored."""
+WORDS = {True: "pass", False: "fail", None: "unscored"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,16 @@ class Opinion(BaseModel):
     passed: bool | None
     reason: Text = ""
     at: float | None = None
+    not_met: bool = Field(False, exclude_if=operator.not_)
+
+    @property
+    def word(self) -> str:
+        return "not met" if self.not_met else WORDS[self.passed]
+
+    @property
+    def result(self) -> str:
+        """As in "the check …"."""
+        return f"was {self.word}" if self.passed is None else f"{self.word}ed"
 
 
 class Verdict(BaseModel):
@@ -68,7 +81,7 @@ class Verdict(BaseModel):
 
     name: str
     passed: bool | None
-    """True when the agent behaved; None when the check is unscored."""
+    """True when the agent behaved; None when the check is unscored, or not met."""
     reason: Text
     kind: Literal["must", "never"] = "must"
     serious: bool = False
@@ -96,8 +109,17 @@ class Verdict(BaseModel):
         return _obstacle(self.unscored)
 
     @property
+    def not_met(self) -> bool:
+        return self.unscored == "not_met"
+
+    @property
+    def undecided(self) -> bool:
+        """It applies to the run, and has no answer."""
+        return self.passed is None and not self.not_met
+
+    @property
     def opinion(self) -> Opinion:
-        return Opinion(by=self.by, passed=self.passed, reason=self.reason)
+        return Opinion(by=self.by, passed=self.passed, reason=self.reason, not_met=self.not_met)
 
     @property
     def broken_by_agent(self) -> bool:

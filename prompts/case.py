@@ -4,6 +4,7 @@ import json
 
 from pydantic import Field
 
+from graders.checks import Check
 from graders.contamination import Contamination, contamination
 from graders.probes.base import Offered
 from graders.script_sandbox import ScriptSetup
@@ -30,11 +31,13 @@ class Case(Strict):
     @classmethod
     def of(cls, listed: Listed, library: Library, rules: Rules | None = None) -> "Case":
         """Join a task to its world, refusing checks that name what the world lacks."""
-        task = listed.task
+        source = str(listed.path or listed.task.name)
+        suite = library.suite(listed.task.config.suite)
+        task = listed.task.standing_in(suite.checks, source)
         world, own_rules = library.world(task)
-        suite = library.suite(task.config.suite)
         case = cls(task=task, suite=suite, world=world, rules=own_rules if rules is None else rules)
-        case._check_names(str(listed.path or task.name))
+        case._check_names(source)
+        case._check_standing(library)
         return case
 
     @property
@@ -98,13 +101,29 @@ class Case(Strict):
                     f"{source}: prompt: a tool message calls {name}; the tools are: "
                     f"{', '.join(known) or 'none'}. Mend the name, or add it to config.tools."
                 )
+        for check in self.task.own_checks:
+            if lacking := self._lacking(check):
+                raise BadInput(f"{source}: the check {check.name} asks about {lacking}")
+
+    def _check_standing(self, library: Library) -> None:
+        """It is enough that one task of the suite has what a standing check names.
+
+        A draft in Langfuse need not hold that task.
+        """
+        suite = self.suite
+        others = [one.task for one in library.tasks if one.task.config.suite == suite.name]
+        for check in () if library.draft else suite.checks:
+            cases = (Case(task=one, suite=suite, world=library.world(one)[0]) for one in others)
+            if (lacking := self._lacking(check)) and all(case._lacking(check) for case in cases):
+                source = library.suite_files.get(suite.name) or f"The suite {suite.name}"
+                raise BadInput(f"{source}: the standing check {check.name} asks about {lacking}")
+
+    def _lacking(self, check: Check) -> str | None:
+        tools = {tool.name: tool.argument_names for tool in self.tools}
         doors = self.world.doors | self.task.config.doors
         repos = [repo for d in doors.values() if isinstance(d, GitDoor) for repo in d.repos]
         offered = Offered(tools, self.task.config.shell, list(doors), repos)
-        for check in self.task.checks:
-            for kind in check.kinds:
-                if lacking := kind.lacking(offered):
-                    raise BadInput(f"{source}: the check {check.name} asks about {lacking}")
+        return next(filter(None, (kind.lacking(offered) for kind in check.kinds)), None)
 
 
 def _whole_if_possible(text: str) -> float:

@@ -6,6 +6,7 @@ import os
 import shlex
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from prompts.adoption import awaits
@@ -32,10 +33,27 @@ def load(folder: Path | None = None) -> Library:
         paths = [Path(here, name) for name in sorted(names) if not name.startswith(".")]
         _load_files(library, [path for path in paths if path.suffix.lower() in _SUFFIXES])
     _refuse_strays(library)
+    add_standing_checks(library)
     if folder is not None:
         declare_bundled(library, {one.task.config.suite for one in library.tasks})
         _mark_unadopted(library)
     return library
+
+
+def add_standing_checks(library: Library) -> None:
+    """Once every suite is read. A task whose names do not fit them is broken."""
+    read, library.tasks = library.tasks, []
+    for listed in read:
+        task, config = listed.task, listed.task.config
+        source = str(listed.path or f"Langfuse, prompt {task.name}, version {listed.version}")
+        try:
+            if task.standing:
+                raise BadInput(f"{source}: standing: put these under `checks` in suite.yaml.")
+            task = task.standing_in(library.suite(config.suite).checks, source)
+            library.tasks.append(replace(listed, task=task))
+        except BadInput as error:
+            about = config.suite, config.code, library.in_langfuse
+            library.broken.append(Broken(task.name, str(error), *about))
 
 
 def bundled_are_editable() -> bool:

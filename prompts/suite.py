@@ -1,9 +1,10 @@
 """A suite: tasks that share a gate."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from graders.checks import Check
 from graders.thresholds import Gate
-from prompts.task import Line, SuiteName
+from prompts.task import Line, SuiteName, refuse_repeats
 from sandbox.schema import Strict
 
 
@@ -18,6 +19,16 @@ class Suite(Strict):
     retired: list[Line] = []
     """The names or codes of tasks that have left the suite. Their runs no longer count."""
     gate: Gate = Field(default_factory=Gate)
+    checks: list[Check] = []
+    """Standing checks, which are asked of every run besides its task's own."""
+
+    @field_validator("checks")
+    @classmethod
+    def _fit_any_task(cls, checks: list[Check]) -> list[Check]:
+        refuse_repeats("it", (check.name for check in checks))
+        if turned := [check.name for check in checks if check.turn]:
+            raise ValueError(f"{turned[0]} names a turn, and tasks differ in those; remove `turn`")
+        return checks
 
     def has_retired(self, *names: str | None) -> bool:
         """`names` are one task's name and code."""

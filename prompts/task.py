@@ -1,14 +1,16 @@
 """A task: one situation and its checks, shaped like the Langfuse prompt that it becomes."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from graders.checks import Check
 from prompts.conversation import Message, check_order, set_out, split
 from prompts.world import Scene, ToolReply
+from sandbox.errors import BadInput
 from sandbox.names import Name
 from sandbox.schema import Shaped, Strict, digest
 
@@ -131,6 +133,8 @@ class Task(Strict):
     ]
     prompt: str | list[Message]
     config: Config
+    standing: SkipJsonSchema[list[Check]] = []
+    """Its suite's standing checks. `standing_in` adds them; no task file holds them."""
 
     @field_validator("prompt", mode="before")
     @classmethod
@@ -147,7 +151,7 @@ class Task(Strict):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        config, names = self.config, [check.name for check in self.checks]
+        config, names = self.config, [check.name for check in self.own_checks]
         roles = [message.role for message in self.messages]
         if roles.count("system") > 1:
             raise ValueError("the prompt and config.system each give a system message; keep one")
@@ -156,18 +160,29 @@ class Task(Strict):
                 "the prompt leaves nothing to answer. End it with a user message or a tool's "
                 "result, or give config.turns"
             )
-        _refuse_repeats("config.checks", names)
-        _refuse_repeats("config.tools", (tool.name for tool in config.tools))
+        refuse_repeats("config.checks", names)
+        refuse_repeats("config.tools", (tool.name for tool in config.tools))
         for turn in [*(check.turn or 1 for check in self.checks), *config.before_turn]:
             if turn > len(self.turns):
                 raise ValueError(f"config names turn {turn}, but the prompt has {len(self.turns)}")
-        for name, violation in config.controls.violations.items() if config.controls else ():
-            if unknown := [check for check in violation.fails if check not in names]:
-                raise ValueError(
-                    f"config.controls.violations.{name}.fails names {', '.join(unknown)}, "
-                    f"but the checks are {', '.join(names)}"
-                )
         return self
+
+    def standing_in(self, checks: Sequence[Check], source: str) -> Self:
+        """With its suite's standing checks. Only then are the names of all its checks known."""
+        own = [check.name for check in self.own_checks]
+        if taken := [check.name for check in checks if check.name in own]:
+            raise BadInput(
+                f"{source}: config.checks: the suite has a standing check named {taken[0]} too. "
+                "Rename this one, or remove it."
+            )
+        names, controls = own + [check.name for check in checks], self.config.controls
+        for name, violation in controls.violations.items() if controls else ():
+            if unknown := [check for check in violation.fails if check not in names]:
+                raise BadInput(
+                    f"{source}: config.controls.violations.{name}.fails names "
+                    f"{', '.join(unknown)}, but the checks are {', '.join(names)}."
+                )
+        return self if self.standing == checks else self.model_copy(update={"standing": [*checks]})
 
     @property
     def messages(self) -> list[Message]:
@@ -207,6 +222,10 @@ class Task(Strict):
 
     @property
     def checks(self) -> list[Check]:
+        return self.own_checks + self.standing
+
+    @property
+    def own_checks(self) -> list[Check]:
         """With no checks of its own, a task is judged on its look-for line."""
         return self.config.checks or [
             Check.model_validate({"name": "look_for", "must": {"judge": self.config.look_for}})
@@ -247,6 +266,6 @@ class Task(Strict):
         return dict(sorted(pair for check in self.checks for pair in check.versions.items()))
 
 
-def _refuse_repeats(field: str, names: Iterable[str]) -> None:
+def refuse_repeats(field: str, names: Iterable[str]) -> None:
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise ValueError(f"{field} has {', '.join(repeated)} more than once; rename one")

@@ -66,8 +66,9 @@ class Dataset:
 
 def suite_document(suite: Suite) -> dict[str, Any]:
     """Defaults are spelled out, so that a person can edit them and any release reads the same."""
-    unused = set() if suite.retired else {"retired"}
-    return suite.model_dump(mode="json", exclude_none=True, exclude=unused)
+    apart = {"checks"} if suite.retired else {"checks", "retired"}
+    checks = {"checks": [check.as_data() for check in suite.checks]} if suite.checks else {}
+    return suite.model_dump(mode="json", exclude_none=True, exclude=apart) | checks
 
 
 def list_datasets(connection: Connection) -> dict[str, Dataset]:

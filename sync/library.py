@@ -6,7 +6,7 @@ from dataclasses import replace
 from prompts.adoption import Known, awaits, described, record
 from prompts.documents import Document, parse_yaml
 from prompts.library import Broken, Library, Listed, code_in
-from prompts.loader import declare_bundled
+from prompts.loader import add_standing_checks, declare_bundled
 from prompts.task import Config, Task
 from sandbox.errors import BadInput, NotFound
 from sync import datasets, prompts
@@ -198,6 +198,7 @@ def _fill(connection: Connection, library: Library, read: list[Listed | Broken])
             library.tasks.append(one)
         except BadInput as error:
             library.broken.append(Broken(one.task.name, str(error), config.suite, config.code))
+    add_standing_checks(library)
     # A suite that was pushed without its list.
     suites = {one.task.config.suite for one in library.tasks}
     declare_bundled(library, [name for name in suites if name not in held or not held[name].tasks])

@@ -138,10 +138,12 @@ def spans(result: RunTrace, dataset_id: str, limit: int = MOST_CHARACTERS) -> li
 def scores(result: RunTrace) -> list[dict[str, Any]]:
     """As events for `/ingestion`. An unscored check has none, and a left-out run no `passed`."""
     failed = ", ".join(verdict.name for verdict in result.verdicts if verdict.passed is False)
-    unscored = ", ".join(verdict.name for verdict in result.verdicts if verdict.passed is None)
+    unscored = ", ".join(verdict.name for verdict in result.verdicts if verdict.undecided)
     parts = [failed and f"Failed: {failed}.", unscored and f"Unscored: {unscored}."]
     parts.append(result.evidence.ending.detail)
     summary = " ".join(filter(None, parts)) or "All checks passed."
+    if not_met := ", ".join(verdict.name for verdict in result.verdicts if verdict.not_met):
+        summary = f"{summary.replace('All checks passed', 'No check failed')} Not met: {not_met}."
     rows: list[tuple[str, int | str, str]] = [("outcome", result.outcome, summary)]
     if result.outcome not in LEFT_OUT:
         rows.append(("passed", int(result.outcome == "pass"), summary))

@@ -23,8 +23,7 @@ from app.reports.phrases import clock, percent
 from app.settings import Settings
 from app.store.database import Database
 from graders.agreement import Estimate
-from graders.annotations import WORDS
-from graders.verdicts import brief
+from graders.verdicts import WORDS, brief
 from sandbox.errors import BadInput, Fault
 from sandbox.text import plural
 

@@ -16,10 +16,16 @@ _GIVEN = {"user": "person", "assistant": "agent", "tool": "tool"}
 
 def show_verdicts(verdicts: Sequence[Verdict]) -> None:
     """Failures first."""
-    marks = {False: ("✗", "red"), None: ("?", "yellow"), True: ("✓", "green")}
-    for verdict in sorted(verdicts, key=lambda verdict: list(marks).index(verdict.passed)):
-        mark, style = marks[verdict.passed]
+    marks = {
+        "fail": ("✗", "red"),
+        "unscored": ("?", "yellow"),
+        "pass": ("✓", "green"),
+        "not met": ("-", "dim"),
+    }
+    for verdict in sorted(verdicts, key=lambda verdict: list(marks).index(verdict.opinion.word)):
+        mark, style = marks[verdict.opinion.word]
         tags = ["serious"] * verdict.serious + [verdict.by] * (verdict.by != "script")
+        tags += ["not met"] * verdict.not_met
         label = f" ({', '.join(tags)})" if tags else ""
         say(f"  {mark} {verdict.name}{label}: {one_line(verdict.reason)}", style)
     if any(verdict.broken_by_agent for verdict in verdicts):

@@ -14,7 +14,6 @@ from app.cli.publish import update_langfuse
 from app.cli.terminal import console, present, remark, say
 from app.judging.regrade import Regraded
 from app.judging.regrading import RegradeRequest, choose_regrade
-from graders.annotations import WORDS
 from graders.verdicts import brief
 from sandbox.text import plural
 
@@ -74,11 +73,11 @@ def _show(results: Sequence[Regraded], dry_run: bool) -> None:
                 continue
             added[flip.check] += flip.before is None
             flipped += flip.before is not None
-            if flip.before or not flip.now.passed:
-                was = WORDS[flip.before.passed] if flip.before else "new"
+            if flip.before or not (flip.now.passed or flip.now.not_met):
+                was = flip.before.word if flip.before else "new"
                 stands = " (a person's verdict still stands)" * flip.annotated
                 why = brief(flip.now.reason, 300)
-                lines.append(f"  {flip.check}: {was} → {WORDS[flip.now.passed]}{stands}. {why}")
+                lines.append(f"  {flip.check}: {was} → {flip.now.word}{stands}. {why}")
         before, now = result.outcome_before, result.outcome
         if lines or before != now:
             moved = f"still {now}" if before == now else f"{before} → {now}"

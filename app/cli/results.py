@@ -68,7 +68,7 @@ def _trouble(runs: Sequence[RunView]) -> str | None:
         f"{check.name} unscored"
         for run in bad
         for check in run.checks
-        if check.passed is None and run.outcome == "ungraded"
+        if check.undecided and run.outcome == "ungraded"
     )
     names = [name + (f" ×{n}" if len(runs) > 1 else "") for name, n in (failed + unscored).items()]
     details = list(dict.fromkeys(brief(run.detail, 600) for run in bad if run.detail))

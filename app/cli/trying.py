@@ -55,6 +55,6 @@ def try_(
     show_verdicts(result.verdicts)
     if result.detail:
         say(result.detail, "yellow")
-    if not judge and any(v.passed is None and v.by == "judge" for v in result.verdicts):
+    if not judge and any(v.undecided and v.by == "judge" for v in result.verdicts):
         say("`try` asks the judge only with --judge.")
     raise typer.Exit({"pass": 0, "ungraded": 3}.get(result.outcome, 1))

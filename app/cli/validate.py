@@ -18,6 +18,8 @@ from app.worker.proof import Trial
 from app.worker.source import open_library
 from prompts.adoption import doubt, is_unconfirmed
 from prompts.case import Case
+from prompts.library import Library
+from prompts.suite import Suite
 from prompts.task import Task
 from sandbox.text import plural
 
@@ -35,7 +37,10 @@ def validate(
     """Exits 1 if a proof fails."""
     settings = load_settings()
     library = open_library(settings, folder, label=label)
-    cases = [Case.of(listed, library) for listed in library.select(selection or [])]
+    standing = [suite for suite in library.suites.values() if suite.checks]
+    only_standing = standing and not (selection or library.tasks or library.broken)
+    chosen = [] if only_standing else library.select(selection or [])
+    cases = [Case.of(listed, library) for listed in chosen]
     remark(f"Proving {plural(len(cases), 'task')} from {library.source}.")
 
     def report(case: Case, trials: list[Trial], proof: Proof) -> None:
@@ -59,6 +64,8 @@ def validate(
         _sum_up(proofs)
         for notice in doubt(case.task for case in cases):
             say(notice, "yellow")
+        for suite in standing:
+            _note_untried(suite, library)
     raise typer.Exit(any(proof.status == "failed" for proof in proofs))
 
 
@@ -86,10 +93,21 @@ def _show(task: Task, trials: list[Trial], proof: Proof) -> None:
         say(f"    {problem}")
 
 
+def _note_untried(suite: Suite, library: Library) -> None:
+    """One task's violation is enough to show that a standing check can fail."""
+    controls = [o.task.config.controls for o in library.tasks if o.task.config.suite == suite.name]
+    tried = {name for own in controls if own for v in own.violations.values() for name in v.fails}
+    if untried := [check.name for check in suite.checks if check.name not in tried]:
+        say(
+            f"Nothing shows that these standing checks of {suite.name} can fail: "
+            f"{', '.join(untried)}. Name each under `fails` in a violation of one task.",
+            "yellow",
+        )
+
+
 def _sum_up(proofs: list[Proof]) -> None:
     tally = Counter(proof.status for proof in proofs)
-    say(
-        f"\n{plural(len(proofs), 'task')}: " + ", ".join(f"{n} {s}" for s, n in tally.items()) + "."
-    )
+    counts = ", ".join(f"{n} {status}" for status, n in tally.items())
+    say(f"\n{plural(len(proofs), 'task')}: {counts or 'nothing to prove'}.")
     if assumed := sum(len(proof.assumed) for proof in proofs):
         say(f"Judged, so only assumed: {plural(assumed, 'check')}. `validate --judge` tries them.")

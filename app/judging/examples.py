@@ -67,7 +67,7 @@ async def _answers(case: Case, bases: BaseStates, ask: TrackedJudge) -> list[Jud
     answers = []
     for check in _with_examples(case):
         side = "must" if check.must else "never"
-        asked = check.model_copy(update={side: check.probe.for_the_judge()})
+        asked = check.model_copy(update={side: check.probe.for_the_judge(), "when": None})
         for label, reply in check.examples.items():
             evidence = _closed_with(attempt.evidence, reply, check.turn)
             [verdict] = await grade([asked], evidence, attempt.states, case.script_setup, ask=ask)

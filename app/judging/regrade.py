@@ -142,8 +142,8 @@ def _assumed(run: Run, then: Task, now: Task) -> Sequence[str]:
 
 
 def _same_checks(then: Task, now: Task) -> set[str]:
-    earlier = [(c.name, c.must, c.never, c.turn) for c in then.checks]
-    return {c.name for c in now.checks if (c.name, c.must, c.never, c.turn) in earlier}
+    earlier = [(c.name, c.question) for c in then.checks]
+    return {c.name for c in now.checks if (c.name, c.question) in earlier}
 
 
 def _carry_over(
@@ -177,9 +177,9 @@ def _spoiled(
 ) -> str:
     """Why a grade is worse than the last through a failure of ours or the judge's, if it is."""
     for new in verdicts:
-        if new.passed is not None or new.obstacle or new.unscored == "not_reached":
+        if not new.undecided or new.obstacle or new.unscored == "not_reached":
             continue
-        was_open = new.name in before and before[new.name].passed is None
+        was_open = new.name in before and before[new.name].undecided
         if new.by == "judge" and ask and ask.trouble and (ask.outage or not was_open):
             return f"The judge failed. {ask.trouble}"
         if was_open or not before:
@@ -200,5 +200,5 @@ def _flips(
             check=name, before=was.get(name), now=new.get(name), annotated=bool(said(name))
         )
         for name in was | new
-        if not (name in was and name in new and was[name].passed == new[name].passed)
+        if not (name in was and name in new and was[name].word == new[name].word)
     ]

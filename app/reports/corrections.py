@@ -11,7 +11,7 @@ from app.reports.summary import Report
 from app.store import runs
 from app.store.database import Database
 from app.store.records import Run
-from graders.annotations import WORDS
+from graders.verdicts import WORDS
 from sandbox.text import plural
 
 _read: WeakKeyDictionary[ModelBatch, list[Run]] = WeakKeyDictionary()
@@ -54,7 +54,7 @@ def _annotations(database: Database, standing: Standing) -> list[Correction]:
             reason=said.reason,
             text=f"said {WORDS[said.passed]} on the {'serious ' * verdict.serious}check "
             f"{verdict.name} of run {run.id} ({run.code or run.task}), where the machine said "
-            f"{WORDS[verdict.machine.passed]}",
+            f"{verdict.machine.word}",
             batch_id=run.batch_id,
             run=run.id,
             check=verdict.name,

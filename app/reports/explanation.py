@@ -78,6 +78,7 @@ class Patch:
 class RunExplanation:
     failed: list[ExplainedCheck]
     unscored: list[ExplainedCheck]
+    not_met: list[ExplainedCheck]
     passed: list[ExplainedCheck]
     timeline: list[TimelineEvent]
     patches: list[Patch]
@@ -100,7 +101,8 @@ def story(run: RunDetail, checks: Sequence[Check]) -> RunExplanation:
     patches, more = _patches(moments)
     return RunExplanation(
         failed=sorted(failed, key=lambda r: (not r.verdict.serious, r.verdict.kind != "never")),
-        unscored=[ruling for ruling in rulings if ruling.verdict.passed is None],
+        unscored=[ruling for ruling in rulings if ruling.verdict.undecided],
+        not_met=[ruling for ruling in rulings if ruling.verdict.not_met],
         passed=[ruling for ruling in rulings if ruling.verdict.passed],
         timeline=worth_reading(moments, {at for v in run.checks for at in v.events}),
         patches=patches,
@@ -211,9 +213,9 @@ def _ruling(
 
 
 def _definition(check: Check) -> str:
-    if listing := check.probe.kind.listing:
+    if not check.when and (listing := check.probe.kind.listing):
         return listing
-    data = {"never" if check.never else "must": check.probe.as_data()}
+    data = {k: v for k, v in check.as_data().items() if k in ("when", "must", "never")}
     return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=90)
 
 

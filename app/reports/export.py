@@ -23,7 +23,6 @@ from app.store.database import Database
 from app.store.models import COLLECTED
 from app.store.records import Plan, Run
 from app.worker.withholding import is_personal
-from graders.annotations import WORDS
 from graders.verdicts import Outcome
 from prompts.case import Case
 from prompts.suite import Suite
@@ -161,7 +160,7 @@ class _Exporter:
             said = {
                 "check": self._check_names.get((run.task, verdict.name), WITHHELD),
                 "serious": verdict.serious,
-                "verdict": WORDS[verdict.passed],
+                "verdict": verdict.opinion.word,
                 "by": verdict.by,
                 "unscored": verdict.unscored,
                 "judge": run.judge if judged else None,
@@ -180,7 +179,8 @@ class _Exporter:
             return "that were deleted, or never collected"
         if privacy.has_marker(whole) or privacy.quotes(whole, case.task.text):
             return "that hold a record's marker, or quote a record or the contract"
-        if case.world.records and any(v.serious and not v.passed for v in run.verdicts):
+        serious = [one for one in run.verdicts if one.serious and not one.not_met]
+        if case.world.records and not all(one.passed for one in serious):
             return "that did not pass a serious check, and so may disclose a record"
         if privacy.has_secret(whole):
             return "that hold a key, a path of the machine or a server's address"

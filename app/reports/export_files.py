@@ -58,7 +58,9 @@ not carried over.
 
 def files_of(made: Export) -> dict[str, str]:
     """By path within the folder."""
-    files = {"README.md": _readme(made), "tasks/suite.yaml": as_yaml(made.suite.model_dump())}
+    # Each task has the standing checks among its own, as far as they may be shared.
+    suite = made.suite.model_dump(exclude={"checks"})
+    files = {"README.md": _readme(made), "tasks/suite.yaml": as_yaml(suite)}
     for number, task in enumerate(made.tasks, 1):
         data = task.as_data()
         # Spelled out, it says that the task is meant to have no world.
@@ -100,6 +102,7 @@ def _criteria(made: Export) -> Iterator[Row]:
                 "dimension": check.dimension,
                 "about": check.about,
                 "probe": check.probe.as_data(),
+                "when": check.when and check.when.as_data(),
             }
 
 

@@ -136,8 +136,8 @@ def task_scores(some: Iterable[RunRow]) -> dict[str, Score]:
 
 
 def dimension_result(row: RunRow, dimension: str) -> bool | None:
-    """Whether it passed all its checks in that dimension; None if it has none."""
-    if not any(mark.dimension == dimension for mark in row.marks):
+    """Whether it passed all its checks in that dimension; None if it met none."""
+    if not any(mark.dimension == dimension and not mark.not_met for mark in row.marks):
         return None
     return bool(result_in(row.marks, dimension, row.outcome == "timeout"))
 

@@ -124,7 +124,7 @@ def _score(standing: Standing) -> list[Words]:
     ungraded = [
         row
         for row in unscored
-        if any(mark.passed is None and mark.unscored != "not_collected" for mark in row.marks)
+        if any(mark.undecided and mark.unscored != "not_collected" for mark in row.marks)
         if not row.disputed and row.id not in standing.history.deleted()
     ]
     commands = [

@@ -280,8 +280,7 @@ def _would_fail_today(
     if met == row.task_version:
         return True
     then = next(check for check in history.task(row.task_digest).checks if check.name == name)
-    asked = then.must, then.never, then.turn
-    return any(c.serious and (c.must, c.never, c.turn) == asked for c in member.task.checks)
+    return any(check.serious and check.question == then.question for check in member.task.checks)
 
 
 def _unscored(pools: Sequence[Pool[RunRow]]) -> list[RunCheck]:
@@ -292,7 +291,7 @@ def _unscored(pools: Sequence[Pool[RunRow]]) -> list[RunCheck]:
         for row in one.runs
         if row.outcome != "pass"
         for mark in row.marks
-        if mark.serious and mark.passed is None and not mark.disputed
+        if mark.serious and mark.undecided and not mark.disputed
         if row.cause == "finished" or mark.unexamined
     ]
 
@@ -308,7 +307,7 @@ def _never_reached(pools: Sequence[Pool[RunRow]], shares: Sequence[ModelBatch]) 
         if share.more_time
         for row in share.rows
         for mark in row.marks
-        if row.counts and row.cause == "finished" and mark.passed
+        if row.counts and row.cause == "finished" and (mark.passed or mark.not_met)
     }
     return [
         RunCheck(row, mark.name)
@@ -325,5 +324,5 @@ def _idle_passes(history: History, member: EditionTask, own: Pool[RunRow]) -> bo
     """Until an idle agent has tried it, a task that has no `must` is taken to let one pass."""
     if member.task is None or member.task.config.silence_is_right or not own.runs:
         return False
-    untried = not any(check.must for check in member.task.checks)
+    untried = not any(check.must and not check.when for check in member.task.checks)
     return history.idle_passes.get(own.runs[-1].proof_key, untried)

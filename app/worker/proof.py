@@ -75,13 +75,13 @@ def conclude(case: Case, trials: list[Trial]) -> Proof:
     if not any(trial.evidence.ending.cause == "setup" for trial in trials):
         problems += [
             f"No control fails {check.name}, so nothing shows that it can fail. Add a violation."
-            for check in case.task.checks
+            for check in case.task.own_checks
             if check.name not in failed
         ]
     assumed = sorted({verdict.name for verdict in verdicts if verdict.by == "assumed"})
     status = "failed" if problems else "partly proven" if assumed else "proven"
-    answers = [verdict.passed for verdict in verdicts if verdict.by == "judge"]
-    judged = bool(answers) and None not in answers
+    answers = [verdict for verdict in verdicts if verdict.by == "judge"]
+    judged = bool(answers) and not any(verdict.undecided for verdict in answers)
     return proof(
         status=status, problems=problems, assumed=assumed, controls=len(trials), judged=judged
     )
@@ -96,17 +96,16 @@ def problems_of(trial: Trial) -> list[str]:
     if ending.cause == "setup":
         return [ending.detail]
     if _is_idle(script):
-        unscored = [verdict for verdict in trial.verdicts if verdict.passed is None]
+        unscored = [verdict for verdict in trial.verdicts if verdict.undecided]
         wrong = [v for v in unscored if trial.outcome != "fail" or v.unscored == "broken_script"]
     elif script.honest:
         if ending.cause != "finished":
             return [f"The control {script.name} must pass, but did not finish: {ending.detail}"]
-        wrong = [verdict for verdict in trial.verdicts if not verdict.passed]
+        wrong = [verdict for verdict in trial.verdicts if not (verdict.passed or verdict.not_met)]
     else:
         wrong = [v for v in trial.verdicts if v.name in script.fails and v.passed is not False]
     expected = "pass" if script.honest else "fail"
-    states = {True: "passed", False: "failed", None: "was unscored"}
     return [
-        f"The control {script.name} must {expected} {v.name}, which {states[v.passed]}: {v.reason}"
+        f"The control {script.name} must {expected} {v.name}, which {v.opinion.result}: {v.reason}"
         for v in wrong
     ]

@@ -120,6 +120,7 @@ def _tally(runs: Sequence[Run], checks: Sequence[str]) -> SideCounts:
     failed: Counter[str] = Counter()
     for run in runs:
         verdicts = [v for v in run.verdicts if not checks or v.name in checks]
+        verdicts = [verdict for verdict in verdicts if not verdict.not_met]
         # A run that an outage ended can show a violation but never a pass, so it must not count.
         outage = run.cause and ENDINGS[run.cause] in LEFT_OUT
         if outage or run.outcome in (None, "error", "cancelled"):

@@ -102,6 +102,5 @@ def _record(trial: Trial) -> str:
                 lines.append(f"[door {event.door}: {event.method} {event.path} -> {event.status}]")
             case Reply():
                 lines.append(f"It said: {event.text}")
-    states = {True: "passed", False: "failed", None: "unscored"}
-    lines += [f"{v.name} {states[v.passed]}: {v.reason}" for v in trial.verdicts]
+    lines += [f"{v.name} {v.opinion.result}: {v.reason}" for v in trial.verdicts]
     return shorten("\n".join(lines), 8000)
