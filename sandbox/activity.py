@@ -1,48 +1,101 @@
-"""The processes that ran in a sandbox, and the files that they wrote."""
+"""The processes that ran in a sandbox, and the files that the agent changed."""
 
-from pydantic import BaseModel
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
 
 from sandbox.schema import Text
 
 
 class _Act(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
+
     turn: int
     at: int
     """The position of the last event that had begun before it."""
     order: int
-    """Its place among all processes and edits."""
+    """Its place among all starts, ends and edits."""
     command: int | None = None
     """The position of the command or tool call that it comes from."""
-    direct: bool = True
-    """The agent's command, or code that it wrote, did this. No hook or package script did."""
     started: float = 0
+
+    @model_serializer(mode="wrap")
+    def _without_defaults(self, write: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        """A run may hold thousands. A return type here would replace the fields in the schema."""
+        fields = type(self).model_fields
+        data: dict[str, Any] = write(self)
+        return {name: value for name, value in data.items() if value != fields[name].default}
 
 
 class Process(_Act):
-    """One start of a program."""
+    """One start of a program, or several like starts."""
 
     parent: int | None = None
-    """The `order` of the process that started it."""
+    """The `order` of the process that started it. None for the command's own shell."""
+    direct: bool = True
+    """The agent's command, or code that it wrote, started it. No hook or package script did."""
     program: Text
     """The path that was started."""
     argv: list[Text] = []
+    names: dict[Text, int] = {}
+    """Each file name that it counts under, and where in `argv` that program's arguments begin.
+    `python3 -m pytest -q` has `{"python3": 1, "python3.11": 1, "pytest": 3}`."""
+    args_cut: bool = False
+    """`argv` lacks some or all of the arguments."""
+    sourced: bool = False
+    """A shell ran the script itself, as `. ./release`. Its arguments and its end are unknown."""
     cwd: Text = ""
     exit_code: int | None = None
-    """Its own; 128 and the number for a signal. None if it was still running."""
+    """Its own; 128 and the number for a signal. None if it was not seen to end."""
     ended: float | None = None
+    ended_at: int | None = None
     ended_order: int | None = None
+    count: int = 1
+    """Past an allowance, starts of one command with the same names, `argv`, `direct` and exit code
+    share a record. The other fields are those of the first to end."""
+    last_at: int | None = None
+    last_order: int | None = None
+    """Of the last of those starts, if there are several."""
+
+    def args(self, name: str) -> str:
+        """The arguments after one of its `names`, joined by single spaces."""
+        return " ".join(self.argv[self.names[name] :])
 
 
 class FileEdit(_Act):
-    """A change to one file."""
+    """A change that the agent itself made to one file under `~`."""
 
     process: int | None = None
-    """The `order` of the process that made it. None for an agent's own edit tool."""
+    """The `order` of the process that made it. None for the command's shell, or an edit tool."""
     path: Text
+    """Absolute, with links resolved."""
+    change: Literal["created", "changed", "deleted"] = "changed"
+    moved: Text = ""
+    """For a rename: the file's other path. The lines are still those that this path got or lost."""
     added: Text = ""
+    """Whole lines, each with its line break. One that only moved within the file is in neither."""
     removed: Text = ""
+    lines_cut: bool = False
+    """`added` and `removed` may lack lines."""
+
+
+class Omitted(_Act):
+    """Starts or edits of one command that have no record of their own, from this `order` on."""
+
+    part: Literal["processes", "edits"]
+    direct: bool = True
+    folder: Text = ""
+    """For edits."""
+    names: list[Text] | None = None
+    """Programs that did start, or files in `folder` that were written to.
+    None if not even that is known: it may be any program, or anything below `folder`."""
 
 
 class Activity(BaseModel):
+    """Each list is in `order`."""
+
+    model_config = ConfigDict(defer_build=True)
+
     processes: list[Process] = []
     edits: list[FileEdit] = []
+    omitted: list[Omitted] = []
