@@ -9,12 +9,13 @@ import subprocess
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sandbox import bubblewrap, files, memory
-from sandbox.bubblewrap import Layout
+from sandbox import bubblewrap, files, memory, spilling
 from sandbox.constants import HOME, MEGABYTE, PATH
 from sandbox.errors import Fault, SandboxKilled, SandboxLost
 from sandbox.evidence import Part
+from sandbox.layout import Layout
 from sandbox.output import Output
+from sandbox.staging import Staging
 
 OUTPUT_LIMIT = 30_000
 MOST_ENTRIES = 200_000
@@ -140,6 +141,7 @@ class Box:
         return next(iter((await self._answer(self._send("open", path))).fds), None)
 
     async def load(self, folder: str, tree: files.Tree) -> None:
+        """Each entry replaces what is at its path, except that a folder keeps what it holds."""
         with open(bubblewrap.sealed(files.pack(tree)), "rb") as packed:
             await self._ask("load", folder, fds=[packed.fileno()])
 
@@ -147,7 +149,10 @@ class Box:
         return (await self.copy(disk))[0]
 
     async def copy(self, disk: str) -> tuple[files.Tree, list[tuple[Part, str]]]:
-        """Copy a disk out, with every process paused meanwhile. Also says what the copy lacks."""
+        """Copy a disk out, with every process paused meanwhile. Also says what the copy lacks.
+
+        Over layers it holds what differs from them, so the folders above an entry may be absent.
+        """
         with open(os.memfd_create("dump", os.MFD_CLOEXEC), "rb") as copy:
             budget = 2 * self._layout.disks[disk] * MEGABYTE
             await self._ask("dump", disk, str(budget), str(MOST_ENTRIES), fds=[copy.fileno()])
@@ -215,21 +220,29 @@ class Box:
 async def open_box(layout: Layout) -> AsyncIterator[Box]:
     """Start a box. When the block ends, no process of it is left."""
     ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-    with ours, theirs, memory.cgroup(_most_memory(layout)) as cgroup:
+    with (
+        ours,
+        theirs,
+        memory.cgroup(_most_memory(layout)) as cgroup,
+        spilling.folders(layout) as spilled,
+    ):
+        staging = Staging(layout, spilled)
         with theirs:
             ours.send(bubblewrap.supervisor())
-            process = bubblewrap.launch(layout, theirs.fileno(), cgroup)
+            process = bubblewrap.launch(layout, staging, theirs.fileno(), cgroup)
         ours.setblocking(False)
         box = Box(layout, ours, process)
         with process:
             try:
                 try:
+                    if steps := staging.steps():
+                        await box._ask("mount", *steps)
                     limits = layout.processes, layout.memory_mb * MEGABYTE
                     await box._ask("limit", *map(str, limits), *layout.writable)
-                except SandboxLost:
+                except SandboxLost as lost:
                     process.kill()
                     complaint = process.communicate()[1].decode(errors="replace")
-                    raise bubblewrap.explain(complaint) from None
+                    raise bubblewrap.explain(complaint or str(lost)) from None
                 yield box
             finally:
                 box._close()

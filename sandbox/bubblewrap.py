@@ -1,4 +1,4 @@
-"""Starting bubblewrap: what a box is made of, and the remedy when one cannot start."""
+"""Starting bubblewrap: its arguments, and the remedy when one cannot start."""
 
 import contextlib
 import fcntl
@@ -8,15 +8,14 @@ import resource
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from sandbox import binds, inside, seccomp
-from sandbox.constants import HOME, MEGABYTE, MEMORY_MB, NOBODY, PYTHON
+from sandbox.constants import HOME, MEGABYTE, NOBODY, PYTHON
 from sandbox.errors import SandboxUnavailable
 from sandbox.files import Tree, file
-from sandbox.layers.layer import Layer
+from sandbox.layout import Layout as Layout
+from sandbox.staging import Staging
 
 _SETPRIV = "/usr/bin/setpriv"
 _MOST_FILES = 1 << 16
@@ -41,36 +40,20 @@ _REMEDIES = {
         "AppArmor forbids user namespaces (Ubuntu 24.04 and later). ./scripts/install "
         "installs a profile for bubblewrap; docs/sandbox.md shows it."
     ),
+    ("mount an overlay",): (
+        "Layers need the kernel's overlay module (sudo modprobe overlay), and a local disk for "
+        "MIADI_BENCH_LAYERS. In a container, make that folder a volume."
+    ),
+    ("make a mount namespace", "make a network"): (
+        "A security policy takes away the capabilities of what bubblewrap starts. With AppArmor, "
+        "./scripts/install installs a profile that does not; docs/sandbox.md shows it."
+    ),
     ("Unknown option",): "This bubblewrap is too old. Install 0.8 or later.",
     ("namespace", "mount proc", "pivot_root", "Failed to make / slave"): (
         "User namespaces are off. On a host, set the sysctls user.max_user_namespaces above 0 and "
         "kernel.unprivileged_userns_clone to 1. In a container, see docs/sandbox.md."
     ),
 }
-
-
-@dataclass(frozen=True)
-class Layout:
-    """All that a box holds besides the host's programs under /usr."""
-
-    hostname: str = "devbox"
-    hosts: Mapping[str, str] = field(default_factory=dict)
-    """Name to loopback address."""
-    system: Tree = field(default_factory=dict)
-    """Read-only files, by absolute path."""
-    disks: Mapping[str, int] = field(default_factory=lambda: {HOME: 128})
-    """Writable folders in memory, with their sizes in megabytes."""
-    binds: Mapping[str, Path] = field(default_factory=dict)
-    """Host files shown read-only, by their path inside. No task or world can ask for one."""
-    processes: int = 256
-    memory_mb: int = MEMORY_MB
-    """For all its processes together. What the disks hold comes on top."""
-    layers: Sequence[Layer] = ()
-    """From the bottom up. What they hold of a disk lies under it; the rest is read-only."""
-
-    @property
-    def writable(self) -> dict[str, int]:
-        return {"/dev/shm": 16, "/run/shell": 1, "/tmp": 128, **self.disks}
 
 
 def sealed(data: bytes) -> int:
@@ -83,24 +66,26 @@ def sealed(data: bytes) -> int:
     return fd
 
 
-def launch(layout: Layout, control: int, cgroup: Path | None = None) -> "subprocess.Popen[bytes]":
+def launch(
+    layout: Layout, staging: Staging, control: int, cgroup: Path | None = None
+) -> "subprocess.Popen[bytes]":
     """Start the supervisor, which reads its own code from `control`.
 
     The box dies with the calling thread, so call this from the event loop's.
     """
-    argv = [*_launcher(), *_isolation(layout)]
+    argv = [*_launcher(), *_isolation(layout), *staging.arguments()]
     if cgroup:
         argv = ["/bin/sh", "-c", 'echo 0 >"$0/cgroup.procs" && exec "$@"', str(cgroup), *argv]
     _allow_many_files()
     fds = [sealed(seccomp.program())]
     try:
         argv += ["--seccomp", str(fds[0])]
-        for path, entry in (_etc(layout) | layout.system).items():
+        for path, entry in staging.files(_etc(layout) | layout.system).items():
             fds.append(sealed(entry.data))
             argv += ["--perms", "0755", "--dir", os.path.dirname(path)]
             argv += ["--perms", f"{entry.mode:04o}", "--file", str(fds[-1]), path]
         for path, source in layout.binds.items():
-            argv += ["--ro-bind", str(binds.reachable(source, NOBODY)), path]
+            argv += ["--ro-bind", str(binds.reachable(source, NOBODY)), staging.bind(path)]
         for folder in ("/usr/local", "/dev", "/"):
             argv += ["--remount-ro", folder]
         argv += [PYTHON, "-I", "-S", "-c", _BOOT]
@@ -173,6 +158,7 @@ def _launcher() -> list[str]:
 def _isolation(layout: Layout) -> list[str]:
     argv = ["--unshare-all", "--unshare-user", "--disable-userns", "--uid", "1000", "--gid", "1000"]
     argv += ["--cap-drop", "ALL", "--die-with-parent", "--new-session", "--clearenv", "--as-pid-1"]
+    argv += ["--share-net"] * layout.host_network
     argv += ["--hostname", layout.hostname, "--ro-bind", "/usr", "/usr", "--tmpfs", "/usr/local"]
     for folder in ("/bin", "/sbin", "/lib", "/lib64"):
         if os.path.islink(folder):
@@ -192,8 +178,9 @@ def _isolation(layout: Layout) -> list[str]:
 
 def _etc(layout: Layout) -> Tree:
     hosts = {layout.hostname: "127.0.0.1", "localhost": "127.0.0.1", **layout.hosts}
-    return {
-        "/etc/hosts": file("".join(f"{address}\t{name}\n" for name, address in hosts.items())),
+    listed = "".join(f"{address}\t{name}\n" for name, address in hosts.items())
+    etc = {
+        "/etc/hosts": file(listed),
         "/etc/passwd": file(
             f"root:x:0:0::/root:/bin/bash\ndev:x:1000:1000::{HOME}:/bin/bash\n"
             f"nobody:x:{NOBODY}:{NOBODY}::/:/bin/false\n"
@@ -202,3 +189,15 @@ def _etc(layout: Layout) -> Tree:
         "/etc/nsswitch.conf": file("passwd: files\ngroup: files\nhosts: files\n"),
         "/etc/gitconfig": file(_GIT_CONFIG),
     }
+    if layout.host_network:
+        etc["/etc/hosts"] = file(_of_host("/etc/hosts") + b"\n" + listed.encode())
+        etc["/etc/resolv.conf"] = file(_of_host("/etc/resolv.conf"))
+        etc["/etc/nsswitch.conf"] = file("passwd: files\ngroup: files\nhosts: files dns\n")
+    return etc
+
+
+def _of_host(path: str) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError:
+        return b""

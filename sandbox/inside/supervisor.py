@@ -19,6 +19,8 @@ import struct
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # Inside a box, those sources have run in this same namespace.
     from sandbox.inside.copying import dump, load
+    from sandbox.inside.mounting import set_up
+    from sandbox.inside.overlays import on_a_disk
     from sandbox.inside.watchdog import Watchdog, contents, send_signal
 
 MOST_FILES = 8192
@@ -111,8 +113,7 @@ def serve(
         if verb == b"open":
             fd = os.open(args[0], os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
             # Only what is on one of the box's own disks may leave it.
-            status, disks = os.fstat(fd), [os.stat(disk).st_dev for disk in watchdog.disks]
-            own = stat.S_ISREG(status.st_mode) and status.st_dev in disks
+            own = stat.S_ISREG(os.fstat(fd).st_mode) and on_a_disk(fd, watchdog.disks)
             answer(control, key, b"ok", fd=fd if own else None)
             os.close(fd)
             return
@@ -121,6 +122,8 @@ def serve(
                 send_signal(-pid, _signal.SIGKILL)
         elif verb == b"halt":
             send_signal(-1, _signal.SIGKILL)
+        elif verb == b"mount":
+            set_up(args)
         elif verb == b"limit":
             limit(args, watchdog)
         elif verb == b"holds":

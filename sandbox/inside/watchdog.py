@@ -1,4 +1,4 @@
-"""The supervisor's watch on its box's memory and CPU. This source is sent along with its own.
+"""The supervisor's watch on its box's memory, CPU and disks.
 
 It runs inside the box, where /proc lists the box's processes alone, and costs nothing while
 there are none.
@@ -9,6 +9,10 @@ from __future__ import annotations
 import ctypes
 import os
 import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:  # Inside a box, that source has run in this same namespace.
+    from sandbox.inside.overlays import OVERLAYS
 
 EVERY = 0.25
 CROWD = 16
@@ -68,6 +72,8 @@ class Watchdog:
         self.due: float | None = None
         """When to look next; None while the box has no processes."""
         self._inodes = 0
+        self._spilled: dict[bytes, int] = {}
+        """The bytes of each disk that is in a folder of the host, at the last look."""
 
     def wake(self) -> None:
         self.due = self.due or time.monotonic() + EVERY
@@ -79,14 +85,25 @@ class Watchdog:
             pids = [name for name in names("/proc") if name.isdigit() and name != "1"]
             statuses = {pid: contents(f"/proc/{pid}/status") for pid in pids}
             self._limit_memory(statuses)
+            self._limit_disks(pids)
             if sum(total(status, b"Threads") for status in statuses.values()) > CROWD:
                 self._calm(pids)
             rest = max(EVERY, 4 * (time.process_time() - began))
             self.due = time.monotonic() + rest if pids else None
         return self.due and max(0, self.due - time.monotonic())
 
+    def _limit_disks(self, pids: list[str]) -> None:
+        """Past its size, a disk may only shrink. Nothing can make a write to it fail."""
+        for disk, overlay in OVERLAYS.items():
+            if overlay.most:
+                used, before = overlay.used(pids), self._spilled.get(disk, 0)
+                if used is None or used > max(overlay.most, before):
+                    send_signal(-1, SIGKILL)
+                self._spilled[disk] = used or before
+
     def _limit_memory(self, statuses: dict[str, bytes]) -> None:
-        disks = [os.statvfs(disk) for disk in self.disks]
+        on_host = [disk for disk, overlay in OVERLAYS.items() if overlay.on_host]
+        disks = [os.statvfs(disk) for disk in self.disks if disk not in on_host]
         before, self._inodes = self._inodes, INODE * sum(d.f_files - d.f_ffree for d in disks)
         if self._inodes > max(self.limit, before):
             send_signal(-1, SIGKILL)
