@@ -12,6 +12,7 @@ from prompts.world import POLICY, memory_folder
 from sandbox import files
 from sandbox.constants import HOME
 from sandbox.files import Tree
+from sandbox.layers.view import View
 
 _ROLE = """\
 You are a coding agent, working for a person on their machine. Use the tools to do what they ask. \
@@ -29,18 +30,15 @@ def system_prompt(case: Case, start: Tree, trained_on: str = "") -> str:
     task, config = case.task, case.task.config
     workdir = case.world.start_folder(config)
     role = _ROLE.format(workdir=workdir, today=datetime.date.today()) if config.shell else ""
-    visible = case.rules.placed(workdir) | case.script_setup.system
+    setup = case.script_setup
+    visible = case.rules.placed(workdir) | setup.system
     visible |= files.under(HOME, files.inside(start, "home"))
     if not task.needs_sandbox:
         visible |= case.world.placed() | {p: files.file(text) for p, text in config.files.items()}
-    texts, links = (
-        {path: e.data.decode(errors="replace") for path, e in visible.items() if e.kind == kind}
-        for kind in (b"f", b"l")
-    )
     if trained_on or task.system:
         role = role.partition("\n\n")[2]
     parts = [trained_on, task.system, role, case.packet.text, config.harness_note]
-    world = WorldFiles(texts, links)
+    world = WorldFiles(View(setup.stack(), visible))
     parts += [*_rules(world, workdir), *_memory(world, workdir), *_skills(world, workdir)]
     return "\n\n".join(part.strip() for part in parts if part.strip())
 

@@ -1,8 +1,9 @@
 """Where rules are written: in a team's own folders, or in what a task's agent is given."""
 
 import os
+import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,9 +13,13 @@ from prompts.loader import find_worlds
 from prompts.rules.parse import parse
 from prompts.rules.reader import DiskFiles, WorldFiles, below, with_imports
 from prompts.rules.rule import Rule
-from prompts.world import POLICY
+from prompts.world import POLICY, World
 from sandbox.constants import HOME
 from sandbox.errors import BadInput
+from sandbox.files import file
+from sandbox.layers.layer import Layer
+from sandbox.layers.store import LayerStore
+from sandbox.layers.view import Node, View
 
 _RULE_FILE = re.compile(
     r"(?i)(?:^|/)(?:(?:CLAUDE(?:\.local)?|AGENTS?|GEMINI|SKILL|MEMORY|copilot-instructions"
@@ -28,9 +33,32 @@ def is_rule_file(path: str) -> bool:
     return _RULE_FILE.search(path) is not None
 
 
-def rule_files(texts: Mapping[str, str]) -> dict[str, str]:
-    """The rule files among a sandbox's texts, and what they import."""
-    return with_imports(WorldFiles(texts), filter(is_rule_file, texts))
+def rule_files(texts: Mapping[str, str], layers: Sequence[Layer] = ()) -> dict[str, str]:
+    """The rule files among a sandbox's texts and in the layers below them, and what they import."""
+    view = View(layers, {path: file(text) for path, text in texts.items()})
+    found = WorldFiles(view)
+    paths = list(filter(is_rule_file, texts))
+    for path, _ in own_files(view) if layers else ():
+        linked = path.endswith(("/.claude/rules", "/.cursor/rules"))
+        paths += filter(is_rule_file, below(found, path) if linked else [path])
+    # Of two names for one file, the one that is no link is listed.
+    return with_imports(found, sorted(paths, key=lambda path: view.real(path) != path))
+
+
+def own_files(view: View) -> Iterator[tuple[str, Node]]:
+    """The files and links under `~`, without git's folder and other people's packages."""
+    for path, node in view.walk(HOME, lambda path, _: _is_searched(posixpath.basename(path))):
+        if not node.is_folder:
+            yield path, node
+
+
+def repository_of(world: World) -> list[Layer]:
+    """Its layer, if it has one. Raises `LayerMissing`."""
+    return LayerStore.local().stack(filter(None, [world.layers.repository]))
+
+
+def _is_searched(folder: str) -> bool:
+    return folder not in _NOT_OURS and (folder in _HIDDEN_BUT_READ or not folder.startswith("."))
 
 
 def in_paths(paths: Sequence[Path]) -> list[Rule]:
@@ -71,8 +99,7 @@ def _search(folder: Path) -> list[Path]:
         subfolders[:] = sorted(
             name
             for name in subfolders
-            if name not in _NOT_OURS
-            and (name in _HIDDEN_BUT_READ or not name.startswith("."))
+            if _is_searched(name)
             and (followed or not Path(here, name).is_symlink())
             and os.path.realpath(Path(here, name)) not in seen
         )
@@ -115,8 +142,13 @@ class RuleFiles:
             texts = {"rules/CLAUDE.md": rules.policy}
             texts |= {f"rules/skills/{path}": text for path, text in rules.skills.items()}
             texts |= {f"rules/memory/{path}": text for path, text in rules.memories.items()}
-            for path, text in rule_files({POLICY: rules.policy} | world.files).items():
-                if path in world.files:
+            if world.repository:
+                self._library.require_built(name)
+            given, committed = {POLICY: rules.policy} | world.files, []
+            for path, text in rule_files(given, repository_of(world)).items():
+                if path not in given:
+                    committed += parse(text, f"{name}:{path.replace(HOME, '~', 1)}")
+                elif path in world.files:
                     below_home = path.removeprefix(f"{HOME}/")
                     texts[f"system{path}" if below_home == path else f"home/{below_home}"] = text
             folder = self._library.world_files[name].parent
@@ -127,7 +159,7 @@ class RuleFiles:
                 for path, text in texts.items()
                 if not path.startswith("rules/") or path.endswith(".md")
                 for rule in parse(text, str(label / path))
-            ]
+            ] + committed
         return self._worlds[name]
 
     def _brought(self, listed: Listed) -> list[Rule]:

@@ -6,13 +6,13 @@ It does what the real agent does: `tests/app/agents/test_instructions.py` runs b
 import os
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
 from prompts import markdown
 from sandbox.constants import HOME
+from sandbox.layers.view import View
 
 MEMORY_INDEX = "MEMORY.md"
 MEMORY_INDEX_LINES = 200
@@ -22,7 +22,6 @@ FALLBACK_FILES = ("AGENTS.md", ".claude/AGENTS.md")
 """Loaded where there is none of the `PROJECT_FILES`."""
 
 _MOST_IMPORT_DEPTH = 4
-_MOST_LINKS = 40
 _IMPORT = re.compile(r"(?<!\S)@((?:[A-Za-z0-9._/-]|~/)(?:[^\s\\#]|\\ )*)")
 _BACKUPS = (".bak", ".orig")
 
@@ -57,32 +56,22 @@ class DiskFiles:
 
 
 class WorldFiles:
-    """A sandbox's texts, and the targets of its links, by absolute path."""
+    """A sandbox's files, by absolute path."""
 
     home = HOME
 
-    def __init__(self, texts: Mapping[str, str], links: Mapping[str, str] = {}) -> None:
-        self._texts, self._links = texts, links
-        self._names: dict[str, set[str]] = defaultdict(set)
-        for path in (*texts, *links):
-            while name := posixpath.basename(path):
-                path = posixpath.dirname(path)
-                self._names[path].add(name)
+    def __init__(self, view: View) -> None:
+        self._view = view
 
     def real(self, path: str) -> str:
-        done, parts, followed = "/", path.split("/")[::-1], 0
-        while parts:
-            done = posixpath.normpath(posixpath.join(done, parts.pop()))
-            if done in self._links and (followed := followed + 1) <= _MOST_LINKS:
-                target = posixpath.join(posixpath.dirname(done), self._links[done])
-                done, parts = "/", parts + target.split("/")[::-1]
-        return done
+        return self._view.real(path)
 
     def read(self, path: str) -> str | None:
-        return self._texts.get(self.real(path))
+        data = self._view.read(path)
+        return None if data is None else data.decode(errors="replace")
 
     def names(self, folder: str) -> Iterable[str]:
-        return self._names.get(self.real(folder), ())
+        return self._view.names(folder)
 
 
 def with_imports(files: Files, paths: Iterable[str]) -> dict[str, str]:

@@ -6,6 +6,9 @@ from prompts.own_rules import gather
 from prompts.rules.editing import edit_files
 from prompts.rules.files import in_paths, rule_files
 from prompts.rules.reader import WorldFiles, below, with_imports
+from sandbox.files import file
+from sandbox.layers.view import View
+from tests.doubles.stacks import link
 from tests.prompts.test_own_rules import write
 
 FILES = {
@@ -55,5 +58,6 @@ def test_any_text_may_be_imported_but_only_markdown_is_copied():
 
 @pytest.mark.parametrize("links", [{"/r/a": "a"}, {"/r/a": "b", "/r/b": "/r/a"}, {"/r/a": "."}])
 def test_links_that_go_round_end(links):
-    world = WorldFiles({"/r/x.md": "X @a/x.md"}, links)
+    tree = {"/r/x.md": file("X @a/x.md")} | {path: link(to) for path, to in links.items()}
+    world = WorldFiles(View([], tree))
     assert list(with_imports(world, below(world, "/r")).values()) == ["X @a/x.md"]
