@@ -17,7 +17,7 @@ class Layout:
 
     hostname: str = "devbox"
     hosts: Mapping[str, str] = field(default_factory=dict)
-    """Name to loopback address."""
+    """Name to IPv4 address."""
     system: Tree = field(default_factory=dict)
     """Read-only files, by absolute path. They win over the layers'."""
     disks: Mapping[str, int] = field(default_factory=lambda: {HOME: 128})
@@ -35,7 +35,7 @@ class Layout:
     shows: Mapping[str, str] = field(default_factory=dict)
     """Disks that lie over another folder of the layers than their own."""
     low_ports: bool = False
-    """Whether ports below 1024 can be listened on."""
+    """Whether one can listen below port 1024, and on those of `hosts` that are not loopback."""
     host_network: bool = False
     """For an install alone. No task or world can ask for it."""
     kept: Mapping[str, Path] = field(default_factory=dict)

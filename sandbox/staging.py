@@ -59,7 +59,8 @@ class Staging:
     def steps(self) -> list[str]:
         """The fields of the supervisor's first request, if it needs one."""
         layout = self._layout
-        steps = [["ports"]] if self._low_ports else []
+        addresses = {one for one in layout.hosts.values() if not one.startswith("127.")}
+        steps = [["ports", *sorted(addresses)]] if self._low_ports else []
         if layout.layered:
             steps.append(["layers", str(len(layout.layers))])
             if not any(layer.info.kind == "image" for layer in layout.layers):

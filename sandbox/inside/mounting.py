@@ -25,7 +25,7 @@ CLONE_NEWNS, CLONE_NEWNET = 0x20000, 0x40000000
 MS_RDONLY, MS_NOSUID_NODEV, MS_RBIND, MNT_DETACH = 1, 6, 0x5000, 2
 SYS_PIVOT_ROOT = {"x86_64": 155, "aarch64": 41}
 PR_CAPBSET_READ, PR_CAPBSET_DROP, CAPABILITY_VERSION = 23, 24, 0x20080522
-SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+SIOCSIFFLAGS, SIOCSIFADDR, SIOCSIFNETMASK, IFF_UP = 0x8914, 0x8916, 0x891C, 1
 
 
 def checked(result: int, what: str) -> None:
@@ -166,11 +166,16 @@ class NewRoot:
         checked(result, "mount an overlay")
 
 
-def free_low_ports(libc: ctypes.CDLL) -> None:
+def free_low_ports(libc: ctypes.CDLL, addresses: list[bytes]) -> None:
     """bubblewrap's network belongs to a user namespace in which this process has no say."""
     checked(libc.unshare(CLONE_NEWNET), "make a network")
     handle = _socket.socket()
     checked(libc.ioctl(handle.fileno(), SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP)), "lo")
+    for number, address in enumerate(addresses):
+        own = _socket.inet_aton(address.decode())
+        for request, value in ((SIOCSIFADDR, own), (SIOCSIFNETMASK, b"\xff" * 4)):
+            alias = struct.pack("16sH2x4s16x", b"lo:%d" % number, _socket.AF_INET, value)
+            checked(libc.ioctl(handle.fileno(), request, alias), f"take {address.decode()}")
     handle.close()
     with open("/proc/sys/net/ipv4/ip_unprivileged_port_start", "wb") as setting:
         setting.write(b"0")
@@ -192,7 +197,7 @@ def set_up(steps: list[bytes]) -> None:
         end = steps.index(b"")
         (step, *args), steps = steps[:end], steps[end + 1 :]
         if step == b"ports":
-            free_low_ports(libc)
+            free_low_ports(libc, args)
         elif step == b"layers":
             checked(libc.unshare(CLONE_NEWNS), "make a mount namespace")
             root = NewRoot(libc, stack_of(int(args[0])))
