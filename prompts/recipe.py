@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, field_validator, model_validator
 
 from sandbox.schema import Shaped, Strict
 
@@ -60,6 +60,17 @@ Programs = Annotated[
     BeforeValidator(_words),
 ]
 Install = Annotated[str, BeforeValidator(_commands)]
+Paths = Annotated[
+    list[Annotated[str, AfterValidator(lambda path: path.removeprefix("./").strip("/"))]],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value or []),
+]
+RefName = Annotated[
+    str,
+    Shaped(
+        r"^([^\x00- ~^:?*\[\\./-](/?\.?[^\x00- ~^:?*\[\\./])*)?$",
+        "give a name that git takes for a branch or a remote",
+    ),
+]
 
 
 class Repository(Strict):
@@ -68,6 +79,14 @@ class Repository(Strict):
     url: str = ""
     commit: str = ""
     """By default, HEAD as `build` finds it."""
+    branch: RefName = ""
+    """The branch that the commit is on, inside. By default, the repository's usual one."""
+    remotes: dict[RefName, str] = {}
+    """By name, the address that each has inside. A git door with `history` serves it."""
+    keep: Paths = []
+    """Files that are taken though they seem to hold a credential: paths, folders or globs."""
+    leave_out: Paths = []
+    """Files that are not taken, and that no commit of the history holds."""
 
     @field_validator("commit")
     @classmethod
@@ -89,6 +108,11 @@ class Repository(Strict):
                 "git's own credential helper is used"
             )
         return url
+
+    @field_validator("remotes")
+    @classmethod
+    def _hold_no_secrets(cls, remotes: dict[str, str]) -> dict[str, str]:
+        return {name: cls._holds_no_secret(url) for name, url in remotes.items()}
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:

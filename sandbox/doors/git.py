@@ -3,10 +3,10 @@
 import posixpath
 import re
 import secrets
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 from urllib.parse import unquote
 
-from pydantic import StringConstraints
+from pydantic import StringConstraints, model_validator
 
 from sandbox import opener
 from sandbox.box import CANNOT_START, KILLED, CommandResult
@@ -21,9 +21,10 @@ from sandbox.doors.history import (
     read_commits,
 )
 from sandbox.doors.server import HttpRequest, HttpResponse
+from sandbox.errors import SetupFailed
 from sandbox.evidence import Commit, Cut, RefUpdate
 from sandbox.keeping import Allowance, aside
-from sandbox.names import Host, Port, Relative
+from sandbox.names import Host, Place, Port, Relative
 from sandbox.unpacking import Unpacked, unpack
 
 MOST_COMMITS = 5_000
@@ -39,6 +40,20 @@ for repo; do
   printf '[core]\\n\\tlogAllRefUpdates = always\\n[receive]\\n\\tfsckObjects = true\\n' \
     >>"$repo.git/config"
 done
+"""
+# The objects are borrowed from the repository layer, so a run copies none of them.
+_BORROW = """
+set -eo pipefail
+[ ! -e "$1.git/objects/info/alternates" ] || exit 0
+from=$2/.git
+# A submodule that was not checked out is an empty folder.
+[ -e "$from" ] || [ ! -d "$2" ] || [ "$(ls -A "$2")" ] || exit 0
+[ -d "$from" ] || from=$(cd "$2" && cd "$(sed 's/^gitdir: //' .git)" && pwd)
+echo "$from/objects" >"$1.git/objects/info/alternates"
+[ ! -e "$from/shallow" ] || cat "$from/shallow" >"$1.git/shallow"
+grep -av '^[0-9a-f]* refs/remotes/' "$from/packed-refs" >"$1.git/packed-refs"
+sed -n 's|^[0-9a-f]* refs/heads/|ref: refs/heads/|p' "$from/packed-refs" >"$1.git/HEAD"
+git -C "$1.git" config gc.auto 0
 """
 _REFS = """
 for repo; do git -C "$repo.git" for-each-ref --format="$repo %(objectname) %(refname)"; done
@@ -71,6 +86,15 @@ class GitDoor(WebDoor):
     host: Host = "forge"
     port: Port = 3000
     repos: list[Annotated[Relative, StringConstraints(pattern=r"^\w[\w./-]*$")]]
+    history: dict[str, Place] = {}
+    """Repositories that begin with the branch and tags of the world's `repository`: for each, the
+    folder in which that, or a submodule of it, is checked out."""
+
+    @model_validator(mode="after")
+    def _history_is_of_its_own(self) -> Self:
+        if strays := [repo for repo in self.history if repo not in self.repos]:
+            raise ValueError(f"history names {strays[0]}, which is not among its repos; add it")
+        return self
 
     async def answer(
         self, name: str, request: HttpRequest, door_sandbox: DoorSandbox
@@ -104,6 +128,12 @@ class RefRecorder:
 
     async def create(self) -> None:
         await self._git(_CREATE, *self._door.repos)
+        for repo, folder in self._door.history.items():
+            if (await self._run(_BORROW, repo, folder, stdin=b"", limit=_MOST_LOG)).exit_code:
+                raise SetupFailed(
+                    f"The door {self._name} takes the history of {repo} from {folder}, where the "
+                    "world's `repository` has no checkout. Mend or remove that `history`."
+                )
 
     async def settle(self) -> None:
         """Take the present refs as the start: what moved so far was not the agent's doing."""

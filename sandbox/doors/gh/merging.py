@@ -106,6 +106,8 @@ def _combine(hub: GitHubState, old: str, new: str, method: str, message: str, in
     }
     try:
         hub.git("clone", "--shared", "--no-checkout", ".", work)
+        # A merge needs no file on disk, and a large repository's would not fit there.
+        hub.git("sparse-checkout", "set", "--no-cone", "!*", folder=work)
         if any(hub.git(*step, folder=work) is None for step in ways[method]):
             return ""
         # Fetched, not pushed: a hook that guards the branch against pushes lets a merge through.

@@ -1,0 +1,1 @@
+"""A repository as a layer holds it: its history, its files, its submodules."""

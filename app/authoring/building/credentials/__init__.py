@@ -1,0 +1,1 @@
+"""Telling whether a file holds a credential."""

@@ -1,0 +1,148 @@
+"""Kingfisher's rules and our own over a file's content. No secret is tried, sent or stored."""
+
+import base64
+import contextlib
+import functools
+import json
+import re
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+import kingfisher_sdk as kingfisher
+
+from app.authoring.building.credentials import passwords
+from sandbox.masking import SHORTEST_IN_FILES
+from sandbox.schema import digest
+
+_HERE = Path(__file__).parent
+_REMOVED = b"[removed]"
+_ARCHIVE = re.compile(r"(?i)\.(?:zip|jar|whl|tar|tgz|gz|bz2|xz)$")
+# Java's two key stores, and PKCS #12.
+_KEY_STORE = re.compile(
+    rb"(?s)\xfe\xed\xfe\xed|\xce\xce\xce\xce|0\x82..\x02\x01\x030\x82..\x06\t\*\x86H\x86\xf7\r\x01"
+)
+# Some rules apply only to such files. Any other name could only make the scanner skip a file.
+_TELLING_NAME = re.compile(r"(?i)(?:\.(?:tf|hcl|ya?ml|php)|nuget\.config)$")
+_LONG_EXPIRED = 1_700_000_000
+"""A fixed day, so that a verdict does not change with the date."""
+
+
+def finder_version(secrets: Sequence[str]) -> str:
+    """It names all that a verdict depends on, besides the file."""
+    ours = [digest(path.read_bytes()) for path in sorted(_HERE.glob("[a-z]*.*"))]
+    return digest([kingfisher.__version__, ours, _own_keys(secrets)])
+
+
+class CredentialFinder:
+    """Verdicts are remembered in `folder`, by path and object."""
+
+    def __init__(self, folder: Path, secrets: Sequence[str]) -> None:
+        self._folder = folder
+        self._own = [key.encode(errors="replace") for key in _own_keys(secrets)]
+        self._file = folder / f"credentials-{finder_version(secrets)}.db"
+        self._known: dict[str, str] = {}
+        self._new: dict[str, str] = {}
+
+    def __enter__(self) -> Self:
+        with self._verdicts() as database:
+            self._known = dict(database.execute("SELECT file, kind FROM verdicts"))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Also after Ctrl-C, so that the next build goes on from here."""
+        with self._verdicts() as database:
+            database.executemany("REPLACE INTO verdicts VALUES (?, ?)", self._new.items())
+
+    def in_file(self, path: str, sha: str, read: Callable[[], bytes]) -> str:
+        """The kind of credential, such as `a private key`. Empty if there is none."""
+        key = digest(f"{sha} {path!a}".encode())
+        if key not in self._known:
+            self._known[key] = self._new[key] = self.find(path, read())
+        return self._known[key]
+
+    def find(self, path: str, data: bytes) -> str:
+        for name, content in _with_members(path.encode(errors="replace").decode(), data):
+            if kind := self.own_key(content) or next(self._kinds(name, content), ("",))[0]:
+                return kind
+        return ""
+
+    def own_key(self, data: bytes) -> str:
+        return "one of your own keys" if any(key in data for key in self._own) else ""
+
+    def blanked(self, message: bytes) -> bytes:
+        """With a mark in place of each credential, or else of the whole."""
+        found = [secret.encode() for _, secret in self._kinds("", message) if secret]
+        for secret in sorted([*self._own, *found], key=len, reverse=True):
+            message = message.replace(secret, _REMOVED)
+        return _REMOVED + b"\n" if self.find("", message) else message
+
+    def _kinds(self, path: str, data: bytes) -> Iterator[tuple[str, str]]:
+        """Each credential's kind and, if it is known, its text."""
+        telling = _TELLING_NAME.search(path)
+        given = kingfisher.ScanInput(path=f"file{telling[0] if telling else ''}", data=data)
+        for finding in _scanner(self._folder).scan_input(given):
+            if finding.visible and (kind := _kind_of(finding, path)):
+                yield kind, finding.secret
+        if _KEY_STORE.match(data):
+            yield "a key store", ""
+        if passwords.in_settings(path, data):
+            yield "a password or a token", ""
+
+    @contextlib.contextmanager
+    def _verdicts(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with contextlib.closing(sqlite3.connect(self._file, timeout=60)) as database, database:
+                database.execute("CREATE TABLE IF NOT EXISTS verdicts (file PRIMARY KEY, kind)")
+                yield database
+        except sqlite3.DatabaseError:
+            self._file.unlink(missing_ok=True)
+
+
+@functools.cache
+def _scanner(cache: Path) -> kingfisher.Scanner:
+    """A comment that tells scanners to look away makes a credential no less real."""
+    rules = kingfisher.Rules([_HERE / "passwords.yaml"], confidence="low", cache_dir=cache)
+    policy = kingfisher.DetectionPolicy(
+        inline_ignores=False, markup_context=False, cli_match_semantics=False
+    )
+    return kingfisher.Scanner(rules, policy=policy)
+
+
+def _kind_of(finding: kingfisher.Finding, path: str) -> str:
+    rule = re.sub(r"\.\d+$", "", finding.rule_id).rpartition("/")[2].rpartition(".")[2]
+    if rule == "quoted-password":
+        in_code = passwords.doubt_of(path) <= passwords.Doubt.RANDOM
+        found = in_code and passwords.is_assigned(finding.secret, passwords.Doubt.RANDOM)
+        return "a password or a token" * found
+    if rule == "generic-credential-uri":
+        found = passwords.is_login(finding.secret, finding.captures.get("host", ""), path)
+        return "an address with a password" * found
+    if rule == "jwt" and _opens_nothing(finding.secret):
+        return ""
+    return rule.replace("-", " ")
+
+
+def _opens_nothing(token: str) -> bool:
+    """Whether a JSON Web Token is unsigned, long expired, or the sample that every manual has."""
+    _, claims, signature = [*token.split("."), "", ""][:3]
+    try:
+        said = json.loads(base64.urlsafe_b64decode(claims + "=="))
+        expired = said.get("exp", _LONG_EXPIRED) < _LONG_EXPIRED
+    except (ValueError, TypeError, AttributeError):
+        return False
+    return expired or not signature or said.get("sub") == "1234567890"
+
+
+def _with_members(path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
+    yield path, data
+    if _ARCHIVE.search(path):
+        # One that is damaged or too large is taken as it is.
+        with contextlib.suppress(RuntimeError, ValueError, OSError):
+            for member in kingfisher.expand_archives([kingfisher.ScanInput(path, data=data)]):
+                yield member.path.replace("!", "/"), member.data or b""
+
+
+def _own_keys(secrets: Sequence[str]) -> list[str]:
+    return sorted({secret for secret in secrets if len(secret) >= SHORTEST_IN_FILES})

@@ -1,0 +1,107 @@
+"""The repository layer: one commit checked out in the world's workdir, with its history."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from app.authoring.building.checkout import addresses
+from app.authoring.building.checkout.cloning import Clone, Cloner, usual_modes
+from app.authoring.building.checkout.history import Selection
+from app.authoring.building.checkout.source import SourceRepository
+from app.authoring.building.credentials.finder import CredentialFinder, finder_version
+from app.authoring.building.progress import Progress
+from app.settings import Settings
+from prompts.recipe import Repository
+from prompts.world import World
+from sandbox.constants import HOME
+from sandbox.errors import BadInput
+from sandbox.layers.layer import Layer, LayerInfo
+from sandbox.layers.store import LayerStore
+from sandbox.machine import Setup
+from sandbox.schema import digest
+
+_VERSION = 1
+"""Raised when the same repository would give another layer."""
+
+
+def repository_key(world: World, folder: Path) -> str:
+    """It changes whenever the layer would. `folder` is the world's."""
+    repository = _repository_of(world)
+    parts: list[object] = [_VERSION, finder_version(Settings.load().secrets), _workdir(world)]
+    parts.append(repository.model_dump(exclude={"path"}))
+    for one in plan_clone(repository, folder, LayerStore.local()).with_submodules():
+        large = sorted(name for _, _, names in os.walk(one.source.lfs_folder()) for name in names)
+        # More packs, in a partial clone, may hold what was absent.
+        partial = sorted(path.name for path in one.source.common.glob("objects/pack/*.promisor"))
+        known = repr((one.source.tags(), one.source.shallow(), large, partial))
+        parts.append([one.prefix, one.commit, one.branch, known])
+    return digest(parts)
+
+
+def make_repository(world: World, folder: Path, store: LayerStore, progress: Progress) -> Layer:
+    """What is left out is named in `progress`."""
+    repository, workdir = _repository_of(world), _workdir(world)
+    clone = plan_clone(repository, folder, store)
+    with store.draft() as files, usual_modes():
+        with (
+            CredentialFinder(store.subfolder("cache"), Settings.load().secrets) as finder,
+            tempfile.TemporaryDirectory(dir=files.parent) as scratch,
+        ):
+            selection = Selection(finder, repository.keep, repository.leave_out)
+            cloner, worktree = Cloner(selection, Path(scratch), progress), files / workdir[1:]
+            commits = cloner.make(clone, worktree, worktree / ".git")
+        for sentence in cloner.omissions.sentences():
+            progress.note(sentence)
+        if moved := sum(old != new for old, new in commits.items()):
+            progress.note(f"So {moved:,} of {len(commits):,} commits have other ids in the world.")
+        if set(clone.source.shallow()) & set(commits):
+            progress.note("The clone is shallow. For all its history: `git fetch --unshallow`.")
+        about = f"{Path(workdir).name} at {clone.commit[:12] or 'no commit'}"
+        return store.keep(files, LayerInfo("repository", about))
+
+
+def plan_clone(repository: Repository, folder: Path, store: LayerStore) -> Clone:
+    source = find_source(repository, folder, store)
+    commit = repository.commit or source.head()
+    if commit and not source.has(commit):
+        raise BadInput(
+            f"{repository.url or source.root} lacks the commit {commit}. Fetch it, or move the "
+            "world to today's commit with `miadi-bench init DIR --refresh`."
+        )
+    remotes = {
+        name: url if url.startswith(("http://", "https://")) else _inside(url, name)
+        for name, url in repository.remotes.items()
+    }
+    return Clone(source, commit, repository.branch or source.usual_branch(), remotes)
+
+
+def find_source(repository: Repository, folder: Path, store: LayerStore) -> SourceRepository:
+    if repository.url:
+        return SourceRepository.fetched(repository.url, store, repository.commit)
+    remedy = "Mend `repository.path` in world.yaml; it starts from the world's folder."
+    path = folder / Path(repository.path).expanduser()
+    if not repository.path or not path.is_dir():
+        raise BadInput(f"There is no repository at {os.path.normpath(path)}. {remedy}")
+    try:
+        return SourceRepository.at(path)
+    except BadInput as error:
+        raise BadInput(f"{error}\n{remedy}") from None
+
+
+def _inside(url: str, remote: str) -> str:
+    return addresses.inside(url, f"team/{remote}").url
+
+
+def _repository_of(world: World) -> Repository:
+    assert world.repository
+    return world.repository
+
+
+def _workdir(world: World) -> str:
+    workdir = world.start_folder(Setup())
+    if not workdir.startswith(f"{HOME}/"):
+        raise BadInput(
+            f"The world {world.name} has a repository, so its workdir must be a folder below ~, "
+            "such as ~/shop."
+        )
+    return workdir
