@@ -31,6 +31,7 @@ _READ_ONCE = (
     "LANGFUSE_",
     *(_PREFIX + word for word in ("HOME", "DATABASE_", "TOKEN", "CORS_", "LOG_", "WEBHOOK_")),
     *(_PREFIX + word for word in ("LANGFUSE_", "PUBLISH_TO", "RESEND_", "RETRY_")),
+    _PREFIX + "LAYERS",
 )
 """How the names begin that a process builds on as it starts."""
 _NAMED = re.compile(r"(?m)^[ \t]*(?:[A-Za-z]+[ \t]+(?=\w))?(\w+)")
@@ -88,6 +89,10 @@ class Settings(BaseModel):
     """How long a provider may fail every call before a run ends in `error`."""
     worlds: Path | None = None
     """Where a team's own worlds are, for tasks that come from Langfuse."""
+    layers: Path | None = None
+    """Where this machine keeps layers."""
+    shared_layers: str | None = None
+    """A folder, or `s3://BUCKET/PREFIX`, through which hosts share layers."""
     publish_to: str | None = Field(None, repr=False)
     """The public key of a Langfuse project that takes results although it holds no task."""
     langfuse_ui_url: str | None = Field(None, pattern=r"^https?://")
@@ -165,6 +170,7 @@ class Settings(BaseModel):
             self._file, self._unreadable = new._file, unreadable
             self.judge, self.models = new.judge, new.models
             self.worlds, self.rule_sets = new.worlds, new.rule_sets
+            self.shared_layers = new.shared_layers
             late = ", ".join(name for name, value in held.items() if now.get(name) != value)
             self._caution = f"Restart to use what changed in .env: {late}." if late else None
         if self._caution:

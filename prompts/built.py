@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from prompts.documents import read_text, write_whole
-from prompts.recipe import Offer, Registry, dockerfile
+from prompts.recipe import Offer, dockerfile
 from prompts.world import World
 from sandbox.errors import BadInput
 from sandbox.layers.pins import Digest, Layers
@@ -25,7 +25,8 @@ class Built(Strict):
     recipe: dict[str, Digest] = {}
     """A digest of each part of the recipe, as it was."""
     layers: Layers = Field(default_factory=Layers)
-    packages: dict[Registry, dict[str, Digest]] = {}
+    packages: dict[str, Digest] = {}
+    """What registries answered for each task's offer, by its `offer_name`."""
 
     @classmethod
     def read(cls, folder: Path) -> "Built":
@@ -43,8 +44,7 @@ class Built(Strict):
 
     @property
     def digests(self) -> list[str]:
-        offered = [one for named in self.packages.values() for one in named.values()]
-        return [*self.layers.digests, *offered]
+        return [*self.layers.digests, *self.packages.values()]
 
     def changed(self, recipe: dict[str, str]) -> list[str]:
         """The parts of a recipe that these layers were not made from.
@@ -58,14 +58,16 @@ class Built(Strict):
             if self.recipe.get(part) != recipe.get(part) or not getattr(self.layers, part, True)
         ]
 
-    def lacking(self, offer: Offer) -> list[str]:
-        return [n for r, names in offer.items() for n in names if n not in self.packages.get(r, {})]
-
     def offering(self, offer: Offer) -> Layers:
-        """With these packages alone, so that one task's offer moves no other task's digest."""
-        found = {self.packages.get(r, {}).get(name) for r, names in offer.items() for name in names}
-        downloads = [*self.layers.downloads, *sorted(filter(None, found))]
+        """With this offer alone, so that one task's moves no other task's digest."""
+        own = self.packages.get(offer_name(offer))
+        downloads = [*self.layers.downloads, *filter(None, [own])]
         return self.layers.model_copy(update={"downloads": list(dict.fromkeys(downloads))})
+
+
+def offer_name(offer: Offer) -> str:
+    """Such as `npm:left-pad pypi:six`. Empty if nothing is offered."""
+    return " ".join(sorted({f"{by}:{name}" for by, names in offer.items() for name in names}))
 
 
 def recipe_of(world: World, folder: Path) -> dict[str, str]:

@@ -29,8 +29,13 @@ class Case(Strict):
     rules: Rules = Field(default_factory=Rules)
 
     @classmethod
-    def of(cls, listed: Listed, library: Library, rules: Rules | None = None) -> "Case":
-        """Join a task to its world, refusing checks that name what the world lacks."""
+    def of(
+        cls, listed: Listed, library: Library, rules: Rules | None = None, *, to_run: bool = True
+    ) -> "Case":
+        """Join a task to its world, refusing checks that name what the world lacks.
+
+        Unless it is `to_run`, its world need not be built.
+        """
         source = str(listed.path or listed.task.name)
         suite = library.suite(listed.task.config.suite)
         task = listed.task.standing_in(suite.checks, source)
@@ -38,6 +43,8 @@ class Case(Strict):
         case = cls(task=task, suite=suite, world=world, rules=own_rules if rules is None else rules)
         case._check_names(source)
         case._check_standing(library)
+        if to_run:
+            library.require_built(task.config.world, task)
         return case
 
     @property

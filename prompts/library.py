@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from prompts.built import Built, Unbuilt, portable, recipe_of
+from prompts.built import Built, Unbuilt, offer_name, portable, recipe_of
 from prompts.suite import Suite
 from prompts.task import TAG, Task
 from prompts.world import Rules, World
@@ -143,9 +143,9 @@ class Library:
 
     def require_built(self, name: str | None, task: Task | None = None) -> None:
         """Raises `Unbuilt` unless layers.json has all that a world, and a task in it, ask for."""
-        offer = task.config.packages if task else {}
+        offer = offer_name(task.config.packages) if task else ""
         if name not in self.world_files:
-            if task and any(offer.values()):
+            if task and offer:
                 raise BadInput(
                     f"{task.name}: config.packages: `build` keeps them with a world, and this "
                     "task has none. Name one of yours in config.world."
@@ -161,10 +161,10 @@ class Library:
             raise Unbuilt(f"The world {name} has changed since it was built: {what}. Run {build}.")
         if changed:
             raise Unbuilt(f"The world {name} is not built. Run {build}.")
-        if task and (lacking := built.lacking(offer)):
+        if task and offer and offer not in built.packages:
             pull = "`miadi-bench sync pull`, then " if self.in_langfuse else ""
             raise Unbuilt(
-                f"{task.name} offers {in_a_row(lacking)}, which the world {name} was not built "
+                f"{task.name} offers {offer}, which the world {name} was not built "
                 f"with. Run {pull}{build}."
             )
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-OURS = ("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_", "ANTHROPIC_", "OPENAI_", "CLAUDE_", "PG")
+OURS = ("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_", "ANTHROPIC_", "OPENAI_", "CLAUDE_", "PG", "AWS_")
 NOWHERE = "http://127.0.0.1:9"
 
 
@@ -28,6 +28,10 @@ def home(tmp_path, layers_folder, monkeypatch) -> Path:
         monkeypatch.delenv(name)
     for name in ("LANGFUSE", "CEREMONY_LANGFUSE", "ANTHROPIC", "OPENAI"):
         monkeypatch.setenv(f"{name}_BASE_URL", NOWHERE)
+    monkeypatch.setenv("AWS_ENDPOINT_URL", NOWHERE)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
+        monkeypatch.setenv(name, os.devnull)
     monkeypatch.setenv("MIADI_BENCH_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("MIADI_BENCH_CLAUDE_CODE", str(tmp_path / "no-claude"))
     monkeypatch.setenv("MIADI_BENCH_LAYERS", str(layers_folder))

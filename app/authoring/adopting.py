@@ -139,7 +139,7 @@ def _look_again(
     for version, task in adoption.in_use(connection, pair):
         lines = [f"{pair.name}: adopted already, in version {version.number}"]
         if pair.adopted and pair.listed and version is pair.newest:
-            case = Case.of(replace(pair.listed, task=task), library)
+            case = Case.of(replace(pair.listed, task=task), library, to_run=False)
             lines += [f"  Warning: {found}" for found in disagreements(case, pair.listed.task)]
         tell("\n".join([*lines, *_question(pair, task)]))
 

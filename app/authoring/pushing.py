@@ -9,6 +9,7 @@ from app.authoring.validating import prove_all
 from app.settings import Settings
 from app.store import proofs
 from app.store.database import Database
+from app.worker.layer_supply import LayerSupply
 from app.worker.source import is_empty, reading, worlds_on_offer
 from prompts.case import Case
 from prompts.library import Library
@@ -156,6 +157,7 @@ def failed_proofs(settings: Settings, cases: list[Case]) -> list[str]:
     known = proofs.get(database, [case.proof_key for case in cases])
     sound = {key for key, proof in known.items() if proof.status != "failed"}
     due = [case for case in cases if case.proof_key not in sound]
+    LayerSupply(settings).require(case.world for case in due)
     return [
         f"{case.task.name}: {problem}"
         for case, proof in zip(due, asyncio.run(prove_all(database, due)), strict=True)

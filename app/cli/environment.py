@@ -1,9 +1,11 @@
 """A command's settings, and the log that they ask for."""
 
 import logging
+import os
 
 from app.cli.terminal import remark
 from app.settings import Settings
+from sandbox.layers.store import FOLDER_VARIABLE
 
 _OURS = ("app", "graders", "prompts", "sandbox", "sync")
 
@@ -11,6 +13,9 @@ _OURS = ("app", "graders", "prompts", "sandbox", "sync")
 def load_settings() -> Settings:
     """Read them, and start the log at their level."""
     settings = Settings.load()
+    if settings.layers:
+        # The sandbox knows no settings, and this one may come from .env.
+        os.environ[FOLDER_VARIABLE] = str(settings.layers.expanduser().absolute())
     root = logging.getLogger()
     root.handlers = [one for one in root.handlers if not isinstance(one, _MaskedLog)]
     root.addHandler(_MaskedLog(settings))

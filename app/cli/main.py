@@ -46,6 +46,7 @@ _COMMANDS = [
     ),
     ("try", "trying:try_", "Open a shell in a task's sandbox, and grade on exit."),
     ("init", "starting:init", "Start a suite from one of your repositories."),
+    ("build", "building:build", "Make the layers of your worlds: repository, programs, install."),
     ("rules", None, "List, cover, draft tasks for, and ablate your rules."),
     ("rules list", "rules:list_rules", "Find the rules in your agents' rule files."),
     ("rules coverage", "rules:coverage", "Show which rules have a task."),

@@ -16,6 +16,7 @@ from app.cli.evidence import show_verdicts
 from app.cli.opening import with_providers
 from app.cli.options import Folder, Label, UseJudge
 from app.cli.terminal import COLOURS, printable, remark, say
+from app.worker.layer_supply import LayerSupply
 from app.worker.source import open_library
 from prompts.case import Case
 from sandbox.errors import BadInput
@@ -39,6 +40,7 @@ def try_(
         some = ", ".join(listed.task.config.code or listed.task.name for listed in chosen[:3])
         raise BadInput(f"{task} names {plural(len(chosen), 'task')}. Name one, such as {some}.")
     case = Case.of(chosen[0], library)
+    LayerSupply(settings, remark).require([case.world])
     remark(f"Trying {task} from {library.source}.")
     person: Agent
     if sys.stdin.isatty() and sys.stdout.isatty() and case.task.config.shell:

@@ -14,6 +14,7 @@ from app.cli.options import Folder, Json, Label, Selection, UseJudge
 from app.cli.terminal import emit_json, remark, say
 from app.store.database import Database
 from app.store.proofs import Proof
+from app.worker.layer_supply import LayerSupply
 from app.worker.proof import Trial
 from app.worker.source import open_library
 from prompts.adoption import doubt, is_unconfirmed
@@ -41,6 +42,7 @@ def validate(
     only_standing = standing and not (selection or library.tasks or library.broken)
     chosen = [] if only_standing else library.select(selection or [])
     cases = [Case.of(listed, library) for listed in chosen]
+    LayerSupply(settings, remark).require(case.world for case in cases)
     remark(f"Proving {plural(len(cases), 'task')} from {library.source}.")
 
     def report(case: Case, trials: list[Trial], proof: Proof) -> None:

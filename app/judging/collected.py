@@ -76,7 +76,7 @@ async def grade_file(
         ignored=asked.ignored,
         sheet=asked.sheet,
     )
-    cases = {one.task.name: Case.of(one, library) for one in _tasks(found)}
+    cases = {one.task.name: Case.of(one, library, to_run=False) for one in _tasks(found)}
     needs_judge = may_need_judge([*cases.values()])
     judge = await find_judge(providers, asked.judge) if needs_judge else None
     if needs_judge and not judge:

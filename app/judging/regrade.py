@@ -18,6 +18,7 @@ from graders.outcomes import outcome
 from graders.probes import KINDS
 from graders.verdicts import Opinion, Outcome, Verdict
 from prompts.task import Task
+from sandbox.layers.store import LayerMissing, LayerStore
 from sandbox.schema import digest
 
 
@@ -86,9 +87,14 @@ class Regrader:
         ask = TrackedJudge(judge.ask, self._outage) if judge else None
         assumed = _assumed(run, then.task, task) if is_control(run.model) else None
         states = runs.states_of(database, run)
-        verdicts = await grade(
-            task.checks, evidence, states, case.script_setup, ask=ask, assume_failed=assumed
-        )
+        try:
+            verdicts = await grade(
+                task.checks, evidence, states, case.script_setup, ask=ask, assume_failed=assumed
+            )
+            # One that was removed meanwhile may have failed a script.
+            LayerStore.local().stack(case.world.layers.digests)
+        except LayerMissing as error:
+            return Regraded.model_validate(kept | {"why": str(error)})
         judged_by, unchanged = judge.name if judge else None, _same_checks(then.task, task)
         if judge is None and last and last.judge:
             verdicts, judged_by = _carry_over(verdicts, before, unchanged), last.judge

@@ -10,11 +10,14 @@ from app.judging.asking import find_judge
 from app.judging.calibrate import Tell
 from app.judging.regrade import Regraded, Regrader
 from app.settings import Settings
+from app.store import blobs
 from app.store.database import Database
 from app.store.models import is_control
 from app.store.records import Run
+from app.worker.layer_supply import LayersLacking, LayerSupply
 from prompts.case import Case
 from prompts.task import Task
+from prompts.world import World
 from sandbox.errors import BadInput
 from sandbox.text import plural
 
@@ -68,6 +71,7 @@ def choose_regrade(
         raise BadInput("--same-checks reads no tasks. Leave it out, or --tasks and --label.")
     chosen = rematch.choose(database, settings, asked.words, asked.batch, asked.model, tell)
     if asked.same_checks:
+        chosen = _with_layers(database, settings, chosen, asked.skip_changed, tell)
         return RegradeChoice(asked, rematch.as_graded(database, chosen), "their own checks")
     matcher = rematch.TaskMatcher(database, settings, asked.folder, asked.label)
     matched = matcher.match(chosen)
@@ -81,5 +85,29 @@ def choose_regrade(
         )
     for line in lines:
         tell(f"Passed over: {line}")
+    ready = _with_layers(database, settings, [run for run, _ in matched], asked.skip_changed, tell)
+    ids = {run.id for run in ready}
+    matched = [(run, case) for run, case in matched if run.id in ids]
     work = [(run, case.task) for run, case in matched]
     return RegradeChoice(asked, work, f"checks from {matcher.sources}", matched)
+
+
+def _with_layers(
+    database: Database, settings: Settings, chosen: list[Run], skip: bool, tell: Tell
+) -> list[Run]:
+    """Fetch their layers. Without them a check would fail for no fault of the agent's."""
+    supply, lacking = LayerSupply(settings, tell), dict[str, str]()
+    for digest in dict.fromkeys(run.world_digest for run in chosen):
+        try:
+            supply.require([blobs.get_value(database, digest, World)])
+        except LayersLacking as error:
+            lacking[digest] = str(error)
+    ready = [run for run in chosen if run.world_digest not in lacking]
+    if lacking and not (skip and ready):
+        others = " --skip-changed regrades the other runs." * bool(ready)
+        raise BadInput(
+            "\n".join([*dict.fromkeys(lacking.values()), f"Nothing was regraded.{others}"])
+        )
+    for why in dict.fromkeys(lacking.values()):
+        tell(f"Passed over: {why}")
+    return ready

@@ -43,5 +43,5 @@ async def ask_judge_again(
     library = open_library(settings, folder, label=label)
     lead = "Using" if examples else "Nobody has annotated a check yet, so this uses"
     tell(f"{lead} the example replies from {library.source}.")
-    cases = [Case.of(listed, library) for listed in library.select(words)]
+    cases = [Case.of(listed, library, to_run=False) for listed in library.select(words)]
     return await try_examples(database, judge, cases, tell)

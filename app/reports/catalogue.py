@@ -16,6 +16,7 @@ from app.store.proofs import Status
 from graders import typography
 from graders.checks import Check
 from prompts.adoption import doubt, is_unconfirmed
+from prompts.built import Unbuilt
 from prompts.case import Case
 from prompts.conversation import Message
 from prompts.library import Library, Listed, code_in, order
@@ -161,9 +162,11 @@ def with_proofs(database: Database, cards: Sequence[TaskCard]) -> list[TaskCard]
 
 
 def _card(listed: Listed, library: Library, prompts_url: str | None) -> TaskCard:
-    task, key, problems = listed.task, "", []
+    task, key, problems, unbuilt = listed.task, "", [], []
     try:
         key = Case.of(listed, library).proof_key
+    except Unbuilt as error:
+        unbuilt = [str(error)]
     except BadInput as error:
         problems = [str(error)]
     untried = "unproven" if task.config.controls is None else "not validated"
@@ -183,7 +186,7 @@ def _card(listed: Listed, library: Library, prompts_url: str | None) -> TaskCard
         "proof_key": key,
         "problems": problems,
         "unconfirmed": is_unconfirmed(task),
-        "notices": [*doubt([task]), *listed.notices],
+        "notices": [*unbuilt, *doubt([task]), *listed.notices],
         "edit_url": page if prompts_url else None,
         "path": listed.path and str(listed.path),
     }

@@ -13,6 +13,8 @@ from app.store import batches
 from app.store.database import Database, DatabaseDown
 from app.store.queries import run_counts
 from app.store.records import Batch
+from app.worker.batch_layers import aside, worlds_of
+from app.worker.layer_supply import LayerSupply
 from app.worker.signals import Signals, watch_signals
 
 _LOOK_SECONDS = 0.2
@@ -86,6 +88,9 @@ async def see_through(
             for plan in (batch.plan for batch in own):
                 for model in filter(None, [*plan.models, plan.judge]):
                     announce(model, providers.settings)
+            if worlds := [world for id in ids for world in worlds_of(database, id)]:
+                supply = LayerSupply(providers.settings, tell)
+                await signals.until(aside(lambda: supply.require(worlds)))
             finished = await _work(database, providers, own, signals, follow_all, tell)
         finally:
             if not finished:

@@ -48,7 +48,7 @@ async def draft_rerun(
     if first.plan.budget is not None:
         require_prices(filter(None, [*models, judge]), settings)
     if local:
-        await require_sandbox([*cases.values()])
+        await require_sandbox([*cases.values()], settings)
     changed = {"models": models, "judge": judge, "time_scale": time_scale, "rerun": rerun}
     batch = new_batch(
         first.plan.model_copy(update={**changed, "notices": [], "by": by, "note": note})

@@ -16,6 +16,7 @@ from app.store.models import Model
 from app.store.records import Batch, Grade, Run, StopCause
 from app.store.waiting import patiently
 from app.worker.attempt import Attempt
+from app.worker.batch_layers import FETCHING, BatchLayers
 from app.worker.budget import REACHED, BatchBudget
 from app.worker.measures import measure
 from app.worker.proving import Prover
@@ -45,15 +46,20 @@ class Runner:
         self._database, self._providers = database, providers
         self._bases = BaseStates()
         self._prover = Prover(database, self._bases)
+        self._layers = BatchLayers(database, providers.settings)
         self._playing: set[_PlayingRun] = set()
         self._cases: dict[tuple[str, ...], Case] = {}
         self._budgets: dict[str, BatchBudget] = {}
         self._complain = functools.lru_cache(64)(log.warning)
 
     def lacks(self, batch: Batch, model: str) -> str | None:
-        """The key or program that keeps this worker from these runs, with the remedy."""
+        """The key, program or layer that keeps this worker from these runs, with the remedy.
+
+        It may read the database, so call it from a thread.
+        """
         lack = self._lack(batch.plan.model(model)) or self._lack(batch.plan.judge)
-        if lack and not batch.stop_cause:
+        lack = lack or self._layers.lack(batch)
+        if lack and lack != FETCHING and not batch.stop_cause:
             self._complain(f"Batch {batch.id} is left to another worker: {lack}")
         return lack
 
@@ -78,7 +84,7 @@ class Runner:
     async def play(self, run_id: str) -> bool:
         """True if the run now has its evidence stored, or needs none."""
         run, batch, case = await patiently(lambda: self._load(run_id))
-        lack = self.lacks(batch, run.model)
+        lack = await patiently(lambda: self.lacks(batch, run.model))
         if (cause := batch.stop_cause) and (lack or self.draining):
             await patiently(lambda: batches.end_unplayed(self._database, run.id, cause))
             return True
@@ -122,6 +128,14 @@ class Runner:
             lambda: (runs.evidence_of(self._database, run), runs.states_of(self._database, run))
         )
         assert evidence is not None
+        if case.world.layers.digests and (
+            lack := await patiently(lambda: self._layers.lack(batch))
+        ):
+            if batch.stop_cause:
+                await self.abandon(run.id, f"Its batch was stopped before it was graded. {lack}")
+            else:
+                await patiently(lambda: runs.hand_back(self._database, run))
+            return
         model = batch.plan.model(run.model)
         judge = None if model.is_control else batch.plan.judge
         if self._lack(judge):

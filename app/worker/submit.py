@@ -22,6 +22,7 @@ from app.store.database import Database
 from app.store.models import Model
 from app.store.records import AskedSettings, Batch, Plan, Run
 from app.worker.budget import require_prices
+from app.worker.layer_supply import LayerSupply
 from app.worker.project import choose_project
 from app.worker.source import at_version, open_library, with_versions
 from prompts.adoption import doubt
@@ -131,7 +132,7 @@ async def draft(
     if order.budget is not None:
         require_prices(filter(None, [*models, asked_judge]), settings)
     if local:
-        await require_sandbox(cases)
+        await require_sandbox(cases, settings)
     project = None
     if order.publish:
         project = await asyncio.to_thread(choose_project, settings, library, chosen)
@@ -190,7 +191,10 @@ def _rule_set(word: str, settings: Settings) -> tuple[str, list[str]]:
     )
 
 
-async def require_sandbox(cases: Sequence[Case]) -> None:
+async def require_sandbox(cases: Sequence[Case], settings: Settings) -> None:
+    """Layers that the shared store has are fetched later, by the worker."""
+    worlds = [case.world for case in cases]
+    await asyncio.to_thread(LayerSupply(settings).require, worlds, fetch=False)
     if any(case.task.needs_sandbox for case in cases):
         async with open_empty():
             pass

@@ -15,7 +15,7 @@ _TEXTS = {
     "no_worker": "No worker is running for this batch. Start one with `miadi-bench worker`, or "
     "cancel the batch.",
     "lacking": "The runs of {model} wait, as no worker can take them: {detail} They go on once "
-    "the .env in a worker's folder has what is missing, or you can cancel the batch.",
+    "a worker, or the .env in its folder, has what is missing; or you can cancel the batch.",
     "behind": "The runs of {model} wait their turn, which batch {detail} has now.",
     "leaving": "The runs of {model} that have not begun wait for a new worker, as theirs is "
     "shutting down.",

@@ -42,6 +42,8 @@ def settle(root: str, info: bytes, secrets: Sequence[str] = ()) -> Content:
     _restamp_bytecode(root, dict(entries))
     sought = [secret.encode() for secret in secrets if secret]
     whole, size = hashlib.sha256(info), 0
+    # An overlay cannot copy up a file of another user or group.
+    owner = (NOBODY, NOBODY) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
     read: dict[int, bytes] = {}
     for name, status in entries:
         path, held = root + name, b""
@@ -54,8 +56,8 @@ def settle(root: str, info: bytes, secrets: Sequence[str] = ()) -> Content:
             held = read[status.st_ino]
         _refuse_secrets(os.fsencode(name) + b"\0" + held, name, sought)
         whole.update(b"\0%s\0%o\0%d\0%s" % (os.fsencode(name), _mode(status), len(held), held))
-        if os.geteuid() == 0:
-            os.lchown(path, NOBODY, NOBODY)
+        if (status.st_uid, status.st_gid) != owner:
+            os.lchown(path, *owner)
         time = _INDEX_MTIME if _GIT_INDEX.search(name) else MTIME
         os.utime(path, (time, time), follow_symlinks=False)
     return Content(whole.hexdigest()[:32], size)

@@ -85,7 +85,9 @@ class LayerStore:
 
         Its times are lost, and whatever lies beside it. Hard links within it are kept.
         """
-        said = json.dumps(dataclasses.asdict(info), sort_keys=True).encode()
+        # Without its empty fields, so that a field added later moves no digest.
+        fields = {name: value for name, value in dataclasses.asdict(info).items() if value}
+        said = json.dumps(fields, sort_keys=True).encode()
         if any(secret.encode() in said for secret in self._secrets):
             raise BadInput(f"The {info.kind} layer's variables hold one of your registry tokens.")
         content = settle(str(files), said, self._secrets)
@@ -118,12 +120,12 @@ class LayerStore:
                 _remove(aside)
 
     @contextlib.contextmanager
-    def locked(self, name: str, *, wait: bool = True) -> Iterator[None]:
+    def locked(self, name: str, *, wait: bool = True, shared: bool = False) -> Iterator[None]:
         """Keep other threads and processes out. Without `wait`, raises `BlockingIOError`."""
         lock = self.subfolder("locks") / name
         with self._explained():
             lock.touch()
-        with _lock(lock, wait=wait):
+        with _lock(lock, wait=wait, shared=shared):
             yield
 
     def subfolder(self, name: str) -> Path:
@@ -201,10 +203,11 @@ def _make_private(folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def _lock(path: Path, *, wait: bool) -> Iterator[None]:
+def _lock(path: Path, *, wait: bool, shared: bool = False) -> Iterator[None]:
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+        fcntl.flock(descriptor, kind | (0 if wait else fcntl.LOCK_NB))
         yield
     finally:
         os.close(descriptor)

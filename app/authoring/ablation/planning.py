@@ -1,5 +1,6 @@
 """An ablation's two batches, with all that would waste them refused first."""
 
+import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import ceil
@@ -10,6 +11,7 @@ from app.authoring.ablation import sides
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch
+from app.worker.layer_supply import LayerSupply
 from app.worker.submit import BatchRequest, PreparedBatch, draft
 from graders.ablation import USUAL_RUNS
 from prompts.documents import Document
@@ -70,6 +72,8 @@ async def plan(asked: Experiment, library: Library, providers: Providers) -> lis
             "Set MIADI_BENCH_JUDGE, or name other checks with --check."
         )
     if wording is None or essence(rule.text) not in essence(wording):
+        worlds = [case.world for case in drafts[1].cases]
+        await asyncio.to_thread(LayerSupply(providers.settings).require, worlds)
         await sides.refuse_leftovers(other, rule)
     drafts[0].batch.plan.notices += _cautions(asked, library, chosen)
     return drafts

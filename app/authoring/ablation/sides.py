@@ -29,10 +29,14 @@ done 2>/dev/null
 class EditedLibrary(Library):
     """A library of the tasks in question, whose worlds have been edited."""
 
-    edited: dict[str | None, tuple[World, Rules]] = field(default_factory=dict)
+    edited: dict[str, tuple[World, Rules]] = field(default_factory=dict)
+    """By task, since each has the packages that it offers."""
 
     def world(self, task: Task) -> tuple[World, Rules]:
-        return self.edited[task.config.world]
+        return self.edited[task.name]
+
+    def require_built(self, name: str | None, task: Task | None = None) -> None:
+        """`as_it_is` has asked the library that they come from."""
 
     @property
     def cases(self) -> list[Case]:
@@ -54,7 +58,9 @@ def tasks_of(rule: Rule, library: Library, words: Sequence[str]) -> list[Listed]
 
 def as_it_is(library: Library, chosen: list[Listed], own: Rules | None) -> EditedLibrary:
     """`own` rules stand in place of the worlds', as in `run --rules`."""
-    worlds = {listed.task.config.world: library.world(listed.task) for listed in chosen}
+    for listed in chosen:
+        library.require_built(listed.task.config.world, listed.task)
+    worlds = {listed.task.name: library.world(listed.task) for listed in chosen}
     edited = {name: (world, own or rules) for name, (world, rules) in worlds.items()}
     origin = library.source, chosen, library.suites
     return EditedLibrary(

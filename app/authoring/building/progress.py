@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 from typing import TextIO
 
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))")
@@ -21,13 +22,29 @@ class Progress:
         """`show` is given the passing status, and `tell` each line that stays."""
         self._show, self.tell = show, tell
         self.notes: list[str] = []
-        self.file: TextIO | None = None
+        self.path: Path | None = None
+        """The log. It is replaced only when a step begins, so an idle build keeps the last."""
+        self._file: TextIO | None = None
+        self._step = ""
         self.mask: Callable[[str], str] = str
         self.last_lines: deque[str] = deque(maxlen=_LAST_LINES)
 
+    def begin(self, step: str) -> None:
+        if self.path and not self._file:
+            self._file = self.path.open("w", encoding="utf-8", errors="replace")
+        self._step = f"{step}: "
+        self.last_lines.clear()
+        self._write(f"== {step}")
+        self.tell(f"{step}: building")
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+        self._file = None
+
     def doing(self, text: str) -> None:
         """The status line. It can be called as often as is convenient."""
-        self._show(self.mask(text))
+        self._show(self._step + self.mask(text))
 
     def note(self, text: str) -> None:
         """Something that the user should know."""
@@ -41,8 +58,8 @@ class Progress:
             self._write(whole)
             if line := whole.rstrip()[:_LONGEST_LINE]:
                 self.last_lines.append(line)
-                self._show(line)
+                self._show(self._step + line)
 
     def _write(self, line: str) -> None:
-        if self.file:
-            print(line, file=self.file, flush=True)
+        if self._file:
+            print(line, file=self._file, flush=True)

@@ -11,6 +11,7 @@ from app.authoring.drafting import briefing
 from app.authoring.drafting.answer import DraftRequest, read_answer, task_file
 from app.authoring.drafting.vetting import Review, vet
 from app.store.models import Model
+from app.worker.layer_supply import LayerSupply
 from graders.judge import Ask, JudgeFailed
 from prompts.library import Library
 from prompts.rules.files import RuleFiles
@@ -72,6 +73,8 @@ async def draft(
     """The first attempt that is proven, or else the last."""
     require(model, providers.settings)
     world, rules = asked.library.world_named(asked.world) if asked.world else (World(), Rules())
+    asked.library.require_built(asked.world)
+    await asyncio.to_thread(LayerSupply(providers.settings, tell).require, [world])
     bases, judging = BaseStates(), resolve_judge(providers.settings)
     described = await briefing.describe_world(world, rules, asked.rule, asked.library, bases)
     ask = providers.unsealed_asker(await providers.confirm(model))
