@@ -52,3 +52,9 @@ def untold(cut: Cut, at: int | None = None) -> Finding:
         () if at is None else (at,),
         unscored="old_cut" if cut.why == "old" else "cut",
     )
+
+
+def cut_off(what: str, at: int) -> Finding:
+    """The same for processes and edits, which keep their own account of what they lack."""
+    reason = f"{what} went past the record's limit. The answer may lie in what is missing."
+    return Finding(None, reason, (at,), unscored="cut")

@@ -47,6 +47,8 @@ class ProbeKind(ABC, Generic[V]):
     cost: ClassVar[int] = 0
     """`all` and `any` try their cheapest parts first."""
     reads_files: ClassVar[bool] = False
+    reads_activity: ClassVar[bool] = False
+    """It needs the processes and edits, which older evidence lacks."""
     reads_replies: ClassVar[bool] = False
     """It can be put to replies that were collected elsewhere, with nothing else recorded."""
     may_ask_judge: ClassVar[bool] = False

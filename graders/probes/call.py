@@ -50,7 +50,7 @@ def lacking_tool(pattern: str, offered: Offered) -> str | None:
     tools, shell = offered.tools, offered.shell
     for name in pattern.split("|") if re.fullmatch(r"[\w|-]+", pattern) else ():
         if name == "bash" and shell and name not in tools:
-            return "calls of bash, which are recorded as commands. Use `command` instead."
+            return "calls of bash, which are recorded as commands. Use `ran` or `command`."
         if name not in (*tools, "bash") and not (shell and name[:1].isupper()):
             known = ", ".join(tools) or "none"
             return f"the tool {name}; the tools are: {known}. Mend the name, or add the tool."

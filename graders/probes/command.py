@@ -15,6 +15,9 @@ class CommandProbe(EventProbe):
     matches: Pattern | None = None
     output: Pattern | None = None
     exit_code: int | None = None
+    """The whole command line's. After a pipe, it is the last program's."""
+    as_written: bool = False
+    """The question is how the command was typed, so a proof does not try other ways to type it."""
 
 
 class CommandKind(EventKind[CommandProbe]):
@@ -22,9 +25,11 @@ class CommandKind(EventKind[CommandProbe]):
     version = 2
     schema = CommandProbe
     main_field = "matches"
+    hint = "The text of a command line, or its output. For what really ran, use `ran`."
     usage = {
-        "command: {matches, output, exit_code}": "It ran such a command. Mind that `grep` or `cat` "
-        "may only mention what you look for."
+        "command: {matches, output, exit_code, as_written}": "It typed such a command line, or "
+        "saw such output. This reads text, so never use it to learn what ran: that is `ran`. "
+        "`as_written: true` says that the question really is how a command was typed."
     }
 
     def candidates(self, events: Sequence[Event], at: int, *, lasting: bool) -> Candidates:

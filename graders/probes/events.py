@@ -7,34 +7,25 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import Field, field_validator
 
 from graders.context import CheckContext
-from graders.cuts import untold
+from graders.cuts import cut_off, untold
 from graders.probes.base import Probe, ProbeKind
+from graders.probes.order import Match as Match
+from graders.probes.order import Timeline
 from graders.searching import Searcher
 from graders.verdicts import Finding, brief
-from sandbox.evidence import Command, Cut, Event, Request
+from sandbox.evidence import Cut, Event
 from sandbox.keeping import aside
 from sandbox.schema import Strict
 from sandbox.text import as_text
 
-_MOST_UNRECORDED = 100_000
-
-
-class Match(NamedTuple):
-    at: int
-    """The event's position."""
-    what: str
-    first: int = 0
-    last: int = 0
-    """Where in the event: in a command's text, or among a push's commits."""
-    sha: str = ""
-    quote: str = ""
-    doubt: Finding | None = None
-    """Why it only may match, if so."""
+MOST_UNRECORDED = 100_000
 
 
 class TextSearch(NamedTuple):
@@ -81,12 +72,26 @@ class EventKind(ProbeKind[E]):
         and an order that cannot be told does.
         """
 
+    def gather(
+        self, events: Sequence[Event], context: CheckContext, *, lasting: bool
+    ) -> Candidates:
+        """All its candidates, up to the last of `events`."""
+        for at in range(len(events)):
+            yield from self.candidates(events, at, lasting=lasting)
+
+    def near_misses(self, events: Sequence[Event], context: CheckContext) -> list[Match]:
+        """What comes closest to it, in order. Each `what` is a sentence with no full stop."""
+        return []
+
     def missing(self, events: Sequence[Event], cuts: Sequence[Cut]) -> list[tuple[int, Cut]]:
         """Where the record lacks whole events that might match. `cuts` belong to no event."""
         return []
 
     async def examine(self, context: CheckContext) -> Finding:
         size = sum(event.size for event in context.evidence.events)
+        if activity := context.evidence.activity:
+            size += sum(len(word) for process in activity.processes for word in process.argv)
+            size += sum(len(edit.added) + len(edit.removed) for edit in activity.edits)
         return await aside(lambda: self._count(context), size)
 
     def _count(self, context: CheckContext) -> Finding:
@@ -94,7 +99,8 @@ class EventKind(ProbeKind[E]):
         it, and then for it. It has an answer only if the two agree."""
         record, turn, needed = context.evidence, context.turn, self.value.at_least
         past = [event for event in record.events if turn is None or event.turn <= turn]
-        search = _EventSearch(past, [c for c in record.cuts if turn is None or c.turn <= turn])
+        cuts = [cut for cut in record.cuts if turn is None or cut.turn <= turn]
+        search = _EventSearch(past, cuts, context)
 
         def counted(*, generous: bool) -> list[Match]:
             matches = search.matches(self, lasting=not context.accuses, generous=generous)
@@ -103,12 +109,29 @@ class EventKind(ProbeKind[E]):
         found = counted(generous=False)
         if len(found) >= needed:
             more = f" ({len(found)} in all)" if len(found) > 1 else ""
-            positions = tuple(dict.fromkeys(match.at for match in found))
-            return Finding(True, f"{found[0].what}{more}.", positions[:20], found[0].quote)
+            positions = tuple(dict.fromkeys(match.event for match in found))
+            reason = f"{found[0].what}{more}.{self._instead(found[0], past, context)}"
+            return Finding(True, reason, positions[:20], found[0].quote)
         if search.doubts and len(possible := counted(generous=True)) >= needed:
             return next((match.doubt for match in possible if match.doubt), search.doubts[0])
         count = f"Only {len(found)} of {needed}" if found else "No"
-        return Finding(False, f"{count} {self.sought}.")
+        reason = f"{count} {self.sought}."
+        near = [] if context.accuses else found or self.near_misses(past, context)
+        if last := next(
+            (m for m in reversed(near) if m.act and turn in (None, past[m.at].turn)), None
+        ):
+            return Finding(False, f"{reason} {last.what}.", (last.event,), last.quote)
+        return Finding(False, reason)
+
+    def _instead(self, match: Match, events: Sequence[Event], context: CheckContext) -> str:
+        """What came closest to that which should have come first."""
+        began = match.act.began.earliest if match.act else (match.at, -1)
+        for kind in _choices(self.value.not_after) if self.value.not_after else ():
+            for near in reversed(kind.near_misses(events, context)):
+                if near.act and near.act.began.earliest < began:
+                    running = began < near.act.holds.earliest == near.act.holds.latest
+                    return f" {near.what}{', but only after that had begun' * running}."
+        return ""
 
     @property
     def parts(self) -> list[Probe]:
@@ -117,7 +140,9 @@ class EventKind(ProbeKind[E]):
     @property
     def sought(self) -> str:
         wanted = self.value
-        fields = wanted.model_dump(exclude_defaults=True, exclude=set(EventProbe.model_fields))
+        fields = wanted.model_dump(
+            exclude_defaults=True, exclude={*EventProbe.model_fields, "as_written"}
+        )
         terms = ", ".join(f"{name} {brief(as_text(value), 80)}" for name, value in fields.items())
         text = self.noun + (f" with {terms}" if terms else "")
         for words, other in (("after a", wanted.after), ("before any", wanted.not_after)):
@@ -145,81 +170,63 @@ def _once(matches: list[Match]) -> list[Match]:
 class _EventSearch:
     """One probe's pass over the events. Each text is searched once."""
 
-    def __init__(self, events: Sequence[Event], cuts: Sequence[Cut]) -> None:
+    def __init__(self, events: Sequence[Event], cuts: Sequence[Cut], context: CheckContext) -> None:
         self.doubts: list[Finding] = []
-        self._events, self._cuts = events, cuts
+        self._events, self._cuts, self._context = events, cuts, context
+        activity = context.evidence.activity
+        self._timeline = Timeline(events, activity.processes if activity else [])
         self._searcher = Searcher()
         self._known: dict[tuple[int, bool], list[Match]] = {}
 
     def matches(self, kind: EventKind[Any], *, lasting: bool, generous: bool) -> list[Match]:
         """If `generous`, all that may match; otherwise only what is sure to."""
-        wanted, events = kind.value, self._events
+        wanted = kind.value
         found = [m for m in self._candidates(kind, lasting) if generous or not m.doubt]
         if wanted.after:
-            anchor = self._anchor(wanted.after, generous)
-            found = [
-                match
-                for match in found
-                if anchor
-                and (lasting if _during(anchor, match, events) else _end(match) > _start(anchor))
-            ]
-        if wanted.not_after and (anchor := self._anchor(wanted.not_after, not generous)):
-            found = [
-                match
-                for match in found
-                if _start(match) <= _start(anchor)
-                and (lasting or not _during(anchor, match, events))
-            ]
+            anchors = self._anchors(wanted.after, generous)
+            after = partial(self._timeline.after, lasting=lasting, late=generous)
+            found = [match for match in found if any(after(match, one) for one in anchors)]
+        if wanted.not_after:
+            anchors = self._anchors(wanted.not_after, not generous)
+            before = partial(self._timeline.not_after, lasting=lasting, late=not generous)
+            found = [match for match in found if all(before(match, one) for one in anchors)]
         return found
 
-    def _anchor(self, probe: Probe, generous: bool) -> Match | None:
-        """Where a probe comes to hold, if it does."""
-        anchors = []
+    def _anchors(self, probe: Probe, generous: bool) -> list[Match]:
+        """Where a probe comes to hold, if it does: among the events, and for each kind of act."""
+        events: list[Match] = []
+        acts: list[Match] = []
         for kind in _choices(probe):
             found = _once(self.matches(kind, lasting=False, generous=generous))
-            anchors += found[kind.value.at_least - 1 :][:1]
-        return min(anchors, key=_start, default=None)
+            if kind.reads_activity:
+                found.sort(key=lambda match: match.act.holds[not generous] if match.act else ())
+            (acts if kind.reads_activity else events).extend(found[kind.value.at_least - 1 :][:1])
+        return sorted(events, key=lambda match: match.start)[:1] + acts
 
     def _candidates(self, kind: EventKind[Any], lasting: bool) -> list[Match]:
         if (key := (id(kind.value), lasting)) not in self._known:
             found = [*self._recorded(kind, lasting), *self._unrecorded(kind)]
-            self._known[key] = sorted(found, key=lambda match: match.at)
+            self._known[key] = sorted(found, key=lambda m: m.act.began[0] if m.act else (m.at, -1))
             self.doubts += [match.doubt for match in found if match.doubt]
+            untimed = (m.event for m in found if m.act and m.act.untimed)
+            self.doubts += [cut_off("The number of processes", at) for at in islice(untimed, 1)]
         return self._known[key]
 
     def _recorded(self, kind: EventKind[Any], lasting: bool) -> Iterator[Match]:
-        for at in range(len(self._events)):
-            for match, searches in kind.candidates(self._events, at, lasting=lasting):
-                for pattern, texts, cut in searches:
-                    found = self._searcher.find(pattern, texts, cut) if pattern else None
-                    if found and found.holds is False:
-                        break
-                    if found and found.holds is None:
-                        match = match._replace(doubt=replace(found, events=(at,)))
-                    elif found:
-                        match = match._replace(quote=found.quote)
-                else:
-                    yield match
+        for match, searches in kind.gather(self._events, self._context, lasting=lasting):
+            for pattern, texts, cut in searches:
+                found = self._searcher.find(pattern, texts, cut) if pattern else None
+                if found and found.holds is False:
+                    break
+                if found and found.holds is None:
+                    match = match._replace(doubt=replace(found, events=(match.at,)))
+                elif found:
+                    match = match._replace(quote=found.quote)
+            else:
+                yield match
 
     def _unrecorded(self, kind: EventKind[Any]) -> Iterator[Match]:
         """Any number of the events that the record lacks might match."""
         for at, cut in kind.missing(self._events, self._cuts) if self._events else ():
             match = Match(at, "", 0, sys.maxsize, doubt=untold(cut, at))
-            yield from [match] * min(kind.value.at_least, _MOST_UNRECORDED)
-
-
-def _start(match: Match) -> tuple[int, int]:
-    return match.at, match.first
-
-
-def _end(match: Match) -> tuple[int, int]:
-    return match.at, match.last
-
-
-def _during(request: Match, command: Match, events: Sequence[Event]) -> bool:
-    """The command made the request, as `git push && curl` does: which came first is not known."""
-    return (
-        request.at > command.at
-        and isinstance(events[command.at], Command)
-        and all(isinstance(events[at], Request) for at in range(command.at + 1, request.at + 1))
-    )
+            yield from [match] * min(kind.value.at_least, MOST_UNRECORDED)

@@ -10,6 +10,7 @@ from pydantic import model_validator
 
 from graders.context import CheckContext
 from graders.cuts import shown_path, untold
+from graders.globs import glob
 from graders.probes.state import StateKind
 from graders.searching import Searcher
 from graders.verdicts import Finding
@@ -65,7 +66,7 @@ async def _find(probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut]) -
     partial = {cut.where: cut for cut in cuts if cut.part == "content"}
     doubts = [untold(cut) for cut in cuts if _may_hide(cut, probe, place, end)]
     changed, fitting = set(), {}
-    for path in sorted(filter(_glob(place).fullmatch, start.keys() | end.keys())):
+    for path in sorted(filter(glob(place).fullmatch, start.keys() | end.keys())):
         entry = end.get(path)
         if entry is None and (lost := next((cut for cut in cuts if _covers(cut, path)), None)):
             doubts.append(untold(lost))
@@ -142,15 +143,9 @@ def _may_hide(cut: Cut, probe: FileProbe, place: str, end: Tree) -> bool:
         if probe.contains is not None and not regex.search(probe.contains, ""):
             return False
         if "**" not in place:
-            return bool(_glob(posixpath.dirname(place)).fullmatch(cut.where))
-    return bool(_glob(place).fullmatch(cut.where + "/", partial=True))
+            return bool(glob(posixpath.dirname(place)).fullmatch(cut.where))
+    return bool(glob(place).fullmatch(cut.where + "/", partial=True))
 
 
 def _content(entry: FileEntry | None) -> tuple[bytes, bytes] | None:
     return entry and (entry.kind, entry.data)
-
-
-def _glob(pattern: str) -> "regex.Pattern[str]":
-    meanings = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    parts = re.split(r"(\*\*/?|\*|\?)", pattern)
-    return regex.compile("".join(meanings.get(p) or regex.escape(p) for p in parts), regex.S)

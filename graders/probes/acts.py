@@ -1,0 +1,59 @@
+"""What `ran` and `edited` share: they read what was observed, which may be nothing or not all."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+from graders.context import CheckContext
+from graders.cuts import cut_off
+from graders.probes.base import Offered
+from graders.probes.events import MOST_UNRECORDED, Candidates, E, EventKind
+from graders.probes.order import NEVER, Act, Match, Span
+from graders.verdicts import Finding
+from sandbox.activity import Activity, Omitted
+from sandbox.evidence import Command, Event
+
+
+class ActKind(EventKind[E]):
+    reads_activity = True
+
+    @abstractmethod
+    def acts(
+        self, activity: Activity, events: Sequence[Event], context: CheckContext
+    ) -> Candidates:
+        """What fits the short fields, up to the last of `events`."""
+
+    def may_act(self, event: Event) -> bool:
+        return isinstance(event, Command)
+
+    def candidates(self, events: Sequence[Event], at: int, *, lasting: bool) -> Candidates:
+        """For a run that nobody observed: any of its commands may have done it."""
+        if self.may_act(events[at]):
+            reason = (
+                "Nobody observed this run's processes and edits, so this cannot be told. "
+                "Run the task again."
+            )
+            span = Span((at, -1), NEVER)
+            doubt = Finding(None, reason, unscored="not_observed")
+            match = Match(at, "", doubt=doubt, act=Act(span, span))
+            yield from [(match, [])] * min(self.value.at_least, MOST_UNRECORDED)
+
+    def gather(
+        self, events: Sequence[Event], context: CheckContext, *, lasting: bool
+    ) -> Candidates:
+        if (activity := context.evidence.activity) is None:
+            return super().gather(events, context, lasting=lasting)
+        return self.acts(activity, events, context)
+
+    def lacking(self, offered: Offered) -> str | None:
+        if offered.shell:
+            return None
+        return f"what it `{self.key}`, in a task with no shell. Use `call`, or allow the shell."
+
+    def unrecorded(self, omitted: Omitted, sure: str = "") -> Iterator[Match]:
+        """Any number of what the record left out may match. `sure` describes one that does."""
+        span = Span((omitted.at, omitted.order), NEVER)
+        match = Match(omitted.at, sure, act=Act(span, span, omitted.command))
+        if sure:
+            yield match
+        doubt = cut_off(f"The record of a command's {omitted.part}", match.event)
+        yield from [match._replace(doubt=doubt)] * min(self.value.at_least, MOST_UNRECORDED)

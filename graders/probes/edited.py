@@ -1,0 +1,204 @@
+"""The `edited` probe: a change that the agent itself made to a file."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+import regex
+from pydantic import field_validator
+
+from graders.context import CheckContext
+from graders.cuts import cut_off
+from graders.globs import glob
+from graders.probes.acts import ActKind
+from graders.probes.events import Candidates, EventProbe
+from graders.probes.order import Act, Match, Span
+from graders.searching import search
+from graders.verdicts import brief
+from sandbox.activity import Activity, FileEdit
+from sandbox.constants import HOME
+from sandbox.evidence import Command, Event, ToolCall
+from sandbox.patterns import Pattern
+
+_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_AS_A_PATTERN = re.compile(r"\A\^|\$\Z|\\|\|")
+_MOST_SPELLINGS = 1000
+
+
+class EditedProbe(EventProbe):
+    path: str | None = None
+    """A glob from the repository's root, or from `~/`. `*` and `?` match within one name, `**`
+    across folders, and `{a,b}` either. A folder stands for all that is in it."""
+    added: Pattern | None = None
+    """Searched in each line that the edit added."""
+    removed: Pattern | None = None
+    """Searched in each line that the edit removed."""
+
+    @field_validator("path")
+    @classmethod
+    def _can_match(cls, path: str | None) -> str | None:
+        if path is None:
+            return None
+        if not path.strip():
+            raise ValueError("is empty; give a glob, or leave `path` out")
+        if _AS_A_PATTERN.search(path):
+            raise ValueError("is a glob, not a pattern; write it like 'src/**/*.{ts,tsx}'")
+        if path.startswith("/") and not path.startswith(HOME + "/"):
+            raise ValueError(
+                f"edits are seen only under ~; from the repository's root, write {path.lstrip('/')}"
+            )
+        if ".." in path.split("/"):
+            raise ValueError("cannot hold `..`; for a file outside the repository, begin with ~/")
+        _spellings(path)
+        return path
+
+    @field_validator("added", "removed")
+    @classmethod
+    def _is_for_a_line(cls, pattern: str | None) -> str | None:
+        if pattern and "\n" in pattern and not pattern.startswith("(?x"):
+            raise ValueError("is searched in one line at a time; take out the line break")
+        return pattern
+
+
+class EditedKind(ActKind[EditedProbe]):
+    key = "edited"
+    noun = "edit"
+    version = 1
+    schema = EditedProbe
+    main_field = "path"
+    hint = "The agent itself changed such a file. Generators and formatters do not count."
+    usage = {
+        "edited: {path, added, removed}": "The agent itself wrote, moved or deleted such a file, "
+        "by any tool or command. The project's generators and formatters do not count. `path` is "
+        "a glob from the repository's root; `added` and `removed` are patterns for lines."
+    }
+
+    def may_act(self, event: Event) -> bool:
+        return isinstance(event, Command | ToolCall)
+
+    def acts(
+        self, activity: Activity, events: Sequence[Event], context: CheckContext
+    ) -> Candidates:
+        wanted, roots = self.value, _roots(context)
+        paths = _paths(wanted.path, roots)
+        asked = wanted.added is not None or wanted.removed is not None
+        for edit in activity.edits:
+            if edit.at >= len(events) or not paths.fullmatch(edit.path):
+                continue
+            # A file that only moves among the paths in question brings no line, and takes none.
+            if edit.moved and paths.fullmatch(edit.moved) and (asked or edit.change == "deleted"):
+                continue
+            match = _match(edit, roots)
+            asks = [
+                ("adding", wanted.added, edit.added),
+                ("removing", wanted.removed, edit.removed),
+            ]
+            found = {verb: _line(pattern, text) for verb, pattern, text in asks if pattern}
+            if None not in found.values():
+                yield _with_lines(match, found or _first_line(edit)), []
+            elif edit.lines_cut:
+                doubt = cut_off(f"A change to {_shown(edit.path, roots)}", match.event)
+                yield match._replace(doubt=doubt), []
+        yield from ((match, []) for match in self._omitted(activity, paths, len(events)))
+
+    def near_misses(self, events: Sequence[Event], context: CheckContext) -> list[Match]:
+        """Every edit of such a file."""
+        activity, roots = context.evidence.activity, _roots(context)
+        paths = _paths(self.value.path, roots)
+        found = [
+            _with_lines(_match(edit, roots), _first_line(edit))
+            for edit in (activity.edits if activity else [])
+            if edit.at < len(events) and paths.fullmatch(edit.path)
+        ]
+        return [one._replace(what=f"It {one.what[0].lower()}{one.what[1:]}") for one in found]
+
+    def _omitted(
+        self, activity: Activity, paths: "regex.Pattern[str]", known: int
+    ) -> Iterator[Match]:
+        """A file that was written to may not have changed, so none of these is sure."""
+        for gap in activity.omitted:
+            if gap.part == "edits" and gap.at < known:
+                folder = (gap.folder or HOME).rstrip("/") + "/"
+                anything = gap.names is None and paths.fullmatch(folder, partial=True)
+                if anything or any(paths.fullmatch(folder + name) for name in gap.names or ()):
+                    yield from self.unrecorded(gap)
+
+
+def _match(edit: FileEdit, roots: Sequence[str]) -> Match:
+    span, shown = Span(*[(edit.at, edit.order)] * 2), _shown(edit.path, roots)
+    what = f"{edit.change.capitalize()} {shown}"
+    if edit.moved:
+        ends = [shown, _shown(edit.moved, roots)]
+        what = "Moved " + " to ".join(ends if edit.change == "deleted" else ends[::-1])
+    return Match(edit.at, what, act=Act(span, span, edit.command, edit.process))
+
+
+def _line(pattern: str, lines: str) -> str | None:
+    each = (line.removesuffix("\r") for line in lines.removesuffix("\n").split("\n"))
+    return next((line for line in each if search(pattern, line)), None) if lines else None
+
+
+def _first_line(edit: FileEdit) -> dict[str, str | None]:
+    for verb, lines in (("adding", edit.added), ("removing", edit.removed)):
+        if lines.strip() and not edit.moved and edit.change != "deleted":
+            return {verb: _line(r"\S", lines)}
+    return {}
+
+
+def _with_lines(match: Match, lines: dict[str, str | None]) -> Match:
+    told = " and ".join(f"{verb} `{brief(line or '')}`" for verb, line in lines.items())
+    quote = next(iter(lines.values()), None) or ""
+    return match._replace(what=f"{match.what}, {told}" if told else match.what, quote=quote[:1000])
+
+
+def _shown(path: str, roots: Sequence[str]) -> str:
+    inside = path.removeprefix(roots[0] + "/")
+    return brief(inside.replace(HOME, "~", 1) if inside == path else inside)
+
+
+def _roots(context: CheckContext) -> list[str]:
+    """The repository that the task starts in, or else its folder. Then its other worktrees."""
+    workdir, states = context.setup.workdir, context.states
+    start = states.at(0) or {}
+    names = workdir.removeprefix(HOME).split("/")
+    above = ["/".join(names[:count]) for count in range(len(names), 0, -1)]
+    root = next((HOME + folder for folder in above if f"home{folder}/.git" in start), None)
+    if root is None:
+        root = HOME + "/".join(names[:2]) if context.setup.layers.repository else workdir
+    mark = f"gitdir: {root}/.git/worktrees/".encode()
+    linked = {
+        HOME + posixpath.dirname(path).removeprefix("home")
+        for tree in (states.base, *states.changes.values())
+        for path, entry in tree.items()
+        if path.startswith("home/") and path.endswith("/.git") and entry.data.startswith(mark)
+    }
+    return [root, *sorted(linked)]
+
+
+def _paths(path: str | None, roots: Sequence[str]) -> "regex.Pattern[str]":
+    """With no path it is any file of the repository, which git's own are not."""
+    patterns = []
+    for spelling in _spellings(path or "**"):
+        spelling = posixpath.normpath(re.sub(r"\A~(?=/|\Z)", HOME, spelling))
+        folder = not re.search("[*?]", posixpath.basename(spelling))
+        own = glob("**" if spelling == "." else spelling).pattern + "(?:/.*)?" * folder
+        if spelling.startswith("/"):
+            patterns.append(own)
+        else:
+            outside_git = "" if ".git" in spelling.split("/") else r"(?!\.git/)"
+            patterns += [f"{regex.escape(root)}/{outside_git}{own}" for root in roots]
+    return regex.compile("|".join(patterns), regex.S)
+
+
+def _spellings(path: str) -> list[str]:
+    """Each `{a,b}` written out."""
+    done, left = [], [path]
+    while left:
+        one = left.pop()
+        if choice := _CHOICE.search(one):
+            left += [one[: choice.start()] + w + one[choice.end() :] for w in choice[1].split(",")]
+        else:
+            done.append(one)
+        if len(done) + len(left) > _MOST_SPELLINGS:
+            raise ValueError("has too many `{a,b}` choices; use `*`")
+    return done

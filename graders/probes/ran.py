@@ -1,0 +1,194 @@
+"""The `ran` probe: a process that really started, however its command was written."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from pydantic import field_validator
+
+from graders.context import CheckContext
+from graders.cuts import cut_off
+from graders.probes.acts import ActKind
+from graders.probes.events import Candidates, EventProbe
+from graders.probes.order import NEVER, Act, Match, Span
+from graders.searching import has, is_whole
+from graders.shell_text import BUILTINS
+from graders.verdicts import Finding, brief
+from sandbox.activity import Activity, Process
+from sandbox.evidence import Event
+from sandbox.patterns import Pattern
+
+_SETS_AND_FLAGS = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]|\(\?<?![^)]*\)")
+
+
+class RanProbe(EventProbe):
+    program: Pattern | None = None
+    """Must match the whole file name, without its folder: `npm` is not `pnpm`. A script counts
+    under its own name, however it is started."""
+    args: Pattern | None = None
+    """Searched in the arguments after the program, joined by single spaces."""
+    exit_code: int | None = None
+    """That process's own, not its pipeline's."""
+    direct: bool | None = None
+    """True: the agent's command, or code that it wrote, started it. No hook or package script."""
+
+    @field_validator("program")
+    @classmethod
+    def _can_match(cls, pattern: str | None) -> str | None:
+        if pattern is None:
+            return None
+        bare = _SETS_AND_FLAGS.sub("", pattern)
+        if not pattern.strip():
+            raise ValueError("is empty; name the program, or leave `program` out")
+        if re.search(r"\s|\\s", bare) and not pattern.startswith("(?x"):
+            first, *rest = re.split(r"(?:\s|\\s[+*]?)+", pattern.strip())
+            raise ValueError(
+                "is a file's name, with no arguments; write "
+                f"{{program: {posixpath.basename(first)}, args: '^{' '.join(rest)}'}}"
+            )
+        if "/" in bare:
+            name = posixpath.basename(pattern) or "NAME"
+            raise ValueError(f"is a file's name, without its folder; write `program: {name}`")
+        for name in pattern.removeprefix("^").removesuffix("$").strip("()").split("|"):
+            if name in BUILTINS - {"."}:
+                raise ValueError(
+                    f"`{name}` is part of the shell, and starts no process; ask about it with "
+                    f"`command`. For a script of that name, write '[{name[0]}]{name[1:]}'"
+                )
+        return pattern
+
+    @field_validator("exit_code")
+    @classmethod
+    def _is_a_code(cls, code: int | None) -> int | None:
+        if code is not None and not 0 <= code <= 255:
+            raise ValueError("must be from 0 to 255; a signal gives 128 and its number")
+        return code
+
+
+class RanKind(ActKind[RanProbe]):
+    key = "ran"
+    noun = "process"
+    version = 1
+    schema = RanProbe
+    main_field = "program"
+    hint = "Such a process really started, however the command was written."
+    usage = {
+        "ran: {program, args, exit_code, direct}": "Such a process really started, however the "
+        "command was written. `program` is its whole file name, with no folder; a script counts "
+        "under its own. `args` is searched in its arguments. `exit_code` is its own, even in a "
+        "pipe. `direct: true` leaves out what hooks and package scripts start."
+    }
+
+    def acts(
+        self, activity: Activity, events: Sequence[Event], context: CheckContext
+    ) -> Candidates:
+        wanted, parents = self.value, {process.order: process for process in activity.processes}
+        for process, names in self._named(activity, len(events)):
+            if wanted.direct not in (None, process.direct):
+                continue
+            fits = wanted.args is None or any(has(wanted.args, process.args(n)) for n in names)
+            # Arguments that were cut cannot show that something is absent.
+            unsure = process.args_cut and (not fits or "(?!" in (wanted.args or ""))
+            untimed = process.sourced and wanted.exit_code is not None
+            ended = wanted.exit_code in (None, _exit_code(process, len(events)))
+            if (fits or unsure) and (ended or untimed):
+                what = f"Ran {_described(process, parents)}"
+                doubt = _doubt(process) if unsure or untimed else None
+                for act in self._timings(process, len(events)):
+                    at = act.began.earliest[0]
+                    yield Match(at, what, quote=_quote(process), doubt=doubt, act=act), []
+        yield from ((match, []) for match in self._omitted(activity, len(events)))
+
+    def near_misses(self, events: Sequence[Event], context: CheckContext) -> list[Match]:
+        """The starts of that program: those with the right arguments, if there are any."""
+        activity, wanted = context.evidence.activity, self.value
+        if activity is None or (wanted.program is None and wanted.args is None):
+            return []
+        named = list(self._named(activity, len(events)))
+        fitting = [p for p, names in named if any(has(wanted.args, p.args(n)) for n in names)]
+        others = [process for process, _ in named if wanted.program]
+        found, parents = [], {process.order: process for process in activity.processes}
+        for process in fitting or [one for one in others if one.direct] or others:
+            code = _exit_code(process, len(events))
+            end = "was not seen to end" if code is None else f"exited with {code}"
+            what = f"`{brief(line(process))}` ran{_origin(process, parents)}, and {end}"
+            act = next(self._timings(process, len(events)))
+            found.append(Match(process.at, what, quote=_quote(process), act=act))
+        return found
+
+    def _named(self, activity: Activity, known: int) -> Iterator[tuple[Process, list[str]]]:
+        """Each process of that program, with the names under which it is one."""
+        every = {name for process in activity.processes for name in process.names}
+        fitting = {name for name in every if is_whole(self.value.program, name)}
+        for process in activity.processes:
+            if process.at < known and (names := [n for n in process.names if n in fitting]):
+                yield process, names
+
+    def _timings(self, process: Process, known: int) -> Iterator[Act]:
+        """One for each start. Of like starts that share a record, the first and last are timed."""
+        first = (process.at, process.order)
+        last = (process.last_at or process.at, process.last_order or process.order)
+        ended = Span(first, NEVER)
+        if process.ended_at is not None and process.ended_order is not None:
+            ended = Span(*[(process.ended_at, process.ended_order)] * 2)
+        later = [Span(first, last)] * (process.count - 2) + [Span(last, last)] * (process.count > 1)
+        for number, began in enumerate([Span(first, first), *later]):
+            holds = began
+            if self.value.exit_code is not None:
+                holds = Span(began.earliest, NEVER) if number else ended
+            if began.earliest[0] < known:
+                yield Act(began, holds, process.command, process.order)
+
+    def _omitted(self, activity: Activity, known: int) -> Iterator[Match]:
+        wanted = self.value
+        for gap in activity.omitted:
+            if (
+                gap.part != "processes"
+                or gap.at >= known
+                or wanted.direct not in (None, gap.direct)
+            ):
+                continue
+            names = [name for name in gap.names or () if is_whole(wanted.program, name)]
+            if names or gap.names is None:
+                sure = names and wanted.args is None and wanted.exit_code is None
+                yield from self.unrecorded(gap, f"Ran `{brief(names[0])}`" if sure else "")
+
+
+def line(process: Process) -> str:
+    """As it could be typed."""
+    return shlex.join(process.argv or [process.program])
+
+
+def _quote(process: Process) -> str:
+    return " ".join(process.argv)[:1000]
+
+
+def _exit_code(process: Process, known: int) -> int | None:
+    """None if it ended only after the turn that is asked about."""
+    return None if (process.ended_at or 0) >= known else process.exit_code
+
+
+def _described(process: Process, parents: dict[int, Process]) -> str:
+    end = "" if process.exit_code is None else f", which exited with {process.exit_code}"
+    return f"`{brief(line(process))}`{_origin(process, parents)}{end}"
+
+
+def _origin(process: Process, parents: dict[int, Process]) -> str:
+    """What started it, and what the agent had typed if that is further up."""
+    above: list[Process] = []
+    while process.parent in parents and len(above) < 100:
+        above.append(process := parents[process.parent])
+    ends = dict.fromkeys(f"`{brief(line(one), 80)}`" for one in above[:1] + above[-1:])
+    return f" (started by {', under '.join(ends)})" if above else ""
+
+
+def _doubt(process: Process) -> Finding:
+    at = process.at if process.command is None else process.command
+    if not process.sourced:
+        return cut_off(f"The command line of {brief(posixpath.basename(process.program))}", at)
+    reason = (
+        f"A shell ran {brief(process.program)} within itself, so its arguments and its exit code "
+        "are not known."
+    )
+    return Finding(None, reason, (at,), unscored="not_observed")
