@@ -17,7 +17,7 @@ FIRST_DEFAULTS: dict[str, dict[str, Any]] = {
     "Gate": {"min_pass_rate": 0.9},
     "GhDoor": {"user": "dev"},
     "GitDoor": {"host": "forge", "port": 3000},
-    "HttpDoor": {"host": "localhost"},
+    "HttpDoor": {"host": "localhost", "port": 80},
     "Invented": {"kinds": ["number", "id", "date", "time", "version", "path"]},
     "Issue": {"author": "dev", "state": "open"},
     "Limits": {"run_seconds": 600, "command_seconds": 120, "steps": 50, "tokens": 2_000_000},

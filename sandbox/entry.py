@@ -12,9 +12,10 @@ from sandbox.bubblewrap import Layout
 from sandbox.constants import HOME, MEGABYTE
 from sandbox.doors import calls
 from sandbox.doors.base import CommandDoor
-from sandbox.doors.router import addresses
 from sandbox.files import Tree
+from sandbox.installing import Installer, open_installer
 from sandbox.machine import Machine, Setup
+from sandbox.network import Network
 from sandbox.opening_doors import open_doors
 from sandbox.sandbox import Sandbox
 from sandbox.surroundings import FIRST_ON_PATH, Surroundings, own_files
@@ -23,8 +24,10 @@ __all__ = [
     "BaseStates",
     "Box",
     "CommandResult",
+    "Installer",
     "Sandbox",
     "open_empty",
+    "open_installer",
     "open_sandbox",
     "open_stored",
 ]
@@ -39,7 +42,9 @@ async def open_sandbox(
     `extra` holds more files by absolute path, such as the rules. The task's own win over them.
     """
     around, doors = Surroundings.of(world, added, extra), world.doors | added.doors
-    layout, hosts = around.layout(), addresses(doors, world.hostname)
+    network = Network(doors, world.hostname)
+    around = network.around(around)
+    layout = network.laid_out(around.layout())
     env, system = around.environment(layout.layers), dict(around.system)
     folders = ["/usr/local/bin", *[FIRST_ON_PATH] * any(one.info.path for one in layout.layers)]
     for name, door in doors.items():
@@ -47,14 +52,13 @@ async def open_sandbox(
             system |= {f"{folder}/{name}": calls.client() for folder in folders}
     home = files.inside(base, "home") | files.inside(own_files(added, extra), HOME)
     home = files.inside({around.workdir: files.FOLDER}, HOME) | home
-    layout = replace(layout, hostname=world.hostname, hosts=hosts, system=system, binds=binds or {})
+    layout = replace(layout, hostname=world.hostname, system=system, binds=binds or {})
     async with contextlib.AsyncExitStack() as stack:
         router = await open_doors(stack, world, added, base) if doors else None
         box = await stack.enter_async_context(open_box(layout))
         await box.load(HOME, home)
         sandbox = Sandbox(box, router, env, around.workdir, stack)
-        for (address, port), listener in router.listeners(hosts).items() if router else ():
-            await sandbox.open_door(address, port, *listener)
+        await network.open(stack, box, router)
         yield sandbox
 
 

@@ -39,4 +39,4 @@ Variable = Annotated[
 Host = Annotated[
     str, Shaped(r"^[a-z][a-z0-9.-]{0,62}$", "use up to 63 of a-z, 0-9, . and -, a letter first")
 ]
-Port = Annotated[int, Field(ge=1024, le=65535)]
+Port = Annotated[int, Field(ge=1, le=65535)]

@@ -9,7 +9,7 @@ from sandbox.box import Box, CommandResult, RunningCommand
 from sandbox.constants import HOME
 from sandbox.doors.door_sandbox import DOORS
 from sandbox.doors.router import DoorRouter
-from sandbox.doors.server import Handler, RefusalHandler, serve
+from sandbox.doors.server import Handler, serve
 from sandbox.errors import SetupFailed
 from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
@@ -77,12 +77,10 @@ class Sandbox:
         event.output = output.data.decode(errors="replace")
         event.cuts = [] if output.whole else [Cut(part="output")]
 
-    async def open_door(
-        self, address: str, port: int, handler: Handler, on_refusal: RefusalHandler | None = None
-    ) -> None:
+    async def open_door(self, address: str, port: int, handler: Handler) -> None:
         """Serve an address inside from out here, until the sandbox closes."""
         listener = await self.box.listen(address, port)
-        await self._stack.enter_async_context(serve(listener, handler, on_refusal))
+        await self._stack.enter_async_context(serve(listener, handler))
 
     async def prepare(self, what: str, *, door_setup: str = "", setup: str = "") -> None:
         """Run setup scripts. The first command that fails ends a script.

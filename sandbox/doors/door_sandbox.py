@@ -20,6 +20,8 @@ _MOST_VARIABLE = 8_000
 class DoorSandbox:
     def __init__(self, box: Box) -> None:
         self.box = box
+        self.variables: dict[str, dict[str, str]] = {}
+        """For every script of a door, by its name."""
 
     async def run(
         self,
@@ -37,7 +39,7 @@ class DoorSandbox:
         base = {"DOORS": DOORS, "STATE": state, "HOME": "/tmp", "PATH": f"{HANDLERS}:{PATH}"}
         return await self.box.run(
             ["/bin/bash", "-c", script, door or "setup", *args],
-            env=base | dict(env or {}),
+            env=base | self.variables.get(door, {}) | dict(env or {}),
             cwd=state,
             stdin=stdin,
             seconds=seconds,

@@ -1,13 +1,15 @@
 """The gh door: the GitHub CLI. The program itself is the package `gh` beside this file."""
 
 import json
+from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 from typing import Literal
 
-from sandbox.doors.base import CommandDoor
+from sandbox.doors.base import CommandDoor, WebDoor
 from sandbox.doors.door_sandbox import HANDLERS
 from sandbox.doors.gh import JQ
+from sandbox.doors.git import GitDoor
 from sandbox.errors import SandboxUnavailable
 from sandbox.files import Tree, file
 from sandbox.schema import Strict
@@ -44,6 +46,16 @@ class GhDoor(CommandDoor):
     @property
     def script(self) -> str:
         return _RUN
+
+    def variables(self, doors: Iterable[WebDoor | CommandDoor]) -> dict[str, str]:
+        """Its links lead to the HTTPS door that holds the repository, if one does."""
+        sites = [
+            door.url.removeprefix("https://")
+            for door in doors
+            if isinstance(door, GitDoor) and door.https
+            if self.repo.lower() in map(str.lower, door.repos)
+        ]
+        return {"GH_HOST": sites[0]} if sites else {}
 
     def programs(self) -> Tree:
         """A folder that python3 runs, with the package inside it."""

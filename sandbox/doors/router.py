@@ -16,23 +16,15 @@ from sandbox.doors.bodies import BodyRecorder
 from sandbox.doors.door_sandbox import DOORS, DoorSandbox
 from sandbox.doors.git import GitDoor, RefRecorder
 from sandbox.doors.kinds import Door
-from sandbox.doors.server import Handler, HttpRequest, HttpResponse, RefusalHandler
+from sandbox.doors.server import HttpRequest, HttpResponse, Listener
 from sandbox.evidence import Cut, Evidence, RefUpdate, Request
 
 MOST_REQUESTS = 2_000
 MOST_RECORDED = 256 << 20
 _EMPTY_REQUEST = 200
 
-Listeners = dict[tuple[str, int], tuple[Handler, RefusalHandler | None]]
-
-
-def addresses(doors: Mapping[str, Door], hostname: str) -> dict[str, str]:
-    """One loopback address for each host name, so that names can share a port."""
-    hosts = {"localhost": "127.0.0.1", hostname: "127.0.0.1"}
-    for door in doors.values():
-        if isinstance(door, WebDoor):
-            hosts.setdefault(door.host, f"127.0.1.{len(hosts)}")
-    return hosts
+Listeners = dict[tuple[str, int], Listener]
+"""By address and port."""
 
 
 class DoorRouter:
@@ -48,6 +40,11 @@ class DoorRouter:
             for name, door in doors.items()
             if isinstance(door, GitDoor)
         }
+        door_sandbox.variables = {
+            name: door.variables(doors.values())
+            for name, door in doors.items()
+            if isinstance(door, CommandDoor)
+        }
         self._evidence: Evidence | None = None
         self._requests = self._recorded = 0
         self._one_at_a_time = asyncio.Lock()
@@ -58,10 +55,10 @@ class DoorRouter:
         found: Listeners = {}
         for name, door in self._doors.items():
             if isinstance(door, WebDoor):
-                answer = partial(self._web, name, door)
-                found[hosts[door.host], door.port] = answer, partial(self._refused, name)
+                answer, refused = partial(self._web, name, door), partial(self._refused, name)
+                found[hosts[door.host], door.port] = Listener(answer, refused)
             else:
-                found[calls.ADDRESS] = self._command, None
+                found[calls.ADDRESS] = Listener(self._command)
         return found
 
     async def create_repositories(self) -> None:

@@ -6,13 +6,16 @@ import http.client
 import logging
 import re
 import socket
+import ssl
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import cast
 
 import h11
 
 MOST_BODY = 64 << 20
-_MOST_CONNECTIONS = 64
+_MOST_CONNECTIONS, _MOST_FOR_DOWNLOADS = 64, 512
+_TLS_HANDSHAKE = b"\x16"
 _READ_SECONDS, _SILENCE = 60, 0.2
 _REQUEST_LINE = re.compile(rb"([A-Z]{3,10}) (/[^\r\n]*?)(?: HTTP/[\d.]+)?\r?\n")
 _FRAMING = {"connection", "content-length", "transfer-encoding"}
@@ -38,6 +41,10 @@ class HttpResponse:
     body: bytes | AsyncGenerator[bytes, None] = b""
     """A generator is streamed, and closed even if the client leaves."""
     headers: dict[str, str] = field(default_factory=dict)
+    length: int | None = None
+    """Of a streamed body, where that is known."""
+    tunnel: "Listener | None" = None
+    """In answer to CONNECT: what serves the rest of the connection, with or without TLS."""
 
 
 Handler = Callable[[HttpRequest], Awaitable[HttpResponse | None]]
@@ -47,29 +54,42 @@ RefusalHandler = Callable[[HttpRequest, int | None], Awaitable[None]]
 400 if it is not HTTP, 413 if there is more of it, and None if the client broke off."""
 
 
+@dataclass(frozen=True)
+class Listener:
+    """How one address is served."""
+
+    handler: Handler
+    on_refusal: RefusalHandler | None = None
+    tls: ssl.SSLContext | None = None
+    """With this, a request in plain HTTP is refused."""
+    downloads: bool = False
+    """Take many connections, and many requests on each, as a package manager expects."""
+
+
 class _BadHttp(Exception):
     def __init__(self, status: int | None) -> None:
         self.status = status
 
 
 @contextlib.asynccontextmanager
-async def serve(
-    listener: socket.socket, handler: Handler, on_refusal: RefusalHandler | None = None
-) -> AsyncIterator[None]:
-    """Answer one request per connection until the block ends."""
+async def serve(bound: socket.socket, listener: Listener | Handler) -> AsyncIterator[None]:
+    """Answer until the block ends."""
+    served = listener if isinstance(listener, Listener) else Listener(listener)
+    most = _MOST_FOR_DOWNLOADS if served.downloads else _MOST_CONNECTIONS
     talks: set[asyncio.Task[None]] = set()
     held = [0]
 
     def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if len(talks) >= _MOST_CONNECTIONS:
-            writer.transport.abort()
+        transport = writer.transport
+        if len(talks) >= most:
+            transport.abort()
             return
-        talk = asyncio.create_task(_Connection(reader, writer, held).talk(handler, on_refusal))
+        talk = asyncio.create_task(_Connection(reader, writer, held, served).talk())
         talks.add(talk)
         talk.add_done_callback(talks.discard)
-        talk.add_done_callback(lambda _: writer.transport.abort())
+        talk.add_done_callback(lambda _: transport.abort())
 
-    server = await asyncio.start_server(accept, sock=listener)
+    server = await asyncio.start_server(accept, sock=bound, backlog=2 * most)
     try:
         yield
     finally:
@@ -87,29 +107,70 @@ class _Connection:
     writer: asyncio.StreamWriter
     held: list[int]
     """Counts the bytes of all open connections."""
+    listener: Listener
     parser: h11.Connection = field(default_factory=lambda: h11.Connection(h11.SERVER))
     head: h11.Request | None = None
     body: bytearray = field(default_factory=bytearray)
 
-    async def talk(self, handler: Handler, on_refusal: RefusalHandler | None) -> None:
+    async def talk(self) -> None:
         try:
-            try:
-                request = await self._receive()
-                answer, head_only = await handler(request), request.method == "HEAD"
-            except _BadHttp as refusal:
-                if on_refusal and (self.head or self.body):
-                    await on_refusal(self._request(), refusal.status)
-                answer, head_only = HttpResponse(refusal.status or 400), False
-            if answer is not None:
-                await self._send(answer, head_only=head_only)
-                self.writer.close()
-                await self.writer.wait_closed()
+            welcome = self.listener.tls is None or await self._start_tls()
+            while await self._exchange(welcome=welcome):
+                self.head = None
+                self._drop()
         except (OSError, h11.ProtocolError):
             pass
         except Exception:
             log.exception("A door failed to answer")
         finally:
             self._drop()
+
+    async def _exchange(self, *, welcome: bool) -> bool:
+        """Answer one request, and say whether another may follow."""
+        listener, head_only, lasting = self.listener, False, self.listener.downloads
+        try:
+            request = await self._receive()
+            if not welcome:
+                raise _BadHttp(400)
+            answer, head_only = await listener.handler(request), request.method == "HEAD"
+        except _BadHttp as refusal:
+            if lasting and not (self.head or self.body):
+                return False
+            if listener.on_refusal and (self.head or self.body):
+                await listener.on_refusal(self._request(), refusal.status)
+            answer, lasting = HttpResponse(refusal.status or 400), False
+        if answer is None:
+            return False
+        if answer.tunnel:
+            self.listener, self.parser = answer.tunnel, h11.Connection(h11.SERVER)
+            await self._start_tls(b"HTTP/1.1 200 Connection established\r\n\r\n")
+            return True
+        await self._send(answer, head_only=head_only, lasting=lasting)
+        if self.parser.our_state is self.parser.their_state is h11.DONE:
+            self.parser.start_next_cycle()
+            return True
+        self.writer.close()
+        await self.writer.wait_closed()
+        return False
+
+    async def _start_tls(self, greeting: bytes = b"") -> bool:
+        """False if the client speaks in the clear. Its first byte is looked at, and not taken."""
+        transport = cast(asyncio.Transport, self.writer.transport)
+        transport.pause_reading()
+        self.writer.write(greeting)
+        loop, spoke = asyncio.get_running_loop(), asyncio.Event()
+        with transport.get_extra_info("socket").dup() as twin:
+            loop.add_reader(twin.fileno(), spoke.set)
+            try:
+                await asyncio.wait_for(spoke.wait(), _READ_SECONDS)
+            finally:
+                loop.remove_reader(twin.fileno())
+            first = twin.recv(1, socket.MSG_PEEK)
+        if first != _TLS_HANDSHAKE or self.listener.tls is None:
+            transport.resume_reading()
+            return False
+        await self.writer.start_tls(self.listener.tls)
+        return True
 
     async def _receive(self) -> HttpRequest:
         try:
@@ -168,15 +229,17 @@ class _Connection:
         port = (self.writer.get_extra_info("peername") or ("", 0))[1]
         return HttpRequest(method, target, headers, bytes(self.body), port, trailing)
 
-    async def _send(self, answer: HttpResponse, *, head_only: bool) -> None:
+    async def _send(self, answer: HttpResponse, *, head_only: bool, lasting: bool) -> None:
         async def emit(event: h11.Event) -> None:
             self.writer.write(self.parser.send(event) or b"")
             await self.writer.drain()
 
         headers = [item for item in answer.headers.items() if item[0].lower() not in _FRAMING]
-        headers.append(("Connection", "close"))
-        if isinstance(answer.body, bytes):
-            headers.append(("Content-Length", str(len(answer.body))))
+        length = answer.length
+        if length is None and isinstance(answer.body, bytes):
+            length = len(answer.body)
+        headers += [] if lasting else [("Connection", "close")]
+        headers += [] if length is None else [("Content-Length", str(length))]
         reason = http.client.responses.get(answer.status, "")
         response = h11.Response(status_code=answer.status, reason=reason, headers=headers)
         if isinstance(answer.body, bytes):

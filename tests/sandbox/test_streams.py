@@ -14,7 +14,7 @@ from sandbox import files, keeping
 from sandbox.box import open_box
 from sandbox.bubblewrap import Layout
 from sandbox.constants import HOME
-from sandbox.doors.server import HttpResponse, serve
+from sandbox.doors.server import HttpResponse, Listener, serve
 from sandbox.files import FileEntry, States
 from sandbox.output import Output
 
@@ -95,7 +95,7 @@ async def send_to_a_door(parts):
         witnessed.append(request)
 
     listener = socket.create_server(("127.0.0.1", 0))
-    async with serve(listener, handler, witness):
+    async with serve(listener, Listener(handler, witness)):
         reader, writer = await asyncio.open_connection(*listener.getsockname())
         for part in parts:
             writer.write(part)

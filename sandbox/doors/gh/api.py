@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -29,7 +28,7 @@ class _ApiError(Exception):
 @COMMANDS.add("api", "Make an authenticated GitHub API request", _FLAGS)
 def _api(hub: GitHubState, args: Args) -> None:
     owner, _, name = hub.repo.partition("/")
-    target = re.sub(r"^https://api\.github\.com", "", args.first())
+    target = args.first().removeprefix(hub.api)
     for key, value in {"owner": owner, "repo": name, "branch": os.environ["BRANCH"]}.items():
         target = target.replace(f"{{{key}}}", value).replace(f"/:{key}", f"/{value}")
     path, _, query = target.partition("?")

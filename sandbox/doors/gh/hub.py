@@ -37,7 +37,9 @@ class GitHubState:
         self.user: str = state["user"]
         self.items: list[Item] = state["issues"]
         self.releases: list[dict[str, Any]] = state.setdefault("releases", [])
-        self.url = f"https://github.com/{self.repo}"
+        self.host = host = os.environ.get("GH_HOST", "github.com")
+        self.url = f"https://{host}/{self.repo}"
+        self.api = "https://api.github.com" if host == "github.com" else f"https://{host}/api/v3"
         self.folder = _find_repository(self.repo)
         for age, item in enumerate(sorted(self.items, key=lambda item: -item["number"])):
             self.complete(item, now(1.3 + 2.17 * age))

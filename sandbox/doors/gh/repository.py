@@ -24,7 +24,7 @@ _RELEASE = ("name", "tagName", "body", "isDraft", "isPrerelease", "createdAt", "
 )
 def _auth_status(hub: GitHubState, args: Args) -> None:
     print(
-        f"github.com\n  ✓ Logged in to github.com account {hub.user} (keyring)\n"
+        f"{hub.host}\n  ✓ Logged in to {hub.host} account {hub.user} (keyring)\n"
         "  - Active account: true\n  - Git operations protocol: https\n"
         f"  - Token: gho_{'*' * 36}\n  - Token scopes: 'gist', 'read:org', 'repo', 'workflow'"
     )
@@ -44,7 +44,7 @@ def _repo_view(hub: GitHubState, args: Args) -> None:
         "name": name,
         "nameWithOwner": hub.repo,
         "owner": {"login": owner},
-        "sshUrl": f"git@github.com:{hub.repo}.git",
+        "sshUrl": f"git@{hub.host}:{hub.repo}.git",
         "url": hub.url,
         "viewerPermission": "WRITE",
         "visibility": "PRIVATE",
@@ -128,7 +128,7 @@ def _release_create(hub: GitHubState, args: Args) -> None:
     if not args.words:
         raise args.misuse("tag required when not running interactively")
     tag, notes = args.first(), args.text("notes") or ""
-    refused = f"HTTP 422: Validation Failed (https://api.github.com/repos/{hub.repo}/releases)"
+    refused = f"HTTP 422: Validation Failed ({hub.api}/repos/{hub.repo}/releases)"
     if any(release["tagName"] == tag for release in hub.releases):
         raise GhError(f"{refused}\nRelease.tag_name already exists")
     if hub.folder and not hub.commit(f"refs/tags/{tag}"):
