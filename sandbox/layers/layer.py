@@ -19,6 +19,8 @@ class LayerInfo:
     env: dict[str, str] = field(default_factory=dict)
     hidden: list[str] = field(default_factory=list)
     """Absolute paths at which it takes away what the layers below it hold."""
+    host_files: dict[str, str] = field(default_factory=dict)
+    """The digests of the programs that it expects in the host's /usr, by path."""
 
 
 @dataclass(frozen=True)
