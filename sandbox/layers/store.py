@@ -23,6 +23,7 @@ from pathlib import Path
 from sandbox.constants import NOBODY
 from sandbox.errors import BadInput, Fault
 from sandbox.layers.content import settle
+from sandbox.layers.host_files import differing_host_files
 from sandbox.layers.layer import Layer, LayerInfo
 
 FOLDER_VARIABLE = "MIADI_BENCH_LAYERS"
@@ -62,8 +63,14 @@ class LayerStore:
         return Layer(digest, self.folder / digest / "files", info)
 
     def stack(self, digests: Iterable[str]) -> list[Layer]:
+        """Layers to mount. One that rests on other files of the host's is as good as missing."""
         if layers := [self.get(digest) for digest in digests]:
             self._require_reachable()
+        for path in (path for layer in layers for path in differing_host_files(layer)):
+            raise LayerMissing(
+                f"{path} is not the one that the world was built with. Run `miadi-bench build` "
+                "here, or give every host the same version, or use an `image`."
+            )
         return layers
 
     def digests(self) -> list[str]:

@@ -48,7 +48,7 @@ def build_folder(
     offers = _offers(load(folder), own, progress)
     worlds = {name: (read_world(path), path.parent) for name, path in sorted(own.items())}
     supply, built = LayerSupply(settings, progress.tell), []
-    progress.mask = settings.mask
+    progress.hide(settings.secrets)
     for name, (world, place) in worlds.items():
         if not (recipe_of(world, place) or offers[name]):
             Built().write(place)
@@ -60,8 +60,8 @@ def build_folder(
             steps.ledger.note_world(place)
             log = f"{name}-{digest(os.fsencode(place.resolve()))[:8]}.log"
             with _logged(progress, supply.store.subfolder("logs") / log):
-                build = WorldBuild(world, place, settings, steps, progress, minutes)
-                digests = build.run(offers[name]).digests
+                build = WorldBuild(world, place, settings, steps, progress)
+                digests = build.run(offers[name], minutes).digests
             shared = [one for one in dict.fromkeys(digests) if supply.share(one)]
         notes = progress.notes[noted:]
         built.append(BuiltWorld(world=name, layers=steps.done, shared=shared, notes=notes))

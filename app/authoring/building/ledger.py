@@ -1,6 +1,6 @@
 """What `build` remembers on this machine, beside the layers.
 
-made/KEY       the layers that were made of these inputs
+made/KEY       the layers that were made of these inputs, a line for each time
 own/DIGEST     marks a layer as made here, not fetched
 worlds/NAME    the folder of a world that was built here
 """
@@ -18,16 +18,19 @@ class Ledger:
     def __init__(self, store: LayerStore) -> None:
         self._store = store
 
-    def recall(self, key: str) -> list[str]:
+    def recall(self, key: str) -> list[list[str]]:
+        """Oldest first."""
         try:
-            return (self._store.folder / "made" / key).read_text().split()
+            lines = (self._store.folder / "made" / key).read_text().splitlines()
+            return [line.split() for line in lines]
         except FileNotFoundError:
             return []
 
     def remember(self, key: str, digests: Sequence[str]) -> None:
         for one in digests:
             (self._store.subfolder("own") / one).touch()
-        write_whole(self._store.subfolder("made") / key, " ".join(digests))
+        lines = [*(one for one in self.recall(key) if one != list(digests)), digests]
+        write_whole(self._store.subfolder("made") / key, "\n".join(map(" ".join, lines)))
 
     def made_here(self, layer: str) -> bool:
         return (self._store.folder / "own" / layer).exists()

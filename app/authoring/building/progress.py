@@ -2,9 +2,11 @@
 
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TextIO
+
+from sandbox.masking import Mask
 
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\))")
 _LAST_LINES = 25
@@ -26,13 +28,21 @@ class Progress:
         """The log. It is replaced only when a step begins, so an idle build keeps the last."""
         self._file: TextIO | None = None
         self._step = ""
-        self.mask: Callable[[str], str] = str
+        self._secrets: list[str] = []
+        self.mask = Mask([])
         self.last_lines: deque[str] = deque(maxlen=_LAST_LINES)
+
+    def hide(self, secrets: Iterable[str]) -> None:
+        self._secrets += secrets
+        self.mask = Mask(self._secrets)
+
+    def planning(self, step: str) -> None:
+        self._step = f"{step}: "
+        self.doing("looking for changes")
 
     def begin(self, step: str) -> None:
         if self.path and not self._file:
             self._file = self.path.open("w", encoding="utf-8", errors="replace")
-        self._step = f"{step}: "
         self.last_lines.clear()
         self._write(f"== {step}")
         self.tell(f"{step}: building")

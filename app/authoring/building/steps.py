@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from rich.filesize import decimal
@@ -16,6 +16,8 @@ from sandbox.layers.store import LayerMissing
 from sandbox.schema import digest
 
 Status = Literal["built", "unchanged", "fetched"]
+Plan = Callable[[], tuple[object, Callable[[], list[Layer]]]]
+"""Gives all on which a step's layers depend, as JSON data, and the function that makes them."""
 
 
 class BuiltLayer(Report):
@@ -29,35 +31,40 @@ class BuiltLayer(Report):
 
 class Steps:
     def __init__(self, supply: LayerSupply, progress: Progress, force: bool) -> None:
-        self._supply, self._progress, self._force = supply, progress, force
+        self._supply, self._progress, self.force = supply, progress, force
         self._store, self.ledger = supply.store, Ledger(supply.store)
         self.done: list[BuiltLayer] = []
 
-    def pinned(self, name: str, digests: Sequence[str]) -> list[Layer]:
-        """What layers.json names, if all of it can be had and used here. Otherwise nothing."""
-        began, here = time.monotonic(), all(map(self._store.has, digests))
-        if self._force or not all(map(self._supply.obtain, digests)):
-            return []
-        return self._report(name, self._usable(digests), "unchanged" if here else "fetched", began)
+    def take(self, name: str, pinned: list[str], plan: Plan) -> list[Layer]:
+        """`pinned` is what layers.json names for this step, if its recipe is as it was.
 
-    def made(self, name: str, inputs: object, make: Callable[[], Sequence[Layer]]) -> list[Layer]:
-        """`inputs` must hold all on which the layers depend."""
-        began, key = time.monotonic(), digest([name, inputs])
-        with self._alone(key, name):
-            known = [] if self._force else self.ledger.recall(key)
-            here = all(map(self._store.has, known))
-            if all(map(self._supply.obtain, known)) and (layers := self._usable(known)):
-                return self._report(name, layers, "unchanged" if here else "fetched", began)
+        Layers that another machine made stand while they can be had. This one's programs differ
+        from its, so making them anew would move the digests back and forth.
+        """
+        began, fresh = time.monotonic(), self.force
+        foreign = pinned and not self.ledger.made_here(pinned[0])
+        if foreign and not fresh and (layers := self._found(name, pinned, began)):
+            return layers
+        self._progress.planning(name)
+        inputs, make = plan()
+        with self._alone(key := digest([name, inputs]), name):
+            known = [] if fresh else self.ledger.recall(key)
+            for digests in [pinned] * (pinned in known) + known[::-1]:
+                if layers := self._found(name, digests, began):
+                    return layers
             self._progress.begin(name)
-            layers = list(make())
+            layers = make()
             self.ledger.remember(key, [layer.digest for layer in layers])
         return self._report(name, layers, "built", began)
 
-    def _usable(self, digests: Sequence[str]) -> list[Layer]:
+    def _found(self, name: str, digests: list[str], began: float) -> list[Layer]:
+        """All of them, if they can be had and used here. Otherwise none."""
+        here = all(map(self._store.has, digests))
         try:
-            return self._store.stack(digests)
+            layers = self._store.stack(digests) if all(map(self._supply.obtain, digests)) else []
         except LayerMissing:
             return []
+        return self._report(name, layers, "unchanged" if here else "fetched", began)
 
     @contextlib.contextmanager
     def _alone(self, key: str, name: str) -> Iterator[None]:
