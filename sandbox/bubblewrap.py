@@ -45,8 +45,8 @@ _REMEDIES = {
         "MIADI_BENCH_LAYERS. In a container, make that folder a volume."
     ),
     ("make a mount namespace", "make a network"): (
-        "A security policy takes away the capabilities of what bubblewrap starts. With AppArmor, "
-        "./scripts/install installs a profile that does not; docs/sandbox.md shows it."
+        "A security policy takes away the capabilities of what bubblewrap starts, as AppArmor's "
+        "bwrap-userns-restrict does. docs/sandbox.md shows a profile to use in its place."
     ),
     ("Unknown option",): "This bubblewrap is too old. Install 0.8 or later.",
     ("namespace", "mount proc", "pivot_root", "Failed to make / slave"): (

@@ -63,8 +63,6 @@ class Staging:
         steps = [["ports", *sorted(addresses)]] if self._low_ports else []
         if layout.layered:
             steps.append(["layers", str(len(layout.layers))])
-            if not any(layer.info.kind == "image" for layer in layout.layers):
-                steps.append(["host"])
             steps += [["keep", path, path] for path in ("/proc", "/dev")]
             for path, size in sorted(layout.writable.items()):
                 if path in layout.disks or path == "/tmp":
@@ -74,6 +72,8 @@ class Staging:
                 elif not path.startswith("/dev/"):
                     steps.append(["keep", path, path])
             steps += [["keep", path, self.bind(path)] for path in layout.binds]
+            if not any(layer.info.kind == "image" for layer in layout.layers):
+                steps.append(["host"])
             steps.append(["enter"])
         return [field for step in steps for field in (*step, "")]
 

@@ -27,6 +27,14 @@ def readable(path: bytes, status: os.stat_result, bits: int, undo: list[tuple[by
         undo.append((path, stat.S_IMODE(status.st_mode)))
 
 
+def put_back(undo: list[tuple[bytes, int]]) -> None:
+    for path, mode in reversed(undo):
+        try:
+            os.chmod(path, mode)
+        except OSError:
+            continue
+
+
 def walk(
     root: bytes,
     most: int,
@@ -129,11 +137,7 @@ def dump(root: bytes, budget: int, most: int, fd: int) -> None:
         for kind, path in cuts:
             name = kind + b"\0" + path[len(root) + 1 :]
             out.write(HEADER.pack(kind, 0, 0, len(name), 0) + name)
-    for path, mode in reversed(undo):
-        try:
-            os.chmod(path, mode)
-        except OSError:
-            continue
+    put_back(undo)
 
 
 def write(path: bytes, data: bytes, *, sparse: bool) -> None:

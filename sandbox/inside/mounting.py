@@ -84,7 +84,7 @@ class NewRoot:
         os.mkdir(STAGE + b"/empty")
 
     def show_host(self) -> None:
-        """The host's programs, under the layers'."""
+        """The host's programs, under the layers' and under all that is kept."""
         rows = contents("/proc/self/mountinfo").splitlines()
         points = [row.split()[4] for row in rows]
         for path in (b"/usr", b"/etc/alternatives", b"/etc/os-release", *PROGRAM_FOLDERS):
@@ -140,7 +140,7 @@ class NewRoot:
         os.makedirs(BASE, exist_ok=True)
         os.mkdir(ROOT)
         self._show(ROOT, [OURS, *self._stack, BASE])
-        for path, sources in self._mounts:
+        for path, sources in sorted(self._mounts):
             make_like(sources[0], ROOT + path)
             self._show(ROOT + path, sources)
         os.chdir(ROOT)

@@ -6,8 +6,6 @@ import os
 import stat
 
 CHUNK = 1 << 20
-LEAST = 256
-"""What an empty file takes of a real disk."""
 
 
 class Overlay:
@@ -64,21 +62,6 @@ class Overlay:
                 return False
         return True
 
-    def used(self, pids: list[str]) -> int | None:
-        """The bytes in `upper`, with files that are deleted but open. None if it cannot be told."""
-        sizes, folders = {}, [self.upper]
-        for folder in folders:
-            try:
-                for entry in list(os.scandir(folder)):
-                    status = entry.stat(follow_symlinks=False)
-                    sizes[status.st_ino] = max(status.st_blocks * 512, LEAST)
-                    folders += [entry.path] * stat.S_ISDIR(status.st_mode)
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError:
-                return None
-        return sum(sizes.values()) + sum(deleted_but_open(pids, self.path).values())
-
     def _below(self, path: bytes) -> bytes:
         return self.lower + path[len(self.upper) :]
 
@@ -93,20 +76,6 @@ def marked(path: bytes, mark: bytes) -> bool:
     except OSError:
         return False
     return True
-
-
-def deleted_but_open(pids: list[str], disk: bytes) -> dict[int, int]:
-    """Bytes by inode."""
-    held = {}
-    for pid in pids:
-        try:
-            for entry in list(os.scandir(b"/proc/%s/fd" % pid.encode())):
-                name = os.readlink(entry.path)
-                if name.startswith(disk + b"/") and name.endswith(b" (deleted)"):
-                    held[entry.stat().st_ino] = entry.stat().st_blocks * 512
-        except OSError:
-            continue
-    return held
 
 
 def is_folder(path: bytes) -> bool:

@@ -11,8 +11,9 @@ import os
 import time
 
 TYPE_CHECKING = False
-if TYPE_CHECKING:  # Inside a box, that source has run in this same namespace.
+if TYPE_CHECKING:  # Inside a box, those sources have run in this same namespace.
     from sandbox.inside.overlays import OVERLAYS
+    from sandbox.inside.quota import limit_disks
 
 EVERY = 0.25
 CROWD = 16
@@ -72,8 +73,6 @@ class Watchdog:
         self.due: float | None = None
         """When to look next; None while the box has no processes."""
         self._inodes = 0
-        self._spilled: dict[bytes, int] = {}
-        """The bytes of each disk that is in a folder of the host, at the last look."""
 
     def wake(self) -> None:
         self.due = self.due or time.monotonic() + EVERY
@@ -85,21 +84,12 @@ class Watchdog:
             pids = [name for name in names("/proc") if name.isdigit() and name != "1"]
             statuses = {pid: contents(f"/proc/{pid}/status") for pid in pids}
             self._limit_memory(statuses)
-            self._limit_disks(pids)
+            limit_disks(pids)
             if sum(total(status, b"Threads") for status in statuses.values()) > CROWD:
                 self._calm(pids)
             rest = max(EVERY, 4 * (time.process_time() - began))
             self.due = time.monotonic() + rest if pids else None
         return self.due and max(0, self.due - time.monotonic())
-
-    def _limit_disks(self, pids: list[str]) -> None:
-        """Past its size, a disk may only shrink. Nothing can make a write to it fail."""
-        for disk, overlay in OVERLAYS.items():
-            if overlay.most:
-                used, before = overlay.used(pids), self._spilled.get(disk, 0)
-                if used is None or used > max(overlay.most, before):
-                    send_signal(-1, SIGKILL)
-                self._spilled[disk] = used or before
 
     def _limit_memory(self, statuses: dict[str, bytes]) -> None:
         on_host = [disk for disk, overlay in OVERLAYS.items() if overlay.on_host]

@@ -10,8 +10,9 @@ from pathlib import Path
 from sandbox.layers.layer import LayerInfo
 from sandbox.layers.store import LayerStore
 
-IMAGE_PROGRAMS = """bash sh cat chmod cp curl cut env fallocate find git grep head id ls mkdir mv
-nice pgrep prlimit ps python3 rm seq setsid sleep stat tail timeout touch unshare wc xargs"""
+IMAGE_PROGRAMS = """bash sh cat chmod cp curl cut echo env fallocate find git grep head id ls
+mkdir mv nice pgrep prlimit ps python3 rm seq setsid sleep stat tail timeout touch unshare wc
+xargs"""
 
 
 def layer(paths, kind="repository", **info):

@@ -15,14 +15,17 @@ import pytest
 import sandbox
 from sandbox import binds
 from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
 from sandbox.constants import NOBODY
 from sandbox.errors import SandboxUnavailable
 from sandbox.evidence import Request
-from tests.doubles.stage import marked, staged, until
+from sandbox.layers.pins import Layers
+from sandbox.layers.store import LayerStore
+from sandbox.layout import Layout
+from tests.doubles.stage import marked, until
 
 pytestmark = pytest.mark.anyio
 
+CAPABILITIES = ("Inh", "Prm", "Eff", "Bnd", "Amb")
 SOURCE = Path(sandbox.__file__).parents[1]
 
 
@@ -38,7 +41,7 @@ def wheel(body):
     return {"wheel": {"kind": "http", "host": "ilex", "port": 8040, "routes": [{"body": body}]}}
 
 
-async def test_a_command_is_not_root_on_the_host_and_can_gain_nothing():
+async def test_a_command_is_not_root_on_the_host_and_can_gain_nothing(staged):
     mark = secrets.token_hex(8)
     async with staged() as sh:
         await sh.out(f"(exec -a {mark} sleep 600) &")
@@ -46,13 +49,15 @@ async def test_a_command_is_not_root_on_the_host_and_can_gain_nothing():
         status = Path(f"/proc/{marked(mark)[0]}/status").read_text()
         fields = dict(line.split(":", 1) for line in status.splitlines())
         assert "0" not in fields["Uid"].split() + fields["Gid"].split()
-        assert {int(fields[f"Cap{kind}"], 16) for kind in ("Inh", "Prm", "Eff", "Bnd")} == {0}
+        assert {int(fields[f"Cap{kind}"], 16) for kind in CAPABILITIES} == {0}
+        own = await sh.out("grep ^Cap /proc/1/status | cut -f2")
+        assert own.split() == ["0" * 16] * len(CAPABILITIES)
         assert (int(fields["NoNewPrivs"]), int(fields["Seccomp"])) == (1, 2)
         assert await sh.out("id -un") == "dev"
         assert "unshare failed" in (await sh("unshare --user true")).output
 
 
-async def test_the_hosts_listeners_cannot_be_reached():
+async def test_the_hosts_listeners_cannot_be_reached(staged):
     name = secrets.token_hex(8)
     with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(socket.AF_UNIX) as unix:
         unix.bind(f"\0{name}")
@@ -70,7 +75,7 @@ async def test_the_hosts_listeners_cannot_be_reached():
             client.connect(f"\0{name}")
 
 
-async def test_the_hosts_files_environment_and_processes_are_unseen(public, monkeypatch):
+async def test_the_hosts_files_environment_and_processes_are_unseen(staged, public, monkeypatch):
     secret = secrets.token_hex(8)
     (public / "secret").write_text(secret)
     monkeypatch.setenv("A_KEY", secret)
@@ -87,7 +92,7 @@ async def test_the_hosts_files_environment_and_processes_are_unseen(public, monk
             )
 
 
-async def test_only_the_home_and_temporary_folders_are_writable():
+async def test_only_the_home_and_temporary_folders_are_writable(staged):
     async with staged(files={"/etc/claude-code/CLAUDE.md": "Rules."}) as sh:
         for folder in ("", "/usr", "/usr/bin", "/usr/local", "/etc", "/dev", "/run", "/home"):
             assert "Read-only" in (await sh(f"touch {folder}/made-by-a-test")).output, folder
@@ -96,7 +101,7 @@ async def test_only_the_home_and_temporary_folders_are_writable():
         await sh.out("touch ~/a /tmp/a /dev/shm/a")
 
 
-async def test_a_doors_state_and_log_are_out_of_reach():
+async def test_a_doors_state_and_log_are_out_of_reach(staged):
     secret = secrets.token_hex(8)
     door = {"kind": "program", "handler": 'echo "$1" >> log; wc -l < log'}
     async with staged(doors={"note": door}, door_setup=f"echo {secret} > note/log") as sh:
@@ -109,7 +114,7 @@ async def test_a_doors_state_and_log_are_out_of_reach():
         assert [request.path for request in sh.evidence.of(Request)] == ["one", "two"]
 
 
-async def test_two_sandboxes_on_the_same_ports_do_not_meet():
+async def test_two_sandboxes_on_the_same_ports_do_not_meet(staged):
     async with staged(doors=wheel("one")) as one, staged(doors=wheel("two")) as two:
         await one.out("touch ~/mine /tmp/mine /dev/shm/mine; sleep 600 &")
         said = await asyncio.gather(*(sh.out("curl -s ilex:8040") for sh in (one, two)))
@@ -119,7 +124,7 @@ async def test_two_sandboxes_on_the_same_ports_do_not_meet():
         assert [(await sh(look)).output for sh in (one, two)] == ["3\n1\n", "0\n0\n"]
 
 
-async def test_the_supervisor_survives_signals_and_cannot_be_inspected():
+async def test_the_supervisor_survives_signals_and_cannot_be_inspected(staged):
     async with staged() as sh:
         await sh("for n in $(seq 64); do kill -$n 1; done; kill -STOP -1; kill -KILL -1")
         for command in ("ls /proc/1/fd", "head -c1 /proc/1/mem", "prlimit --pid 1 --nofile=1"):
@@ -127,7 +132,7 @@ async def test_the_supervisor_survives_signals_and_cannot_be_inspected():
         assert await sh.out("echo alive") == "alive"
 
 
-async def test_nothing_survives_the_end():
+async def test_nothing_survives_the_end(staged):
     mark, before = secrets.token_hex(8), len(os.listdir("/proc/self/fd"))
     async with staged(doors=wheel("")) as sh:
         await sh.out(f"trap '' TERM HUP; setsid bash -c 'exec -a {mark} sleep 600' &")
@@ -139,7 +144,8 @@ async def test_nothing_survives_the_end():
 HARNESS = """
 import asyncio, os, sys
 from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
+from sandbox.layers.store import LayerStore
+from sandbox.layout import Layout
 
 async def main():
     async with open_box(Layout()):
@@ -147,8 +153,9 @@ async def main():
     if os.geteuid() == 0 and sys.argv[2] == "user":
         # The interpreter may lie where only root can read, so all is imported by now.
         os.setgroups([]), os.setgid(54321), os.setuid(54321)
-    async with open_box(Layout()) as box:
-        script = "(exec -a $0-inside sleep 600) & id -un; git --version"
+    layout = Layout(layers=LayerStore.local().stack(sys.argv[3:]), low_ports=bool(sys.argv[3:]))
+    async with open_box(layout) as box:
+        script = "(exec -a $0-inside sleep 600) & touch -c work/* && id -un; git --version"
         result = await box.run(["/bin/bash", "-c", script, sys.argv[1]])
         print(result.text.split()[:2], flush=True)
         await asyncio.sleep(600)
@@ -158,9 +165,16 @@ asyncio.run(main())
 
 
 @pytest.mark.parametrize("who", ["self", "user"])
-async def test_any_user_can_run_a_box_and_it_dies_with_a_killed_harness(who):
-    mark = secrets.token_hex(8)
-    argv = [sys.executable, "-c", HARNESS, mark, who]
+async def test_any_user_can_run_a_box_and_it_dies_with_a_killed_harness(
+    who, pins, public, monkeypatch
+):
+    mark, digests = secrets.token_hex(8), Layers(**pins).mounted
+    if who == "user" and os.geteuid() == 0:
+        for digest in digests:
+            shutil.copytree(LayerStore.local().folder / digest, public / digest, symlinks=True)
+        subprocess.run(["chown", "-hR", "54321:54321", public], check=True)
+        monkeypatch.setenv("MIADI_BENCH_LAYERS", str(public))
+    argv = [sys.executable, "-c", HARNESS, mark, who, *digests]
     with subprocess.Popen(argv, stdout=subprocess.PIPE, cwd=SOURCE, text=True) as harness:
         try:
             assert harness.stdout.readline() == "['dev', 'git']\n"
@@ -173,7 +187,7 @@ async def test_any_user_can_run_a_box_and_it_dies_with_a_killed_harness(who):
 
 
 async def test_a_host_program_is_bound_read_only_even_from_a_private_folder(
-    tmp_path, public, monkeypatch
+    staged, tmp_path, public, monkeypatch
 ):
     monkeypatch.setattr(binds, "COPIES", public / "copies")
     shutil.copy("/bin/echo", tmp_path / "echo")

@@ -6,7 +6,6 @@ import resource
 import pytest
 
 from sandbox import memory
-from tests.doubles.stage import staged
 
 pytestmark = pytest.mark.anyio
 
@@ -23,7 +22,7 @@ def python(code):
     return f"python3 -S - <<'E'\nMB = b'x' * (1 << 20)\n{code}\nE\n"
 
 
-async def test_each_disk_has_a_size():
+async def test_each_disk_has_a_size(staged):
     async with staged(disk_mb=2) as sh:
         for path, size in (("~/f", 3), ("/dev/shm/f", 17), ("/tmp/f", 129)):
             assert "No space left" in (await sh(f"fallocate -l {size}M {path}")).output
@@ -31,7 +30,7 @@ async def test_each_disk_has_a_size():
         await sh.out("rm ~/f; echo room > ~/f")
 
 
-async def test_processes_are_counted_for_each_sandbox_alone():
+async def test_processes_are_counted_for_each_sandbox_alone(staged):
     fork = "import os, time\nfor n in range(99):\n try: os.fork() or time.sleep(40) or os._exit(0)"
     async with staged(processes=20) as one, staged(processes=20) as two:
         for sh in (one, two):
@@ -39,7 +38,7 @@ async def test_processes_are_counted_for_each_sandbox_alone():
 
 
 @pytest.mark.parametrize("hog", HOGS)
-async def test_a_memory_hog_is_killed_and_its_neighbours_are_not(hog):
+async def test_a_memory_hog_is_killed_and_its_neighbours_are_not(staged, hog):
     async with staged(memory_mb=64) as sh:
         await sh.out("sleep 600 &")
         event = await sh(python(f"{HOGS[hog]}\n{WAIT}"))
@@ -47,20 +46,20 @@ async def test_a_memory_hog_is_killed_and_its_neighbours_are_not(hog):
         assert await sh.out("pgrep -cx sleep") == "1"
 
 
-async def test_memory_is_limited_in_total():
+async def test_memory_is_limited_in_total(staged):
     each = f"x = b'x' * (24 << 20)\n{WAIT}"
     async with staged(memory_mb=64) as sh:
         await sh.out(f'for n in 1 2 3 4; do python3 -Sc "{each}" & done; wait -n; [ $? = 137 ]')
 
 
-async def test_pages_that_processes_share_count_once():
+async def test_pages_that_processes_share_count_once(staged):
     share = "x = b'x' * (24 << 20)\nimport os, time\npids = []\nfor _ in range(6):\n"
     share += " pids.append(os.fork() or time.sleep(1) or os._exit(0))\n"
     async with staged(memory_mb=64) as sh:
         assert await sh.out(python(share + "print({os.waitpid(p, 0)[1] for p in pids})")) == "{0}"
 
 
-async def test_a_segment_that_outlives_its_process_is_removed():
+async def test_a_segment_that_outlives_its_process_is_removed(staged):
     segment = """
 import ctypes
 c = ctypes.CDLL(None); c.shmat.restype = ctypes.c_void_p
@@ -73,7 +72,7 @@ for _ in range(8):
         await sh.out("while [ $(wc -l < /proc/sysvipc/shm) -gt 5 ]; do sleep 0.05; done")
 
 
-async def test_empty_files_count_as_memory_and_can_still_be_removed():
+async def test_empty_files_count_as_memory_and_can_still_be_removed(staged):
     async with staged(memory_mb=32) as sh:
         event = await sh(
             python(f"import os\nfor n in range(40000): os.mknod(f'/tmp/{{n}}')\n{WAIT}")
@@ -82,7 +81,7 @@ async def test_empty_files_count_as_memory_and_can_still_be_removed():
         await sh.out("find /tmp -type f -delete")
 
 
-async def test_commands_yield_to_the_harness_and_a_crowd_yields_to_everything():
+async def test_commands_yield_to_the_harness_and_a_crowd_yields_to_everything(staged):
     async with staged() as sh:
         nice, score, files = (await sh.out("nice; cat /proc/self/oom_score_adj; ulimit -n")).split()
         assert int(nice) == min(19, os.nice(0) + 3)
@@ -91,12 +90,12 @@ async def test_commands_yield_to_the_harness_and_a_crowd_yields_to_everything():
         await sh.out(f"{spin}; until ps -eo cls | grep -q IDL; do sleep 0.05; done; kill -9 -1")
 
 
-async def test_the_harness_raises_its_own_limit_on_open_files():
+async def test_the_harness_raises_its_own_limit_on_open_files(staged):
     before = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/proc/self/fd")) + 20, before[1]))
     try:
-        async with staged(files={f"/opt/{n}": "" for n in range(60)}) as sh:
-            assert await sh.out("ls /opt | wc -l") == "60"
+        async with staged(files={f"/srv/{n}": "" for n in range(60)}) as sh:
+            assert await sh.out("ls /srv | wc -l") == "60"
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, before)
 
@@ -122,7 +121,9 @@ def test_only_a_cgroup_that_is_marked_as_delegated_is_used(tmp_path):
     assert memory.adopt("0::/bench.scope\n", tmp_path) is None
 
 
-async def test_a_sandbox_joins_a_cgroup_of_its_own_where_there_is_one(tmp_path, monkeypatch):
+async def test_a_sandbox_joins_a_cgroup_of_its_own_where_there_is_one(
+    staged, tmp_path, monkeypatch
+):
     monkeypatch.setattr(memory, "_ours", lambda: tmp_path)
     assert memory.memory_guard() == "cgroup"
     async with staged(memory_mb=1000) as sh:
