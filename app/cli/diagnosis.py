@@ -12,15 +12,18 @@ from app.agents.kind import AgentKind, NoProgram, Program
 from app.agents.models import endpoint_of, key_variables, named_models, resolve, resolve_judge
 from app.agents.providers import Providers
 from app.agents.table import AGENTS
+from app.cli.layer_trials import try_overlay, try_shared
 from app.providers.table import APIS, Api
 from app.settings import Settings
 from app.store import outbox
 from app.store.database import Database
 from app.worker.project import objection
+from app.worker.shared_layers import shared_store
 from app.worker.source import connect, open_library
 from sandbox.doors.gh import JQ
 from sandbox.entry import open_empty
 from sandbox.errors import BadInput, Fault
+from sandbox.layers.store import LayerStore
 from sandbox.memory import memory_guard
 
 _PACKAGES = ("app", "graders", "prompts", "sandbox", "sync")
@@ -44,6 +47,8 @@ async def examine(settings: Settings) -> list[Diagnosis]:
     models |= {k.title: partial(_program, k, k.program) for k in AGENTS.values() if k.program}
     trials: dict[str, _Trial] = {
         "sandbox": _sandbox,
+        "layers": _layers,
+        "shared layers": _shared_layers,
         "database": _database,
         "Langfuse": _langfuse,
         **dict(sorted(models.items())),
@@ -85,6 +90,21 @@ async def _sandbox(_: Settings) -> str:
     if result.exit_code:
         raise Fault(f"{result.text.strip()}. Install it: sudo apt-get install git curl")
     return f"bubblewrap starts, with {result.text.strip()}. A {memory_guard()} limits memory."
+
+
+async def _layers(_: Settings) -> str:
+    try:
+        return await try_overlay()
+    except (BadInput, Fault) as error:
+        if LayerStore.local().digests():
+            raise
+        raise NotSet(f"A world that needs `build` could not run here. {error}") from None
+
+
+async def _shared_layers(settings: Settings) -> str:
+    if (shared := shared_store(settings)) is None:
+        raise NotSet("Only workers on several hosts need MIADI_BENCH_SHARED_LAYERS.")
+    return await try_shared(shared)
 
 
 async def _database(settings: Settings) -> str:

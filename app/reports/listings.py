@@ -208,7 +208,7 @@ def run_list(
         wanted["batch_id"] = [batch, *batches.replacing(database, batch)]
     ids, total = queries.newest_runs(database, limit, offset, **wanted)
     found = {run.id: run for run in runs.with_any(database, "id", ids)}
-    return [RunView.of(found[id]) for id in ids], total
+    return RunView.of_each(database, (found[id] for id in ids)), total
 
 
 def suites_run(database: Database) -> tuple[list[str], str | None]:

@@ -1,7 +1,9 @@
 """Batches and runs as the API and `--json` give them. These fields are a promise."""
 
 import datetime
+import functools
 from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -15,6 +17,7 @@ from graders.contamination import Contamination
 from graders.verdicts import Outcome, Verdict
 from prompts.adoption import doubt
 from sandbox.evidence import Cause, Evidence
+from sandbox.layers.pins import Layers
 
 BatchStatus = Literal["queued", "running", "paused", "done", "cancelled"]
 
@@ -44,6 +47,7 @@ class RunView(BaseModel):
     situation_hash: str
     checks_hash: str
     world_digest: str
+    layers: Layers
     rules_digest: str
     effort: str | None
     agent_version: str | None
@@ -53,8 +57,13 @@ class RunView(BaseModel):
     """When its evidence was deleted. Its outcome and checks stay."""
 
     @classmethod
-    def of(cls, run: Run) -> "RunView":
-        return cls.model_validate({**dict(run), "checks": run.verdicts})
+    def of(cls, run: Run, layers: Layers) -> "RunView":
+        return cls.model_validate({**dict(run), "checks": run.verdicts, "layers": layers})
+
+    @classmethod
+    def of_each(cls, database: Database, some: Iterable[Run]) -> list["RunView"]:
+        layers = functools.cache(lambda world: runs.layers_of(database, [world])[world])
+        return [cls.of(run, layers(run.world_digest)) for run in some]
 
 
 class RunDetail(RunView):
@@ -102,7 +111,7 @@ def status_of(batch: Batch, *, ended: bool, begun: bool) -> BatchStatus:
 
 
 def batch_view(database: Database, id: str) -> BatchView:
-    its_runs = [RunView.of(run) for run in runs.of_batch(database, id)]
+    its_runs = RunView.of_each(database, runs.of_batch(database, id))
     ended, begun = all(run.outcome for run in its_runs), any(run.started_at for run in its_runs)
     batch = batches.get(database, id)
     garbled = (run.model for run in its_runs if run.measures and run.measures.calls_as_text)
@@ -128,7 +137,7 @@ def run_detail(database: Database, id: str) -> RunDetail:
     case = runs.case_of(database, run)
     evidence, batch = runs.evidence_of(database, run), batches.get(database, run.batch_id)
     return RunDetail(
-        **dict(RunView.of(run)),
+        **dict(RunView.of(run, case.world.layers)),
         look_for=case.task.config.look_for,
         unconfirmed=next((f"As of this run: {it}" for it in doubt([case.task])), None),
         source=batch.plan.source,

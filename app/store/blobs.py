@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -36,7 +36,12 @@ def get(database: Database, name: str) -> bytes:
 
 
 def get_value(database: Database, name: str, schema: type[S]) -> S:
-    return schema.model_validate(json.loads(get(database, _key(schema, name))))
+    return schema.model_validate(get_fields(database, name, schema))
+
+
+def get_fields(database: Database, name: str, schema: type[Strict]) -> Any:
+    """As JSON data, for one who needs little of a large value."""
+    return json.loads(get(database, _key(schema, name)))
 
 
 def _key(schema: type[Strict], name: str) -> str:

@@ -21,6 +21,7 @@ from prompts.world import Rules, World
 from sandbox.errors import BadInput, NotFound
 from sandbox.evidence import Evidence
 from sandbox.files import States, pack
+from sandbox.layers.pins import Layers
 from sandbox.schema import clean
 
 _SHORTEST_PREFIX = 4
@@ -85,6 +86,12 @@ def case_of(database: Database, run: Run) -> Case:
         world=blobs.get_value(database, run.world_digest, World),
         rules=blobs.get_value(database, run.rules_digest, Rules),
     )
+
+
+def layers_of(database: Database, worlds: Iterable[str]) -> dict[str, Layers]:
+    """By the digest of each of these worlds."""
+    fields = {digest: blobs.get_fields(database, digest, World) for digest in set(worlds)}
+    return {digest: Layers(**world.get("layers", {})) for digest, world in fields.items()}
 
 
 def evidence_of(database: Database, run: Run) -> Evidence | None:

@@ -286,6 +286,8 @@ class Delivery:
         plan = stored_batches.get(self._database, run.batch_id).plan
         if is_personal(self._database, run.rules_digest, plan):
             evidence, verdicts = withhold(evidence), [withhold(verdict) for verdict in verdicts]
+        layers = runs.layers_of(self._database, [run.world_digest])[run.world_digest]
+        named = {f"{kind}_layer": digest for kind, digest in layers.by_kind.items()}
         return RunTrace(
             trace_id=run.trace_id,
             batch=run.batch_id,
@@ -297,7 +299,7 @@ class Delivery:
             verdicts=verdicts,
             outcome=run.outcome,
             revision=entry.revision,
-            facts={"run": run.id, **run.model_dump(include=pinned | setup)},
+            facts={"run": run.id, **run.model_dump(include=pinned | setup), **named},
             grading={"checks_hash": run.checks_hash, "judge": run.judge or "none"},
             secrets=self._settings.secrets,
             erased=stored is None,

@@ -23,3 +23,9 @@ class Layers(Strict):
     @property
     def digests(self) -> list[str]:
         return [*self.mounted, *self.downloads]
+
+    @property
+    def by_kind(self) -> dict[str, str]:
+        """Those that there are, for people to read."""
+        named = self.model_dump() | {"downloads": ", ".join(self.downloads)}
+        return {kind: digest for kind, digest in named.items() if digest}

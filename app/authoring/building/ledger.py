@@ -13,6 +13,9 @@ from prompts.documents import write_whole
 from sandbox.layers.store import LayerStore
 from sandbox.schema import digest
 
+BUILDING = "building"
+"""The lock that builds share, and that keeps layers from being removed under them."""
+
 
 class Ledger:
     def __init__(self, store: LayerStore) -> None:
