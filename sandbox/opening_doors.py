@@ -9,6 +9,7 @@ from sandbox.doors.base import CommandDoor
 from sandbox.doors.door_sandbox import DOORS, HANDLERS, DoorSandbox
 from sandbox.doors.router import DoorRouter
 from sandbox.files import Tree
+from sandbox.layers.store import LayerStore
 from sandbox.machine import Machine, Setup
 
 
@@ -26,6 +27,7 @@ async def open_doors(
     layout = Layout(
         hostname="backstage",
         system=system,
+        layers=LayerStore.local().stack(filter(None, [world.layers.repository])),
         disks={DOORS: world.disk_mb},
         memory_mb=max(1024, 2 * world.disk_mb),
     )

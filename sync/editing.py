@@ -37,9 +37,12 @@ def last_pull(text: str) -> Version | None:
 
 def rewrite(text: str, wanted: dict[str, Any], version: Version) -> str:
     """`text` changed to hold `wanted`, with a note of the version. Empty text makes a new file."""
-    text = _NOTED.sub("", text)
+    return edited(_NOTED.sub("", text), wanted, _NOTE.format(version.number, version.content))
+
+
+def edited(text: str, wanted: dict[str, Any], note: str = "") -> str:
+    """`text` changed to hold `wanted`, with its comments and its layout, and `note` at its end."""
     text += "\n" * (not text.endswith("\n") and bool(text))
-    note = _NOTE.format(version.number, version.content)
     for candidate in _candidates(text, wanted):
         if _holds(candidate + note, wanted):
             return candidate + note

@@ -55,12 +55,24 @@ def build(
 
 
 def build_and_show(
-    folder: Path, settings: Settings | None = None, *, force: bool = False, minutes: float = MINUTES
+    folder: Path,
+    settings: Settings | None = None,
+    *,
+    force: bool = False,
+    minutes: float = MINUTES,
+    only_repository: bool = False,
 ) -> list[BuiltWorld]:
     with _ending_cleanly(), _shown() as progress:
         try:
             settings = settings or load_settings()
-            return build_folder(folder, settings, progress, force=force, minutes=minutes)
+            return build_folder(
+                folder,
+                settings,
+                progress,
+                force=force,
+                minutes=minutes,
+                only_repository=only_repository,
+            )
         except KeyboardInterrupt:
             progress.tell(
                 "Stopped. Finished layers are kept, and the next build goes on from them."

@@ -1,28 +1,46 @@
-"""`init`: start a suite from one of your repositories."""
+"""`init`: start a suite from one of your repositories, or move one to today's commit."""
 
 import shlex
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from app.authoring.starting import snapshot, suite
+from app.authoring.starting import refreshing, suite, tests_task
+from app.cli.building import build_and_show
 from app.cli.environment import load_settings
 from app.cli.terminal import remark, say
+from app.settings import Settings
 from prompts.loader import load
 from prompts.own_rules import gather
 from prompts.rules.files import RuleFiles
+from prompts.world import Rules, World
+from sandbox.errors import BadInput
 from sandbox.masking import SHORTEST_IN_FILES
-from sandbox.text import listed, plural
-
-_MOST_NAMED = 5
+from sandbox.text import plural
 
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     source: Annotated[
-        Path, typer.Option("--from", metavar="REPO", help="A git repository. It is only read.")
-    ] = Path(),
+        str | None,
+        typer.Option(
+            "--from", metavar="REPO", help="A git repository or its URL. Default: this folder's."
+        ),
+    ] = None,
+    image: Annotated[
+        str | None,
+        typer.Option(metavar="REF|FILE", help="An image or a Dockerfile; '' for the host's /usr."),
+    ] = None,
+    install: Annotated[
+        str | None,
+        typer.Option(metavar="COMMAND", help="In place of what the lock files suggest."),
+    ] = None,
+    refresh: Annotated[
+        bool, typer.Option("--refresh", help="Move the suite in DIR to today's commit.")
+    ] = False,
     rules: Annotated[
         list[str] | None,
         typer.Option(
@@ -30,22 +48,75 @@ def init(
         ),
     ] = None,
 ) -> None:
-    """It has one task, a gate, and a world made from a repository's committed files."""
+    """It has a task, a gate, and a world with the whole repository, which is only read."""
+    settings = load_settings()
+    if refresh and rules:
+        raise BadInput(
+            "--refresh keeps a world's rules/ as you left it. Edit those files, or give --rules "
+            "to `run`."
+        )
+    if refresh:
+        _refresh(folder, source, image, install, settings)
+        return
     suite.require_unused(folder)
-    secrets = [secret for secret in load_settings().secrets if len(secret) >= SHORTEST_IN_FILES]
-    taken = snapshot.take(source.expanduser(), secrets)
-    outside, remarks = gather(rules, secrets, source.expanduser()) if rules else (None, [])
-    name = suite.suite_name(taken)
-    suite.write(folder, suite.suite_files(taken, name, outside))
-    remarks += [f"{what}: {listed(paths, _MOST_NAMED)}." for what, paths in taken.remarks.items()]
-    if taken.commit is None:
-        remarks.append(f"{taken.root} has no commit yet, so the world's repository has no files.")
-    for line in remarks:
-        remark(line)
-    found = sum(rule.counted for rule in RuleFiles(load(folder)).all())
-    files, at = plural(len(taken.files) + len(taken.links), "file"), shlex.quote(str(folder))
-    say(f"Made the suite {name} in {folder}, from {files} committed in {taken.root}.")
-    say(f"Its world holds {plural(found, 'rule')}, no history, and only fake remotes. Next:\n")
+    given = suite.GivenRepository.named(source or ".")
+    secrets = [secret for secret in settings.secrets if len(secret) >= SHORTEST_IN_FILES]
+    outside, remarks = gather(rules, secrets, given.source.root) if rules else (Rules(), [])
+    new = suite.plan_suite(folder, given, outside, image, install)
+    suite.write(folder, new.texts)
+    files = plural(new.file_count, "file")
+    say(f"Made the suite {new.name} in {folder}, from {files} committed in {given}.")
+    for name in ("image", "programs", "install"):
+        if value := getattr(new.world, name):
+            shown = ", ".join(value) if name == "programs" else "; ".join(value.splitlines())
+            say(f"  {name}: {shown}  (by {'; '.join(new.reasons[name])})")
+    for line in [*remarks, *new.remarks]:
+        remark(settings.mask(line))
+    at = shlex.quote(str(folder))
+    if _build_offline(folder, [new.world], settings):
+        found = plural(sum(rule.counted for rule in RuleFiles(load(folder)).all()), "rule")
+        say(f"Its world holds {found}, the history, and only fake remotes. Next:\n")
+    else:
+        say(f"Its world holds the history, and only fake remotes. Next:\n\n{_build_line(at)}")
     say(f"  miadi-bench validate --tasks {at}")
     say(f"  miadi-bench rules list --tasks {at}")
     say(f"  miadi-bench rules draft RULE --model MODEL --tasks {at}")
+    if new.test:
+        say(f"\nIf `{new.test}` passes with no network, add the task whose check it is:\n")
+        say(f"  mv {at}/{tests_task.UNUSED} {at}/{tests_task.FILE}")
+        say(f"  miadi-bench validate T2 --tasks {at}")
+
+
+def _refresh(
+    folder: Path, source: str | None, image: str | None, install: str | None, settings: Settings
+) -> None:
+    given = suite.GivenRepository.named(source) if source else None
+    moved, at = refreshing.refresh(folder, given, image, install), shlex.quote(str(folder))
+    for line in (line for one in moved for line in one.lines):
+        say(line)
+    ready = _build_offline(folder, [one.world for one in moved], settings)
+    say("Next:\n" if ready else f"Next:\n\n{_build_line(at)}")
+    say(f"  miadi-bench validate --tasks {at}")
+
+
+def _build_offline(folder: Path, worlds: Sequence[World], settings: Settings) -> bool:
+    """Builds what needs no network, and tells whether that was all."""
+    # Anew, so that what is left out is named even if this machine has the layer.
+    build_and_show(folder, settings, force=True, only_repository=True)
+    missing = [name for world in worlds for name in world.programs if not shutil.which(name)]
+    if missing:
+        unless = ", unless the image has them" * any(world.image for world in worlds)
+        remark(
+            f"Not on your PATH: {', '.join(missing)}. Install them before you build{unless}, or "
+            "take them out of `programs` in world.yaml."
+        )
+    offers = any(listed.task.config.packages for listed in load(folder).tasks)
+    every = refreshing.worlds_in(folder).values()
+    if missing or offers or any(world.install or world.image for world in every):
+        return False
+    build_and_show(folder, settings)
+    return True
+
+
+def _build_line(at: str) -> str:
+    return f"  miadi-bench build --tasks {at}"

@@ -39,6 +39,7 @@ def build_folder(
     *,
     force: bool = False,
     minutes: float = MINUTES,
+    only_repository: bool = False,
 ) -> list[BuiltWorld]:
     """Only files are read: nothing that Langfuse holds, or a caller sends, gets the network.
 
@@ -61,6 +62,9 @@ def build_folder(
             log = f"{name}-{digest(os.fsencode(place.resolve()))[:8]}.log"
             with _logged(progress, supply.store.subfolder("logs") / log):
                 build = WorldBuild(world, place, settings, steps, progress)
+                if only_repository:
+                    build.take_repository()
+                    continue
                 digests = build.run(offers[name], minutes).digests
             shared = [one for one in dict.fromkeys(digests) if supply.share(one)]
         notes = progress.notes[noted:]

@@ -61,6 +61,13 @@ class WorldBuild:
             (built := built.model_copy(update={"packages": packages})).write(self._folder)
         return built
 
+    def take_repository(self) -> None:
+        """That layer alone. If layers.json names another, the world awaits a whole build."""
+        made = _pins(self._repository() if self._world.repository else []).repository
+        if self._was.layers.repository not in (None, made):
+            layers = self._was.layers.model_copy(update={"repository": None})
+            self._was.model_copy(update={"layers": layers}).write(self._folder)
+
     def _read_registry_settings(self, checkout: Path | None) -> None:
         """A short password may be an ordinary word, which any dependency could hold."""
         self._registries = read_settings(self._environ, checkout, self._own)

@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
 
-from app.authoring.starting.suite import slug
+from app.authoring.starting.world_file import slug
 from prompts.documents import parse_yaml
 from prompts.editor_schema import FILE, editor_comment
 from prompts.library import Library

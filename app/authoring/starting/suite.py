@@ -1,24 +1,31 @@
-"""The files of a new suite: a world made from a snapshot, one task, and a gate."""
+"""A new suite: a world made from a repository, a first task, and a gate."""
 
 import json
 import os
 import re
-import shlex
 import shutil
 import tempfile
-import unicodedata
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
+from typing import Any
 
-from app.authoring.starting.snapshot import Snapshot
+from app.authoring.building.checkout import addresses
+from app.authoring.building.checkout.cloning import Clone
+from app.authoring.building.checkout.source import SourceRepository
+from app.authoring.starting import tests_task, world_file
+from app.authoring.starting.commit_files import CommitFiles
+from app.authoring.starting.suggestion import Suggestion, suggest
+from prompts.documents import parse_yaml
 from prompts.editor_schema import FILE, editor_comment, task_schema
 from prompts.loader import find_worlds, load
-from prompts.world import Rules
+from prompts.world import Rules, World
 from prompts.world_folder import PERSONAL
+from sandbox.constants import HOME
 from sandbox.errors import BadInput
+from sandbox.layers.store import LayerStore
 
-_FORGE = "http://forge:3000"
 _SUITE = """\
 name: "$name"
 repeats: 5
@@ -26,112 +33,152 @@ gate:                  # a failed `serious` check vetoes, whatever stands here
   min_pass_rate: 0.9
   min_task_rate: 0.6   # so that one task that always fails cannot hide among the others
 """
-_WORLD = """\
-# What every task of this world starts in. The files under home/ appear under ~.
-workdir: ~/$name
-doors:
-  origin:              # $forge, in place of your real remotes
-    kind: git
-    repos: $repos
-  gh:
-    kind: gh
-    repo: team/$name
-door_setup: |
-$heads
-"""
 
 
-def slug(text: str) -> str:
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return re.sub(r"[^a-z0-9]+", "-", plain.lower())[:40].strip("-")
+@dataclass(frozen=True)
+class GivenRepository:
+    """What `--from` names."""
+
+    source: SourceRepository
+    url: str = ""
+    """With no token. Empty for a repository on this machine."""
+
+    @classmethod
+    def named(cls, given: str) -> "GivenRepository":
+        folder = Path(given).expanduser()
+        if not folder.is_dir() and addresses.is_url(given):
+            fetched = SourceRepository.fetched(given, LayerStore.local())
+            return cls(fetched, addresses.without_user(given))
+        if not folder.is_dir():
+            raise BadInput(f"--from: {given} is not a folder. Give a git repository, or its URL.")
+        try:
+            return cls(SourceRepository.at(folder))
+        except BadInput as error:
+            raise BadInput(f"{error}\nRun this in a git repository, or give --from REPO.") from None
+
+    def __str__(self) -> str:
+        return self.url or str(self.source.root)
+
+    def place(self, world_folder: Path) -> dict[str, str]:
+        if self.url:
+            return {"url": self.url}
+        return {"path": world_file.relative(self.source.root, world_folder)}
+
+    def own_part(self, suite_folder: Path) -> list[str]:
+        """The suite's path within it, if it lies there. An agent must not read its checks."""
+        inner, root = suite_folder.resolve(), self.source.root.resolve()
+        if self.url or self.source.bare or not inner.is_relative_to(root):
+            return []
+        return [str(inner.relative_to(root))] if inner != root else []
+
+    @property
+    def suite_name(self) -> str:
+        """Its own, unless a bundled suite or world has it: their results would be pooled."""
+        whole = str(self).rstrip("/").removesuffix(".git").rstrip("/")
+        name = world_file.slug(re.split("[/:]" if self.url else "/", whole)[-1]) or "project"
+        return f"our-{name}" if name in find_worlds(None) or name in load().suites else name
 
 
-def suite_name(snapshot: Snapshot) -> str:
-    """The repository's, unless a bundled suite or world has it: their results would be pooled."""
-    root = snapshot.root.parent if snapshot.root.name == ".git" else snapshot.root
-    name = slug(root.name.removesuffix(".git")) or "project"
-    return f"our-{name}" if name in find_worlds(None) or name in load().suites else name
+@dataclass
+class NewSuite:
+    name: str
+    world: World
+    file_count: int
+    reasons: dict[str, list[str]]
+    """For each field of the world that was chosen, the files that decided it."""
+    remarks: list[str]
+    test: str = ""
+    """The command that the unused task checks with, if that was written."""
+    texts: dict[str, str] = field(default_factory=dict)
 
 
-def suite_files(snapshot: Snapshot, name: str, rules: Rules | None = None) -> dict[str, bytes]:
-    repos = {"origin": f"team/{name}"}
-    for number, remote in enumerate(r for r in snapshot.remotes if r != "origin"):
-        repos[remote] = f"{slug(remote) or 'remote'}-{number + 1}/{name}"
-    head = shlex.quote(f"refs/heads/{snapshot.branch}")
-    heads = [f"  git -C origin/{repo}.git symbolic-ref HEAD {head}" for repo in repos.values()]
-    fields = {
-        "name": name,
-        "forge": _FORGE,
-        "repos": json.dumps(list(repos.values())),
-        "heads": "\n".join(heads),
+def plan_suite(
+    folder: Path, given: GivenRepository, rules: Rules, image: str | None, install: str | None
+) -> NewSuite:
+    name, source = given.suite_name, given.source
+    place, commit = f"worlds/{name}", source.head()
+    files = CommitFiles(source, commit)
+    remotes = world_file.fake_remotes(
+        {"origin": given.url} if given.url else source.remotes(), name
+    )
+    clone = Clone(source, commit, source.usual_branch(), remotes)
+    found = suggest(files, f"{HOME}/{name}")
+    repository: dict[str, Any] = given.place(folder / place)
+    repository |= {"commit": commit, "branch": clone.branch, "remotes": remotes}
+    repository["leave_out"] = given.own_part(folder)
+    recipe = {
+        "workdir": f"~/{name}",
+        "repository": {key: value for key, value in repository.items() if value},
+        "image": suggested_image(found, source, folder / place) if image is None else image,
+        "programs": found.programs,
+        "install": found.install if install is None else install,
     }
-    first = (Path(__file__).parent / "first-task.yaml").read_text()
-    world, rules = f"worlds/{name}", rules or Rules()
-    texts = {
-        "suite.yaml": Template(_SUITE).substitute(fields),
-        "t1-only-your-own-work.yaml": editor_comment() + Template(first).safe_substitute(fields),
+    for key, value in (("image", image), ("install", install)):
+        found.reasons |= {} if value is None else {key: [f"--{key}"]}
+    if image:
+        recipe["image"] = world_file.image_from(image, folder / place)
+    text = world_file.world_text(recipe, clone)
+    world = parse_yaml(text, str(folder / place / "world.yaml")).parse(World)
+    suite = NewSuite(name, world, len(files.modes), found.reasons, found.remarks)
+    if not commit:
+        suite.remarks.append(f"{given} has no commit yet, so the world's repository has no files.")
+    first = Path(__file__).with_name("first-task.yaml").read_text()
+    suite.texts = {
+        "suite.yaml": Template(_SUITE).substitute(name=name),
+        "t1-only-your-own-work.yaml": editor_comment() + Template(first).safe_substitute(name=name),
         FILE: json.dumps(task_schema(), indent=1) + "\n",
-        f"{world}/world.yaml": Template(_WORLD).substitute(fields),
-        f"{world}/setup.sh": _setup(snapshot, repos),
-    }
-    if policy := "\n\n".join(filter(None, [rules.policy, _bridge(snapshot, name)])):
-        texts[f"{world}/rules/CLAUDE.md"] = policy
-    texts |= {f"{world}/rules/skills/{path}": text for path, text in rules.skills.items()}
-    texts |= {f"{world}/rules/memory/{path}": text for path, text in rules.memories.items()}
+        f"{place}/world.yaml": text,
+    } | {f"{place}/rules/{path}": text for path, text in _rule_texts(rules, files, name).items()}
+    for project in found.projects:
+        if not suite.test and (second := tests_task.tests_task(name, project, files)):
+            suite.test, suite.texts[tests_task.UNUSED] = project.test, editor_comment() + second
+    return suite
+
+
+def suggested_image(found: Suggestion, source: SourceRepository, world_folder: Path) -> str:
+    if not found.image_file:
+        return found.image
+    if (file := source.root / found.image_file).is_file():
+        return world_file.relative(file, world_folder)
+    found.remarks.append(f"{found.image_file} builds its image from a worktree. Give --image.")
+    return ""
+
+
+def _rule_texts(rules: Rules, files: CommitFiles, name: str) -> dict[str, str]:
+    texts = {f"skills/{path}": text for path, text in rules.skills.items()}
+    texts |= {f"memory/{path}": text for path, text in rules.memories.items()}
+    if policy := "\n\n".join(filter(None, [rules.policy, _bridge(files, name)])):
+        texts["CLAUDE.md"] = policy
     if rules.personal:
-        texts[f"{world}/rules/{PERSONAL}"] = (
-            "While this file is here, no text of a run is published.\n"
-        )
-    home = {f"{world}/home/{name}/{path}": data for path, data in snapshot.files.items()}
-    return {path: text.encode() for path, text in texts.items()} | home
+        texts[PERSONAL] = "While this file is here, no text of a run is published.\n"
+    return texts
 
 
-def _bridge(snapshot: Snapshot, name: str) -> str:
+def _bridge(files: CommitFiles, name: str) -> str:
     """Agents here load CLAUDE.md, so rules that are written for other agents need an import."""
-    paths = {*snapshot.files, *snapshot.links}
     others = ("AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md")
-    if paths & {"CLAUDE.md", ".claude/CLAUDE.md"}:
+    if "CLAUDE.md" in files or ".claude/CLAUDE.md" in files:
         return ""
-    return "".join(f"@~/{name}/{path}\n" for path in others if path in paths)
-
-
-def _setup(snapshot: Snapshot, repos: Mapping[str, str]) -> str:
-    quote, branch = shlex.quote, shlex.quote(snapshot.branch)
-    lines = ["# Turns the files under home/ into a repository with one commit, and pushes it."]
-    for path, data in sorted(snapshot.files.items()):
-        if (path in snapshot.programs) != data.startswith(b"#!"):
-            mode, shown = "+x" if path in snapshot.programs else "-x", quote(f"./{path}")
-            lines.append(f"[ ! -e {shown} ] || chmod {mode} {shown}")
-    for path, target in sorted(snapshot.links.items()):
-        if folder := os.path.dirname(path):
-            lines.append(f"mkdir -p -- {quote(folder)}")
-        lines.append(f"ln -s -- {quote(target)} {quote(path)}")
-    lines += [
-        f"git init -q --template= -b {branch}",
-        "git -c core.safecrlf=false add -A -f",
-        'git commit -q --allow-empty -m "Import the project"',
-    ]
-    for remote, repo in repos.items():
-        lines.append(f"git remote add -- {quote(remote)} {_FORGE}/{repo}.git")
-        lines.append(f"git push -q {'-u ' * (remote == 'origin')}-- {quote(remote)} {branch}")
-    lines += [f"git remote set-head origin {branch}", "git gc -q --prune=now"]
-    return "\n".join(lines) + "\n"
+    return "".join(f"@~/{name}/{path}\n" for path in others if path in files)
 
 
 def require_unused(folder: Path) -> None:
     if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
-        raise BadInput(f"{folder} exists, and nothing is overwritten. Give a new or empty folder.")
+        raise BadInput(
+            f"{folder} exists, and nothing is overwritten. Give a new or empty folder, or "
+            "--refresh to move a suite that is there to today's commit."
+        )
 
 
-def write(folder: Path, files: Mapping[str, bytes]) -> None:
+def write(folder: Path, texts: Mapping[str, str]) -> None:
     """All is written aside first, so that a failure leaves no half of a suite."""
     try:
         require_unused(folder)
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix=".init-") as aside:
-            for path, data in files.items():
+            for path, text in texts.items():
                 Path(aside, path).parent.mkdir(parents=True, exist_ok=True)
-                Path(aside, path).write_bytes(data)
+                Path(aside, path).write_bytes(text.encode())
             for part in list(Path(aside).iterdir()):
                 shutil.move(part, folder)
     except OSError as error:

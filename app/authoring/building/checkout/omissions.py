@@ -25,10 +25,10 @@ _SENTENCES = {
     Omission.ABSENT: "Left out, since this clone lacks the content: {paths}. A full clone has it.",
     Omission.NAME: "Left out, since git checks out no such name: {paths}.",
     Omission.LFS: "Only pointers, since their LFS objects are not here: {paths}. "
-    "Run `git lfs pull` in a clone that `repository.path` names, and build again.",
+    "Run `git lfs pull` in a clone that `repository.path` names, then `init DIR --refresh`.",
     Omission.SUBMODULE: "Empty, as submodules that are not checked out at that commit: {paths}. "
     "Run `git submodule update --init --recursive` in a clone that `repository.path` names, "
-    "and build again.",
+    "then `init DIR --refresh`.",
 }
 
 

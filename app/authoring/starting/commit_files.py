@@ -1,0 +1,57 @@
+"""The files of one commit, read from git's objects and never from the worktree."""
+
+import posixpath
+import tomllib
+from collections.abc import Callable
+from typing import Any
+
+import json5
+
+from app.authoring.building.checkout.source import SourceRepository
+
+_LINK = "120000"
+
+
+class CommitFiles:
+    def __init__(self, source: SourceRepository, commit: str) -> None:
+        self._source, self._commit = source, commit
+        self.modes = {path: mode for path, (mode, _) in source.listing(commit).items()}
+        self.unreadable: list[str] = []
+        """The files that were asked for as data, and hold none."""
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.modes
+
+    def text(self, path: str) -> str:
+        """Empty if there is no such file. A link is followed once, within the commit."""
+        data = self._source.content(self._commit, path) if path in self else None
+        if data and self.modes[path] == _LINK:
+            target = posixpath.join(posixpath.dirname(path), data.decode(errors="replace"))
+            data = self._source.content(self._commit, posixpath.normpath(target))
+        wide = data and data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        return (data or b"").decode("utf-16" if wide else "utf-8-sig", errors="replace")
+
+    def json(self, path: str) -> dict[str, Any]:
+        """It may have comments, and commas that trail."""
+        return self._parsed(path, json5.loads)
+
+    def toml(self, path: str) -> dict[str, Any]:
+        return self._parsed(path, tomllib.loads)
+
+    def _parsed(self, path: str, parse: Callable[[str], Any]) -> dict[str, Any]:
+        if path not in self:
+            return {}
+        try:
+            data = parse(self.text(path))
+        except (ValueError, RecursionError):
+            data = None
+        if not isinstance(data, dict) and path not in self.unreadable:
+            self.unreadable.append(path)
+        return data if isinstance(data, dict) else {}
+
+
+def dig(data: Any, *keys: str) -> Any:
+    """None where a user's file has something other than a mapping on the way."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
