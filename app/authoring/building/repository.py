@@ -2,9 +2,10 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from app.authoring.building.checkout import addresses
+from app.authoring.building.checkout import addresses, git
 from app.authoring.building.checkout.cloning import Clone, Cloner, usual_modes
 from app.authoring.building.checkout.history import Selection
 from app.authoring.building.checkout.source import SourceRepository
@@ -58,6 +59,20 @@ def make_repository(world: World, folder: Path, store: LayerStore, progress: Pro
             progress.note("The clone is shallow. For all its history: `git fetch --unshallow`.")
         about = f"{Path(workdir).name} at {clone.commit[:12] or 'no commit'}"
         return store.keep(files, LayerInfo("repository", about))
+
+
+def derive_repository(
+    layer: Layer, workdir: str, change: Callable[[str, bytes], bytes], store: LayerStore
+) -> Layer:
+    """The same with each version of each file changed and, under no path, each message."""
+    source = SourceRepository.at(layer.files / workdir[1:])
+    head = git.ask(source.root, "symbolic-ref", "HEAD").removeprefix("refs/heads/")
+    clone = Clone(source, source.head(), head, source.remotes(plain=True))
+    with store.draft() as files, usual_modes():
+        with tempfile.TemporaryDirectory(dir=files.parent) as scratch:
+            cloner = Cloner(Selection(None, change=change), Path(scratch), Progress())
+            cloner.make(clone, files / workdir[1:], files / workdir[1:] / ".git")
+        return store.keep(files, layer.info)
 
 
 def plan_clone(repository: Repository, folder: Path, store: LayerStore) -> Clone:

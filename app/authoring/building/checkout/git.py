@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from sandbox.errors import BadInput, Fault
+from sandbox.layers.store import LayerStore
 
 # A partial clone would fetch into itself.
 _READ_ONLY = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_OPTIONAL_LOCKS": "0"}
@@ -21,7 +22,10 @@ _UNCONFIGURED = {
 
 def read(folder: Path, *arguments: str) -> bytes:
     """Only for commands that run no hook or filter. The user's own `safe.directory` holds."""
-    return run(folder, arguments, users_environment() | _READ_ONLY)
+    # For root, a layer belongs to another user.
+    in_a_layer = folder.resolve().is_relative_to(LayerStore.local().folder.resolve())
+    trust = ("-c", "safe.directory=*") * in_a_layer
+    return run(folder, (*trust, *arguments), users_environment() | _READ_ONLY)
 
 
 def ask(folder: Path, *arguments: str) -> str:

@@ -23,12 +23,17 @@ _POINTS = re.compile(rb"(?m)^(tree|parent|object) ([0-9a-f]{40,64})$")
 class Selection:
     """Paths are from the top of the outermost repository."""
 
-    finder: CredentialFinder
-    keep: Sequence[str]
-    leave_out: Sequence[str]
+    finder: CredentialFinder | None
+    """None for a repository that has been through it."""
+    keep: Sequence[str] = ()
+    leave_out: Sequence[str] = ()
+    change: Callable[[str, bytes], bytes] | None = None
+    """Gives each version of a file its new content, and with no path each message."""
 
     def credential(self, path: str, sha: str, read: Callable[[], bytes]) -> str:
         """The kind that this version of a file holds, if any."""
+        if self.finder is None:
+            return ""
         if is_named(path, self.keep):
             return self.finder.own_key(read())
         return self.finder.in_file(path, sha, read)
@@ -83,7 +88,7 @@ class History:
             return None
         data = b"object " + inner[0].encode() + found.data[target.end() :]
         name = os.fsdecode(ref).removeprefix("refs/tags/")
-        data = self._without_credentials(f"the tag {name}", sha, data)
+        data = self._with_new_message(f"the tag {name}", sha, data)
         if data != found.data:
             sha = self._objects.write("tag", _SIGNATURE.sub(b"", data))
         return sha, inner[1]
@@ -101,18 +106,18 @@ class History:
             return b"tree " + new.encode()
 
         data = _POINTS.sub(moved, header) + gap + message
-        data = self._without_credentials(f"the commit {sha[:12]}", sha, data)
+        data = self._with_new_message(f"the commit {sha[:12]}", sha, data)
         if data == found.data:
             return sha
         header, gap, message = data.partition(b"\n\n")
         return self._objects.write("commit", _SIGNED_HEADER.sub(b"", header) + gap + message)
 
-    def _without_credentials(self, what: str, sha: str, data: bytes) -> bytes:
-        finder = self._selection.finder
-        if not finder.in_file("", sha, lambda: data):
-            return data
-        self._omissions.add(Omission.MESSAGE, f"{what} of {self._prefix}" if self._prefix else what)
+    def _with_new_message(self, what: str, sha: str, data: bytes) -> bytes:
+        finder, change = self._selection.finder, self._selection.change
         header, gap, message = data.partition(b"\n\n")
+        if not (finder and finder.in_file("", sha, lambda: data)):
+            return header + gap + change("", message) if change else data
+        self._omissions.add(Omission.MESSAGE, f"{what} of {self._prefix}" if self._prefix else what)
         lines = _SIGNED_HEADER.sub(b"", header).split(b"\n")
         # A header must keep its shape, so one that holds a credential loses its whole name.
         nobody = rb"\1 removed <removed>"
@@ -149,11 +154,11 @@ class History:
             new = self._tree(f"{path}/", sha)
         elif kind == _SUBMODULE:
             new = self._submodules.get(sha, sha)
-        elif self._stays(path, sha):
-            new = sha
+        else:
+            new = self._file(path, sha)
         return label + b"\0" + bytes.fromhex(new) if new else b""
 
-    def _stays(self, path: str, sha: str) -> bool:
+    def _file(self, path: str, sha: str) -> str | None:
         def content() -> bytes:
             found = self._objects.read(sha)
             assert found
@@ -161,9 +166,12 @@ class History:
 
         if (size := self._objects.size(sha)) is None:
             self._omissions.add(Omission.ABSENT, path)
-            return False
+            return None
         if kind := self._selection.credential(path, sha, content):
             self._omissions.add(Omission.CREDENTIAL, path, kind)
-            return False
+            return None
         self.size += size
-        return True
+        if change := self._selection.change:
+            changed = change(path, data := content())
+            return sha if changed == data else self._objects.write("blob", changed)
+        return sha

@@ -70,10 +70,13 @@ class SourceRepository:
         found = next((ref for ref in usual if ref in known), current or "main")
         return found.removeprefix("refs/heads/")
 
-    def remotes(self) -> dict[str, str]:
-        """An address here may hold a token."""
-        names = git.ask(self.root, "remote").split()
-        return {name: git.ask(self.root, "remote", "get-url", "--", name) for name in names}
+    def remotes(self, *, plain: bool = False) -> dict[str, str]:
+        """An address here may hold a token. Unless it is `plain`, `insteadOf` applies to it."""
+        found = {}
+        for name in git.ask(self.root, "remote").split():
+            asked = ("config", f"remote.{name}.url") if plain else ("remote", "get-url", "--", name)
+            found[name] = git.ask(self.root, *asked)
+        return found
 
     def tags(self) -> list[tuple[bytes, str]]:
         """Each one's ref and object."""
