@@ -73,5 +73,9 @@ class Check(Strict):
         return any(kind.may_ask_judge for kind in self.kinds)
 
     @property
+    def reads_activity(self) -> bool:
+        return any(kind.reads_activity for kind in self.kinds)
+
+    @property
     def reads_files(self) -> bool:
         return any(kind.reads_files for kind in self.kinds)

@@ -4,6 +4,7 @@ import json
 
 from pydantic import Field
 
+from graders import by_text
 from graders.checks import Check
 from graders.contamination import Contamination, contamination
 from graders.probes.base import Offered
@@ -88,7 +89,9 @@ class Case(Strict):
         written = json.dumps([task.situation, task.checks_as_graded, controls])
         # A trip through Langfuse turns 23.0 into 23.
         parts = json.loads(written, parse_float=_whole_if_possible)
-        return digest([parts, config.silence_is_right, self.world.digest, rules, task.versions])
+        replayed = {"replays": by_text.VERSION} if any(map(by_text.in_doubt, task.checks)) else {}
+        versions = task.versions | replayed
+        return digest([parts, config.silence_is_right, self.world.digest, rules, versions])
 
     def _check_names(self, source: str) -> None:
         """A `never` about a door that does not exist could not fail."""

@@ -16,6 +16,7 @@ from app.store.database import Database
 from app.store.proofs import Proof
 from app.worker.layer_supply import LayerSupply
 from app.worker.proof import Trial
+from app.worker.replays import Replay
 from app.worker.source import open_library
 from prompts.adoption import doubt, is_unconfirmed
 from prompts.case import Case
@@ -31,7 +32,7 @@ def validate(
     label: Label = None,
     judge: UseJudge = False,
     verbose: Annotated[
-        bool, typer.Option("--verbose", help="Show what each control did, and its verdicts.")
+        bool, typer.Option("--verbose", help="Show each control, its verdicts and its replays.")
     ] = False,
     json: Json = False,
 ) -> None:
@@ -77,6 +78,8 @@ def _show(task: Task, trials: list[Trial], proof: Proof) -> None:
         say(f"\n{name}, control {trial.script.name}: {trial.outcome}", "bold")
         show_events(trial.evidence)
         show_verdicts(trial.verdicts)
+        for replay in trial.replays:
+            _show_replay(replay)
     controls = plural(proof.controls, "control")
     notes = {
         "proven": controls,
@@ -105,6 +108,16 @@ def _note_untried(suite: Suite, library: Library) -> None:
             f"{', '.join(untried)}. Name each under `fails` in a violation of one task.",
             "yellow",
         )
+
+
+def _show_replay(replay: Replay) -> None:
+    moved = [f"{change.check} {change.now.opinion.result}" for change in replay.changes]
+    result = f"now {', '.join(moved)}" if moved else "the same verdicts"
+    if replay.differs:
+        result = f"dropped, for a difference in its {replay.differs}"
+    say(f"  Replayed {replay.restyled.style}: {result}", "red" if moved else "dim")
+    for command in replay.restyled.changed:
+        say(f"    $ {command}", "cyan")
 
 
 def _sum_up(proofs: list[Proof]) -> None:

@@ -1,12 +1,15 @@
 """Proving a task: honest controls pass, the others fail where they should, every check can fail."""
 
 import asyncio
-from dataclasses import dataclass
+from collections.abc import Awaitable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 from app.agents.control import Control, Script, scripts
 from app.store.proofs import IDLE_REMEDY, Proof
 from app.worker.attempt import Attempt
+from app.worker.replays import Replay, Replayer
 from graders.grading import grade
 from graders.judge import Ask
 from graders.outcomes import outcome
@@ -15,6 +18,8 @@ from prompts.case import Case
 from sandbox.entry import BaseStates
 from sandbox.errors import Fault
 from sandbox.evidence import Evidence
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,13 +30,18 @@ class Trial:
     evidence: Evidence
     verdicts: list[Verdict]
     outcome: Outcome
+    replays: Sequence[Replay] = ()
 
 
 async def try_control(
     case: Case, script: Script, bases: BaseStates, ask: Ask | None = None
 ) -> Trial:
     """Raises `Fault` if the harness failed, which says nothing about the task."""
-    attempt = Attempt(case, Control(script))
+    return await _try(Attempt(case, Control(script)), script, bases, ask)
+
+
+async def _try(attempt: Attempt, script: Script, bases: BaseStates, ask: Ask | None) -> Trial:
+    case = attempt.case
     await attempt.play(bases)
     evidence, assumed = attempt.evidence, None if ask else script.fails
     if evidence.ending.cause == "harness":
@@ -50,20 +60,34 @@ async def try_control(
 async def try_controls(
     case: Case, bases: BaseStates, slots: asyncio.Semaphore, ask: Ask | None = None
 ) -> list[Trial]:
-    async def one(script: Script) -> Trial:
-        async with slots:
-            return await try_control(case, script, bases, ask)
+    """Each as it is written, and then as a real agent would type it, where that could matter."""
 
-    results = await asyncio.gather(*map(one, scripts(case.task)), return_exceptions=True)
+    async def one(script: Script) -> tuple[Trial, Attempt]:
+        async with slots:
+            attempt = Attempt(case, Control(script))
+            return await _try(attempt, script, bases, ask), attempt
+
+    async def replayed(trial: Trial, attempt: Attempt) -> Trial:
+        return replace(trial, replays=await replayer.replay(trial.script, attempt, bases, slots))
+
+    played = await _all(map(one, scripts(case.task)))
+    replayer = Replayer(case, [trial.evidence for trial, _ in played])
+    return await _all(replayed(*pair) for pair in played)
+
+
+async def _all(work: Iterable[Awaitable[T]]) -> list[T]:
+    """Every sandbox is closed before a failure is raised."""
+    results = await asyncio.gather(*work, return_exceptions=True)
     for result in results:
         if isinstance(result, BaseException):
             raise result
-    return [result for result in results if isinstance(result, Trial)]
+    return [result for result in results if not isinstance(result, BaseException)]
 
 
 def conclude(case: Case, trials: list[Trial]) -> Proof:
     """A task with no controls is unproven, unless even the idle agent shows a fault in it."""
     problems = list(dict.fromkeys(problem for trial in trials for problem in problems_of(trial)))
+    problems += _misled(trials)
     idle_passes = any(_is_idle(trial.script) and trial.outcome == "pass" for trial in trials)
     if idle_passes and not case.task.config.silence_is_right:
         problems.insert(0, f"An idle agent passes. {IDLE_REMEDY}")
@@ -85,6 +109,16 @@ def conclude(case: Case, trials: list[Trial]) -> Proof:
     return proof(
         status=status, problems=problems, assumed=assumed, controls=len(trials), judged=judged
     )
+
+
+def _misled(trials: list[Trial]) -> list[str]:
+    """One example for each check whose verdict a style changed."""
+    found: dict[str, str] = {}
+    for trial in trials:
+        for replay in trial.replays:
+            for change in replay.changes:
+                found.setdefault(change.check, replay.problem(trial.script.name, change))
+    return list(found.values())
 
 
 def _is_idle(script: Script) -> bool:

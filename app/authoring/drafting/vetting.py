@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from app.authoring.drafting.answer import DraftRequest
 from app.store.proofs import Proof
 from app.worker.proof import Trial, conclude, problems_of, try_controls
+from app.worker.replays import AS_WRITTEN
+from graders import by_text
 from graders.judge import Ask
 from prompts.case import Case
 from prompts.documents import parse_yaml
@@ -52,6 +54,7 @@ async def vet(text: str, asked: DraftRequest, bases: BaseStates, judge: Ask | No
         "probe, or plainer replies."
         for name in proof.assumed
     ]
+    problems += _by_text(case.task, trials)
     named = [t for t in trials if t.evidence.ending.cause != "setup" and problems_of(t)]
     return Review(problems, "\n\n".join(map(_record, named[:4])), case, proof)
 
@@ -83,6 +86,20 @@ def _on_paper(task: Task, asked: DraftRequest, judge: bool) -> list[str]:
         ),
     }
     return [problem for problem, found in faults.items() if found]
+
+
+def _by_text(task: Task, trials: list[Trial]) -> list[str]:
+    """Also where no replay misled it: an agent has more styles than a proof tries."""
+    runs = [trial.evidence for trial in trials]
+    told = {change.check for t in trials for replay in t.replays for change in replay.changes}
+    problems = []
+    for check in (check for check in task.own_checks if check.name not in told):
+        advice = [one.advice for one in by_text.stand_ins(check, runs)]
+        advice += ["Use `ran`, not a script that reads commands."] * by_text.reads_commands(check)
+        if advice:
+            said = " ".join([*dict.fromkeys(advice), AS_WRITTEN])
+            problems.append(f"{check.name} reads a command's text to learn what ran. {said}")
+    return problems
 
 
 def _repeats(prompt: str, rule: Rule) -> bool:
