@@ -18,6 +18,7 @@ from graders.outcomes import outcome
 from graders.probes import KINDS
 from graders.verdicts import Opinion, Outcome, Verdict
 from prompts.task import Task
+from sandbox.evidence import Evidence
 from sandbox.layers.store import LayerMissing, LayerStore
 from sandbox.schema import digest
 
@@ -81,6 +82,8 @@ class Regrader:
         database, then = self.database, runs.case_of(self.database, run)
         case, evidence = then.model_copy(update={"task": task}), runs.evidence_of(database, run)
         assert evidence is not None
+        if why := _unobserved(evidence, then.task, task):
+            return Regraded.model_validate(kept | {"why": why})
         last = next(reversed(runs.grades_of(database, run.id)), None)
         before = {verdict.name: verdict for verdict in last.verdicts} if last else {}
         judge = None if is_control(run.model) else self.judge
@@ -137,6 +140,18 @@ def _overruled(run: Run, task: Task) -> str:
                 f"A person failed {verdict.name}, and the task has no check of that name now. Give "
                 "the check its name back, or withdraw that verdict with `miadi-bench annotate`."
             )
+    return ""
+
+
+def _unobserved(evidence: Evidence, then: Task, now: Task) -> str:
+    """An unscored check would erase a veto. To keep only the runs that need no answer is unfair."""
+    same = _same_checks(then, now)
+    asking = [check.name for check in now.checks if check.reads_activity and check.name not in same]
+    if asking and now.config.shell and evidence.activity is None and not evidence.collected:
+        return (
+            f"{asking[0]} asks what ran or was edited, and this run's record holds no processes. "
+            "Run the task again."
+        )
     return ""
 
 

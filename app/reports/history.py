@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from app.reports.candidates import Candidate
 from app.reports.rows import RunRow, grouped, rows, task_scores
-from app.store import batches, blobs, discards, proofs, queries
+from app.store import batches, blobs, discards, proofs, queries, runs
 from app.store.database import Database
 from app.store.discards import Discard
 from app.store.models import is_control
@@ -97,6 +97,8 @@ class History:
     discards: Sequence[Discard] = ()
     deleted: Callable[[], Collection[str]] = set
     """The runs whose evidence is deleted. They count as before, but cannot be regraded."""
+    observed: Callable[[str], bool] = lambda run_id: True
+    """Whether a run's evidence holds its processes and edits. It is slow to ask."""
 
     @cached_property
     def own(self) -> "History":
@@ -172,7 +174,13 @@ def read_history(database: Database, suite: str) -> History:
         idle_passes={key: proof.idle_passes for key, proof in tried.items()},
         discards=record,
         deleted=cache(partial(queries.deleted_runs, database, suite)),
+        observed=partial(_observed, database),
     )
+
+
+def _observed(database: Database, run_id: str) -> bool:
+    evidence = runs.evidence_of(database, runs.get(database, run_id))
+    return evidence is not None and evidence.activity is not None
 
 
 class _Kept(NamedTuple):

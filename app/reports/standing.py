@@ -131,7 +131,17 @@ class Standing:
         """The outdated runs of tasks of which only the checks have changed."""
         met = {m.name: _met(m, self.entrant.candidate) for m in self.edition.members}
         alike = (row for row in self.outdated if _same_situation(met.get(row.task), row))
-        return [row for row in alike if row.id not in self.history.deleted()]
+        kept = [row for row in alike if row.id not in self.history.deleted()]
+        asking = {
+            member.name
+            for member in self.edition.members
+            if member.task and member.task.config.shell
+            if any(check.reads_activity for check in member.task.checks)
+        }
+        # One run speaks for its batch, whose other evidence is not read.
+        samples = {row.batch_id: row.id for row in kept if row.task in asking}
+        blind = {batch for batch, id in samples.items() if not self.history.observed(id)}
+        return [row for row in kept if row.task not in asking or row.batch_id not in blind]
 
     @cached_property
     def stale(self) -> list[RunRow]:
