@@ -57,13 +57,14 @@ def find(name: str, folder: Path) -> str | None:
             chosen = answer.stdout.strip().rpartition("\n")[2]
             if answer.returncode == 0 and is_program(chosen):
                 path = _settled(chosen)
-            elif not (manager.installs and manager.installs in path):
-                said = " ".join(answer.stderr.split())[:400]
-                refusal = refusal or f"{manager.name} has no {name} for {folder} ({said})"
-                # Only these go on to the next on PATH, and only for a program that is not pinned.
-                if re.search("not currently active|is not a mise bin", said):
+            else:
+                lacking = manager.missing and ask([tool, *manager.missing], folder).stdout
+                said = " ".join((lacking or answer.stderr).split())[:400]
+                refusal = f"{manager.name} has no {name} for {folder} ({said})"
+                if lacking or not manager.missing:
+                    break
+                if not (manager.installs and manager.installs in path):
                     continue
-                break
         return _pinned_node(path, folder)
     if refusal:
         raise BadInput(f"{refusal}. Install the version that the repository asks for.")
@@ -75,12 +76,17 @@ def _settled(path: str) -> str:
 
 
 def _on_path(name: str, folder: Path) -> Iterator[str]:
-    """Our own environment and the repository's come last: neither is the user's toolchain."""
-    last = [os.path.realpath(folder) + "/", *[sys.prefix + "/"] * (sys.prefix != sys.base_prefix)]
-    if Path.home().is_relative_to(folder):
-        del last[0]
+    """Our own environment comes last, as does what the repository's install has made."""
+
+    def is_no_toolchain(path: str) -> bool:
+        prefix = Path(path).parent.parent
+        is_environment = (prefix / "pyvenv.cfg").exists()
+        ours = is_environment and prefix == Path(sys.prefix).resolve()
+        installed = is_environment or prefix.name == "node_modules"
+        return ours or (installed and prefix.is_relative_to(folder.resolve()))
+
     paths = [_settled(f"{one}/{name}") for one in os.get_exec_path() if os.path.isabs(one)]
-    paths.sort(key=lambda path: path.startswith(tuple(last)))
+    paths.sort(key=is_no_toolchain)
     return filter(is_program, dict.fromkeys(paths))
 
 

@@ -12,11 +12,14 @@ class ShimManager:
     """The file that its shims are links to. Without one, they are scripts that start NAME."""
     installs: str = ""
     """A part of the path of a version that it has put on PATH directly."""
+    missing: tuple[str, ...] = ()
+    """Arguments that list the pinned versions which are not installed. If there are none, such a
+    manager leaves a program that it does not choose to the rest of PATH."""
     env: dict[str, str] = field(default_factory=dict)
 
 
 SHIM_MANAGERS = (
-    ShimManager("mise", binary="mise", installs="/mise/installs/"),
+    ShimManager("mise", "mise", "/mise/installs/", ("ls", "--current", "--missing", "--no-header")),
     ShimManager("volta", binary="volta-shim"),
     ShimManager("rustup", binary="rustup", env={"RUSTUP_AUTO_INSTALL": "0"}),
     *map(ShimManager, ("asdf", "pyenv", "rbenv", "nodenv", "goenv", "jenv")),
