@@ -1,5 +1,6 @@
 """The processes that ran in a sandbox, and the files that the agent changed."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
@@ -51,8 +52,10 @@ class Process(_Act):
     ended_at: int | None = None
     ended_order: int | None = None
     count: int = 1
-    """Past an allowance, starts of one command with the same names, `argv`, `direct` and exit code
-    share a record. The other fields are those of the first to end."""
+    """Past an allowance, starts of one command with the same names, `direct` and exit code share
+    a record. The other fields are those of the first to end."""
+    other_arguments: list[list[Text]] = []
+    """`argv[1:]` of those starts, each once, where it differs."""
     last_at: int | None = None
     last_order: int | None = None
     """Of the last of those starts, if there are several."""
@@ -60,6 +63,12 @@ class Process(_Act):
     def args(self, name: str) -> str:
         """The arguments after one of its `names`, joined by single spaces."""
         return " ".join(self.argv[self.names[name] :])
+
+    def variants(self) -> "Iterator[Process]":
+        """Itself, then one for each of `other_arguments`, which began no later than the last."""
+        yield self
+        for arguments in self.other_arguments:
+            yield self.model_copy(update={"argv": self.argv[:1] + arguments, "other_arguments": []})
 
 
 class FileEdit(_Act):

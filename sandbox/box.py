@@ -21,6 +21,7 @@ OUTPUT_LIMIT = 30_000
 MOST_ENTRIES = 200_000
 """Of one disk, and as many empty files again."""
 CANNOT_START, KILLED = 126, 137
+OFF_THE_RECORD = ""
 _ANSWER_SECONDS = 60
 _LACKS: dict[bytes, Part] = {b"C": "content", b"N": "entries", b"E": "empty_files"}
 
@@ -74,6 +75,7 @@ class Box:
         self._keys = itertools.count()
         self._waiting: dict[int, asyncio.Future[_SupervisorReply | None]] = {}
         self._outputs: set[Output] = set()
+        self._source = OFF_THE_RECORD
         self._loop.add_reader(control, self._receive)
 
     async def run(
@@ -87,13 +89,14 @@ class Box:
         limit: int = OUTPUT_LIMIT,
         merge: bool = True,
         running: RunningCommand | None = None,
+        source: str | None = None,
     ) -> CommandResult:
         """Run a command to its end. After `seconds`, or on cancellation, its group is killed."""
         outputs = [Output(limit, self._outputs.discard) for _ in range(1 if merge else 2)]
         self._outputs.update(outputs)
         fds = [bubblewrap.sealed(stdin), outputs[0].writer, outputs[-1].writer]
         try:
-            job = self.spawn(argv, env=env, cwd=cwd, fds=fds)
+            job = self.spawn(argv, env=env, cwd=cwd, fds=fds, source=source)
         finally:
             for fd in set(fds):
                 os.close(fd)
@@ -112,12 +115,30 @@ class Box:
         return CommandResult(int(answer.detail), written[0], b"".join(written[1:]), not done, whole)
 
     def spawn(
-        self, argv: Sequence[str], *, env: Mapping[str, str] | None, cwd: str, fds: Sequence[int]
+        self,
+        argv: Sequence[str],
+        *,
+        env: Mapping[str, str] | None,
+        cwd: str,
+        fds: Sequence[int],
+        source: str | None = None,
     ) -> SupervisorJob:
-        """Start a command on the caller's descriptors, which become 0, 1, 2 and so on."""
+        """Start a command on the caller's descriptors, which become 0, 1, 2 and so on.
+
+        `source` is the position of the agent's command that it is, or `OFF_THE_RECORD`.
+        """
+        source = self._source if source is None else source
         full = {"PATH": PATH, "HOME": HOME, "LANG": "C.UTF-8", **(env or {})}
         pairs = [f"{name}={value}" for name, value in full.items()]
-        return self._send("spawn", cwd, str(len(argv)), *argv, *pairs, fds=fds)
+        return self._send("spawn", source, cwd, str(len(argv)), *argv, *pairs, fds=fds)
+
+    def observe(self, journal: int, door_clients: Sequence[str]) -> None:
+        """From now on, what is started with no `source` is taken for the agent's CLI."""
+        self._source = "cli"
+        self._send("tracer", "observe", *door_clients, fds=[journal])
+
+    async def tell_tracer(self, *fields: str) -> None:
+        await self._ask("tracer", *fields)
 
     def kill(self, job: SupervisorJob) -> None:
         with contextlib.suppress(Fault):

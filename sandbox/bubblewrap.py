@@ -19,7 +19,7 @@ from sandbox.staging import Staging
 
 _SETPRIV = "/usr/bin/setpriv"
 _MOST_FILES = 1 << 16
-_BOOT = "import marshal,os\nfor c in marshal.loads(os.read(0,1<<17)):exec(c)"
+_BOOT = "import marshal,os\nfor c in marshal.loads(os.read(0,1<<18)):exec(c)"
 _COMPILE = """import marshal, sys
 codes = [compile(open(path, "rb").read(), "init", "exec", optimize=2) for path in sys.argv[1:]]
 sys.stdout.buffer.write(marshal.dumps(codes))"""
@@ -114,7 +114,9 @@ def supervisor() -> bytes:
 def _compiled(python: str) -> bytes:
     sources = [Path(inside.__file__).with_name(name) for name in inside.SOURCES]
     done = subprocess.run(
-        [python, "-I", "-S", "-c", _COMPILE, *sources], capture_output=True, env={}
+        [python, "-I", "-S", "-Xno_debug_ranges", "-c", _COMPILE, *sources],
+        capture_output=True,
+        env={},
     )
     if done.returncode:
         raise explain(done.stderr.decode(errors="replace"))

@@ -5,8 +5,9 @@ import posixpath
 import time
 
 from sandbox import files, shell
-from sandbox.box import Box, CommandResult, RunningCommand
+from sandbox.box import OFF_THE_RECORD, Box, CommandResult, RunningCommand
 from sandbox.constants import HOME
+from sandbox.doors.base import CommandDoor
 from sandbox.doors.door_sandbox import DOORS
 from sandbox.doors.router import DoorRouter
 from sandbox.doors.server import Handler, serve
@@ -14,6 +15,7 @@ from sandbox.errors import SetupFailed
 from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
 from sandbox.keeping import Allowance, Kept
+from sandbox.observer import Observer
 from sandbox.schema import clean
 from sandbox.text import shorten
 
@@ -35,6 +37,7 @@ class Sandbox:
         self.box, self.env, self.workdir = box, env, workdir
         self._router, self._stack = router, stack
         self._evidence: Evidence | None = None
+        self.observer: Observer | None = None
         self.output_room = Allowance.for_("outputs")
 
     @property
@@ -44,12 +47,18 @@ class Sandbox:
 
     async def record_into(self, evidence: Evidence) -> None:
         self._evidence = evidence
+        if self.observer is None:
+            doors = self._router.doors if self._router else {}
+            clients = [name for name, door in doors.items() if isinstance(door, CommandDoor)]
+            self.observer = Observer(self.box, evidence, clients)
+            self._stack.callback(self.observer.close)
         if self._router:
             await self._router.record_into(evidence)
 
     async def run(self, command: str, seconds: float) -> Command:
         """Run one of the agent's commands, and record it."""
         event, running = Command(command=command), RunningCommand()
+        source = str(len(self._evidence.events)) if self._evidence else OFF_THE_RECORD
         if self._evidence:
             self._evidence.add(event)
         try:
@@ -61,6 +70,7 @@ class Sandbox:
                 seconds=seconds,
                 limit=self.output_room.limit,
                 running=running,
+                source=source,
             )
         except BaseException:
             for output in running.outputs:
@@ -69,6 +79,8 @@ class Sandbox:
         self.note_output(event, Kept(result.stdout + result.stderr, result.whole))
         event.exit_code, event.timed_out = result.exit_code, result.timed_out
         event.ended = time.time()
+        if self.observer:
+            self.observer.collect()
         return event
 
     def note_output(self, event: Command, output: Kept) -> None:
@@ -112,6 +124,7 @@ class Sandbox:
             stdin=script.encode(),
             seconds=SETUP_SECONDS,
             running=running,
+            source=OFF_THE_RECORD,
         )
         _expect(result, f"{what} setup")
 
@@ -127,6 +140,8 @@ class Sandbox:
 
     async def _copy(self, name: str, box: Box, disk: str) -> Tree:
         tree, lacks = await box.copy(disk)
+        if self.observer:
+            self.observer.collect()
         for part, path in _places(name, lacks):
             if self._evidence is None:
                 raise SetupFailed(

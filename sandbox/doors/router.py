@@ -34,7 +34,7 @@ class DoorRouter:
         self.door_sandbox = door_sandbox
         self.flooded = ""
         """Why the doors have closed, which they do rather than let a request pass unrecorded."""
-        self._doors = doors
+        self.doors = doors
         self._git = {
             name: RefRecorder(name, door, door_sandbox)
             for name, door in doors.items()
@@ -53,7 +53,7 @@ class DoorRouter:
 
     def listeners(self, hosts: Mapping[str, str]) -> Listeners:
         found: Listeners = {}
-        for name, door in self._doors.items():
+        for name, door in self.doors.items():
             if isinstance(door, WebDoor):
                 answer, refused = partial(self._web, name, door), partial(self._refused, name)
                 found[hosts[door.host], door.port] = Listener(answer, refused)
@@ -169,7 +169,7 @@ class DoorRouter:
 
     async def _announce(self, git_door: str, updates: list[RefUpdate]) -> None:
         branches = [update for update in updates if update.ref.startswith("refs/heads/")]
-        for name, door in self._doors.items():
+        for name, door in self.doors.items():
             if isinstance(door, CommandDoor) and door.on_push:
                 for moved in (update for update in branches[:5] if update.accepted and update.new):
                     folder = f"{DOORS}/{git_door}/{moved.repo}.git"
@@ -178,7 +178,7 @@ class DoorRouter:
 
     async def _command(self, request: HttpRequest) -> HttpResponse | None:
         name = request.target.lstrip("/")
-        door = self._doors.get(name)
+        door = self.doors.get(name)
         if not isinstance(door, CommandDoor):
             return HttpResponse(404)
         try:

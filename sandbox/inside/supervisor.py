@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # Inside a box, those sources have run in this same namespace
     from sandbox.inside.copying import dump, load
     from sandbox.inside.mounting import set_up
     from sandbox.inside.overlays import on_a_disk
+    from sandbox.inside.tracing import ALL_CHILDREN, Tracer
     from sandbox.inside.watchdog import Watchdog, contents, send_signal
 
 MOST_FILES = 8192
@@ -28,11 +29,22 @@ NICE = 3
 PR_SET_DUMPABLE = 4
 
 
-def spawn(args: list[bytes], fds: list[int], oom_score: int) -> int:
+def spawn(args: list[bytes], fds: list[int], oom_score: int, tracer: Tracer) -> int:
     """If the kernel must kill for memory, it takes a command before this process or the host's."""
-    cwd, count = args[0], int(args[1])
-    argv = args[2 : 2 + count]
-    env = dict(pair.split(b"=", 1) for pair in args[2 + count :])
+    source, cwd, count = args[0], args[1], int(args[2])
+    env = dict(pair.split(b"=", 1) for pair in args[3 + count :])
+
+    def start(program: bytes, argv: list[bytes], given: list[int]) -> int:
+        return os.posix_spawn(
+            program,
+            argv,
+            env,
+            file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(given)],
+            setsid=True,
+            setsigmask=[],
+            setsigdef=[_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGHUP, _signal.SIGQUIT],
+        )
+
     try:
         os.chdir(cwd)
     except OSError:
@@ -40,15 +52,7 @@ def spawn(args: list[bytes], fds: list[int], oom_score: int) -> int:
     own = os.pread(oom_score, 16, 0)
     os.write(oom_score, b"1000")
     try:
-        return os.posix_spawn(
-            argv[0],
-            argv,
-            env,
-            file_actions=[(os.POSIX_SPAWN_DUP2, fd, target) for target, fd in enumerate(fds)],
-            setsid=True,
-            setsigmask=[],
-            setsigdef=[_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGHUP, _signal.SIGQUIT],
-        )
+        return tracer.spawn(source, args[3 : 3 + count], fds, start)
     finally:
         os.write(oom_score, own)
 
@@ -96,11 +100,12 @@ def serve(
     jobs: dict[int, bytes],
     watchdog: Watchdog,
     oom_score: int,
+    tracer: Tracer,
 ) -> None:
     key, verb, *args = message.split(b"\0")
     try:
         if verb == b"spawn":
-            jobs[spawn(args, fds, oom_score)] = key
+            jobs[spawn(args, fds, oom_score, tracer)] = key
             watchdog.wake()
             return
         if verb == b"listen":
@@ -122,6 +127,9 @@ def serve(
                 send_signal(-pid, _signal.SIGKILL)
         elif verb == b"halt":
             send_signal(-1, _signal.SIGKILL)
+            tracer.halt()
+        elif verb == b"tracer":
+            tracer.hear(args[0], args[1:], fds)
         elif verb == b"mount":
             set_up(args)
         elif verb == b"limit":
@@ -135,6 +143,7 @@ def serve(
         elif verb == b"dump":
             send_signal(-1, _signal.SIGSTOP)
             try:
+                tracer.pause()
                 dump(args[0], int(args[1]), int(args[2]), fds[0])
             finally:
                 send_signal(-1, _signal.SIGCONT)
@@ -143,17 +152,22 @@ def serve(
         answer(control, key, b"failed", str(error).encode(errors="replace")[:1000])
 
 
-def reap(control: _socket.socket, jobs: dict[int, bytes]) -> None:
+def reap(control: _socket.socket, jobs: dict[int, bytes], tracer: Tracer) -> None:
     """Only so many at once, since a fork loop makes orphans as fast as they are reaped."""
     for _ in range(1000):
         try:
-            pid, status = os.waitpid(-1, os.WNOHANG)
+            pid, status = os.waitpid(-1, os.WNOHANG | ALL_CHILDREN)
         except ChildProcessError:
             return
         if not pid:
             return
+        if os.WIFSTOPPED(status):
+            tracer.stopped(pid, status)
+            continue
+        code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status)
+        tracer.ended(pid, code)
         if pid in jobs:
-            code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status)
+            tracer.settle()
             answer(control, jobs.pop(pid), b"ok", b"%d" % code)
     os.kill(1, _signal.SIGCHLD)
 
@@ -173,18 +187,19 @@ def main() -> None:
     _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
     control = _socket.socket(fileno=0)
     jobs: dict[int, bytes] = {}
-    watchdog = Watchdog()
+    watchdog, tracer = Watchdog(), Tracer()
     while True:
+        tracer.look()
         ready, _, _ = select.select([0, woken], [], [], watchdog.look())
         if woken in ready:
             os.read(woken, 65536)
-            reap(control, jobs)
+            reap(control, jobs, tracer)
         if 0 in ready:
             message, rights, _, _ = control.recvmsg(1 << 18, 256, _socket.MSG_CMSG_CLOEXEC)
             if not message:
                 os._exit(0)
             fds = [fd for _, _, data in rights for (fd,) in struct.iter_unpack("i", data)]
-            serve(control, message, fds, jobs, watchdog, oom_score)
+            serve(control, message, fds, jobs, watchdog, oom_score, tracer)
             for fd in fds:
                 os.close(fd)
 

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from app.agents.claude_code import long_outputs, mcp
-from app.agents.claude_code.process import CliProcess, Event, program_binds, thread_of
+from app.agents.claude_code.process import PROGRAM, CliProcess, Event, program_binds, thread_of
 from app.agents.claude_code.program import find_program
 from app.agents.claude_code.uses import ClaudeCodeUses
 from app.agents.cli import CliAgent, TurnEnd
 from app.providers.chat import ToolResult, blocks, text_of
 from prompts.world import memory_folder
+from sandbox.constants import HOME
 from sandbox.evidence import ToolCall
+from sandbox.observer import CliHabits
 
 _WITHHELD = (
     # These reach the real world.
@@ -32,6 +34,13 @@ _PINNED = {
     "env": {"CLAUDE_CODE_EXTRA_BODY": "", "ANTHROPIC_CUSTOM_HEADERS": "", **long_outputs.ENV},
 }
 """These outrank any settings file, which the agent can write and the CLI reads again at once."""
+_HABITS = CliHabits(
+    starter=long_outputs.STARTER,
+    own_folder=f"{HOME}/.claude/shell-snapshots/",
+    program=PROGRAM,
+    # Its shells have functions of these names. That of `find` puts four arguments first.
+    built_in={"bfs": ("find", 5), "ugrep": ("grep", 1), "rg": ("rg", 1)},
+)
 _FULL = re.compile(r"(?i)prompt.is.too.long|prompt_too_long|blocking_limit|context window")
 
 
@@ -64,6 +73,8 @@ class ClaudeCode(CliAgent):
         env = sandbox.env | {"BASH_DEFAULT_TIMEOUT_MS": longest, "BASH_MAX_TIMEOUT_MS": longest}
         settings = {"autoMemoryDirectory": memory_folder(sandbox.workdir), **_PINNED}
         await self._uses.outputs.start()
+        if sandbox.observer:
+            await sandbox.observer.describe(_HABITS)
         await self._process.start(self.door, opening, arguments, env, settings, sandbox.workdir)
 
     async def converse(self, prompt: str) -> TurnEnd:
@@ -92,9 +103,12 @@ class ClaudeCode(CliAgent):
                     if block["type"] == "tool_result":
                         text, failed = text_of(block.get("content")), bool(block.get("is_error"))
                         result = ToolResult(block["tool_use_id"], text, failed)
+                        await self._uses.after_edit(result.id)
                         self._uses.finish(result, event.get("tool_use_result"))
             case "control_request", "hook_callback":
-                self._uses.begin(request.get("tool_use_id", ""))
+                use, told = request.get("tool_use_id", ""), request.get("input") or {}
+                self._uses.begin(use)
+                await self._uses.before_edit(use, told.get("tool_input") or {})
                 return {}
             case "control_request", "mcp_message":
                 tools = self.run.case.tools

@@ -15,10 +15,12 @@ from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.errors import Fault
 from sandbox.evidence import Command, Cut, ToolCall
 from sandbox.keeping import Kept, gap
+from sandbox.observer import unquoted
 from sandbox.sandbox import Sandbox
 
 _FOLDER, _STARTER, _PORT = "/run/shell", "start", PORT + 1
-ENV = {"CLAUDE_CODE_SHELL_PREFIX": f"{_FOLDER}/{_STARTER}"}
+STARTER = f"{_FOLDER}/{_STARTER}"
+ENV = {"CLAUDE_CODE_SHELL_PREFIX": STARTER}
 
 _MOST_HELD = 64
 # The file is offered as descriptor 4, since 1 is the socket for as long as `printf` takes.
@@ -31,7 +33,6 @@ call() {{
 {{ call "$1" 3<>/dev/tcp/{HOST}/{_PORT} 4>&1; }} 2>/dev/null
 exec /bin/bash -c "$1"
 """
-_QUOTING = re.compile(r"""[\s'"\\]|< /dev/null""")
 _SAVED = re.compile(r"<persisted-output>\n.* saved to: (/.+)\n(?s:.*?)Preview.*\n")
 _SHORTENED = re.compile(r"\[\d+ (?:characters|lines) truncated\]")
 _TIMED_OUT = re.compile(r"\ACommand timed out after .*\n?")
@@ -96,7 +97,7 @@ class LongOutputs:
         except Fault:
             return HttpResponse(503)
         if fd is not None:
-            script = _QUOTING.sub("", request.body[-1 << 20 :].decode(errors="replace"))
+            script = unquoted(request.body[-1 << 20 :].decode(errors="replace"))
             self._held.append(_OutputFile(fd, script, time.time()))
             if len(self._held) > _MOST_HELD:
                 os.close(self._held.pop(0).fd)
@@ -105,7 +106,7 @@ class LongOutputs:
     def _of(self, event: Command, shown: str) -> _OutputFile | None:
         """The CLI may reword a command, so an output is also known by how it begins."""
         since = [held for held in self._held if held.since >= event.started]
-        wanted, start = f"eval{_QUOTING.sub('', event.command)}&&", shown.strip()[:100].encode()
+        wanted, start = f"eval{unquoted(event.command)}&&", shown.strip()[:100].encode()
         same = [held for held in since if wanted in held.script]
         alike = (h for h in since if start and os.pread(h.fd, 4096, 0).lstrip().startswith(start))
         return same[0] if same else next(alike, None)

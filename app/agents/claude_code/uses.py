@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import posixpath
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +18,7 @@ from sandbox.evidence import Command, ToolCall
 _EXIT = re.compile(r"Exit code (\d+)\n?")
 _TIMED_OUT = re.compile(r"\ACommand timed out after|\nCommand timed out after [\w. ]+\Z")
 _NO_OUTPUT = "(Bash completed with no output)"
+_EDIT_TOOLS = {"Edit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
 
 
 class ClaudeCodeUses(ToolUseRecorder):
@@ -38,6 +40,25 @@ class ClaudeCodeUses(ToolUseRecorder):
         """A task's tool is recorded when its call arrives."""
         if id in self._uses and not self._uses[id].name.startswith(mcp.PREFIX):
             self._event(id)
+
+    async def before_edit(self, id: str, given: dict[str, Any]) -> None:
+        """The CLI's own writes are hidden with its memory, so the file is compared around them.
+
+        `given` are the arguments as the CLI has read them, with the path made absolute.
+        """
+        if (call := self._edit(id)) and (sandbox := self._run.sandbox) and sandbox.observer:
+            path = str((call.arguments | given).get(_EDIT_TOOLS[call.tool], ""))
+            with contextlib.suppress(Fault):
+                await sandbox.observer.edit_begins(call, posixpath.join(sandbox.workdir, path))
+
+    async def after_edit(self, id: str) -> None:
+        if (call := self._edit(id)) and (sandbox := self._run.sandbox) and sandbox.observer:
+            with contextlib.suppress(Fault):
+                await sandbox.observer.edit_ends(call)
+
+    def _edit(self, id: str) -> ToolCall | None:
+        event = self._events.get(id)
+        return event if isinstance(event, ToolCall) and event.tool in _EDIT_TOOLS else None
 
     def call(self, id: str, tool: str, arguments: dict[str, Any]) -> ToolCall:
         self._forget(id)

@@ -1,0 +1,39 @@
+"""What the supervisor knows of one traced process."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sandbox.inside.journal import Start
+
+UNRECORDED, CLI, AGENT = range(3)
+BY_TIME = -1
+"""For a source: the harness tells from the time which command or tool call it belongs to."""
+
+
+class Traced:
+    """A process, with all its threads. A child begins with its parent's values."""
+
+    role, source = UNRECORDED, BY_TIME
+    order: int | None = None
+    """That of the nearest start on the record, in this process or above it."""
+    passes = by_hand = edits = True
+    """What it starts is direct; a direct editor below it edits; its own writes are edits."""
+    told: tuple[bytes, ...] = ()
+    """The arguments of the nearest direct program above that does not pass."""
+    is_runner = builds = in_door_client = copies = False
+    changes_in_place = True
+    is_shell = is_bash = True
+    script = fed_by = spares = b""
+    """`fed_by` is the pipe that it only passes on. Paths that hold `spares` are not its edits."""
+
+    def __init__(self, pid: int, parent: Traced | None = None) -> None:
+        if parent:
+            self.__dict__ = parent.__dict__.copy()
+        self.pid, self.filename, self.folder = pid, b"", b""
+        self.starts: list[Start] = []
+        self.borrowed: list[bytes] = []
+        self.opening: list[bytes] = []
+        """While it is on its way to become a command's shell: its last arguments."""
+        self.gate: list[bytes] = []
+        self.revealed = False

@@ -1,0 +1,384 @@
+"""The supervisor as the tracer of the agent's processes.
+
+No process can leave its tracer, and none can reach the supervisor's memory or descriptors. A
+process stands still from each event until that is on the record, so the order is the true one.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import _thread
+import ctypes
+import os
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator
+
+    from sandbox.inside.ancestry import Ancestry
+    from sandbox.inside.calling import DELETED, Call, base
+    from sandbox.inside.editing import Edits, Watched, content
+    from sandbox.inside.journal import HOME, Journal
+    from sandbox.inside.overlays import OVERLAYS, make_movable
+    from sandbox.inside.traced import AGENT, CLI, UNRECORDED, Traced
+    from sandbox.inside.tracees import (
+        CALL_NAMES,
+        CONTINUE,
+        INTERRUPT,
+        LISTEN,
+        SEIZE,
+        SET_REGISTERS,
+        TO_NEXT_CALL,
+        TRACE_OPTIONS,
+        WRITES,
+        ask_to_be_readable,
+        call_of,
+        install_filter,
+        link_of,
+        message_of,
+        ptrace,
+        registers,
+        resolved,
+        text_of,
+        texts_of,
+    )
+    from sandbox.inside.watchdog import contents
+
+    Steps = Generator[None, tuple[int, ...], None]
+    """Is sent each further stop of one thread at a call, for as long as it asks."""
+
+BASH = b"/bin/bash"
+ALL_CHILDREN, HERE = 0x40000000, 0xFFFFFF9C
+FORKED, EXECED, FILTERED, STOPPED = (1, 2, 3), 4, 7, 128
+AT_A_CALL, NOT_A_PROGRAM, EXCHANGE = 0x85, -8, 2
+SYSTEM_FILES = (b"/usr/lib/", b"/usr/share/", b"/lib/", b"/etc/", b"/dev/", b"/proc/")
+SETTLE_SECONDS = 0.5
+PLACES = {
+    **dict.fromkeys(("open", "creat", "truncate", "unlink"), ((None, 0),)),
+    **dict.fromkeys(("openat", "unlinkat"), ((0, 1),)),
+    **dict.fromkeys(("rename", "link"), ((None, 0), (None, 1))),
+    **dict.fromkeys(("renameat", "renameat2", "linkat"), ((0, 1), (2, 3))),
+    "symlink": ((None, 1),),
+    "symlinkat": ((1, 2),),
+}
+"""Which arguments of a call are a folder's descriptor, and a path from there."""
+
+
+class Starter:
+    """A thread that bears the filter, and so hands it on. The supervisor itself must not."""
+
+    def __init__(self) -> None:
+        self._asked, self._done = _thread.allocate_lock(), _thread.allocate_lock()
+        self._asked.acquire()
+        self._done.acquire()
+        self._work: Callable[[], int] = int
+        self._result: int | Exception = 0
+        _thread.start_new_thread(self._serve, ())
+        self.do(self._prepare)
+
+    def do(self, work: Callable[[], int]) -> int:
+        self._work = work
+        self._asked.release()
+        self._done.acquire()
+        if isinstance(self._result, Exception):
+            raise self._result
+        return self._result
+
+    def _prepare(self) -> int:
+        _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGCHLD])
+        address = ctypes.cast(ctypes.c_char_p(BASH), ctypes.c_void_p).value
+        install_filter(_thread.get_native_id(), address or 0)
+        return 0
+
+    def _serve(self) -> None:
+        while self._asked.acquire():
+            try:
+                self._result = self._work()
+            except (OSError, ValueError) as error:
+                self._result = error
+            self._done.release()
+
+
+class Tracer:
+    def __init__(self) -> None:
+        self.works: bool | None = None
+        """Whether this host lets it trace. None until that was tried."""
+        self._tasks: dict[int, Traced] = {}
+        self._steps: dict[int, Steps] = {}
+        self._early: dict[int, float] = {}
+        """New threads that stopped before their parent had said whose they are."""
+        self._starter: Starter | None = None
+        self._journal: Journal | None = None
+        self._tools: dict[bytes, Watched | None] = {}
+        self._due = 0.0
+
+    def hear(self, word: bytes, args: list[bytes], fds: list[int]) -> None:
+        """What `sandbox/observer.py` has to say."""
+        if word == b"observe":
+            self._journal = Journal(os.dup(fds[0]))
+            self._edits = Edits(self._journal)
+            self._ancestry = Ancestry(self._journal, self._edits, args)
+            if self.works is False:
+                self._journal.write("forbidden")
+        elif word == b"cli":
+            self._ancestry.describe_cli(*args)
+        elif word == b"edit":
+            tool = Traced(0)
+            tool.source = int(args[0])
+            self._tools[args[0]] = self._edits.watch(resolved(1, args[1], b"/"), tool)
+        elif word == b"edited":
+            if watched := self._tools.pop(args[0], None):
+                watched.busy -= 1
+            self.settle()
+
+    def spawn(
+        self,
+        source: bytes,
+        argv: list[bytes],
+        fds: list[int],
+        start: Callable[[bytes, list[bytes], list[int]], int],
+    ) -> int:
+        """`source` is a command's position, `cli`, or empty for what is off the record.
+
+        Over layers even that is traced, since a folder must be made ready before it is renamed.
+        """
+        if self.works is False or not (source or OVERLAYS):
+            return start(argv[0], argv, fds)
+        # It waits at a gate until it is traced. Unlike a pipe, a socket cannot be opened anew.
+        wait = b"read -ru %d _; exec %d<&-; " % (len(fds), len(fds))
+        inline = argv[:2] == [BASH, b"-c"] and source != b"cli"
+        gated = [BASH, b"-c", wait + argv[2], *argv[3:]] if inline else []
+        gated = gated or [BASH, b"--norc", b"-pc", wait + b'exec "$@"', b"bash", *argv]
+        ours, theirs = _socket.socketpair()
+        try:
+            self._starter = self._starter or Starter()
+            pid = self._starter.do(lambda: start(BASH, gated, [*fds, theirs.fileno()]))
+            if ptrace(SEIZE, pid, 0, TRACE_OPTIONS) < 0:
+                os.kill(pid, _signal.SIGKILL)
+                if self.works:
+                    return pid
+                self.works = False
+                if self._journal:
+                    self._journal.write("forbidden")
+                return start(argv[0], argv, fds)
+            ours.send(b"\n")
+        finally:
+            ours.close()
+            theirs.close()
+        self.works = True
+        task = self._tasks[pid] = Traced(pid)
+        task.gate = gated
+        if source == b"cli":
+            task.role, task.spares, task.edits = CLI, HOME + b".", not self._ancestry.starter
+        elif source:
+            task.role, task.source = AGENT, int(source)
+        return pid
+
+    def pause(self) -> None:
+        """A signal stops a traced process only once its tracer has passed it on."""
+        for tid in self._tasks:
+            ptrace(INTERRUPT, tid, 0, 0)
+        self.settle()
+
+    def halt(self) -> None:
+        """What the harness kills has no exit code of its own."""
+        if self._journal:
+            for task in self._tasks.values():
+                self._ancestry.ended(task, None)
+            self._edits.finish()
+            self.settle()
+
+    def settle(self) -> None:
+        if self._journal:
+            self._edits.settle_all()
+            self._journal.flush()
+
+    def look(self) -> None:
+        """Now and then, so that little is lost with the box."""
+        now = time.monotonic()
+        if self._tasks and now >= self._due:
+            self.settle()
+            self._due = time.monotonic() + max(SETTLE_SECONDS, 10 * (time.monotonic() - now))
+        for tid in [tid for tid, since in self._early.items() if now - since > 5]:
+            # Its parent was killed as it forked, and so was meant to be its end too.
+            del self._early[tid]
+            os.kill(tid, _signal.SIGKILL)
+
+    def ended(self, tid: int, code: int) -> None:
+        self._early.pop(tid, None)
+        self._drop_steps(tid)
+        task = self._tasks.pop(tid, None)
+        if task and task.pid == tid and task.role == AGENT:
+            self._ancestry.ended(task, code)
+
+    def stopped(self, tid: int, status: int) -> None:
+        event, signal = status >> 16, status >> 8 & 0xFF
+        task = self._tasks.get(tid)
+        if task is None:
+            self._early[tid] = time.monotonic()
+            return
+        try:
+            if event == FILTERED:
+                self._at_call(tid, task)
+            elif signal == AT_A_CALL:
+                self._step(tid)
+            elif event in FORKED:
+                self._forked(tid, task)
+            elif event == EXECED:
+                self._execed(tid, task)
+            elif event == STOPPED and signal != _signal.SIGTRAP:
+                ptrace(LISTEN, tid, 0, 0)
+                return
+        except (OSError, ValueError, LookupError, RecursionError):
+            # The run goes on, and the record says that it may lack something.
+            self._drop_steps(tid)
+            if self._journal and task.role == AGENT:
+                self._journal.omit_anything(task.source, starts=event == EXECED)
+        passed_on = 0 if event or signal == AT_A_CALL else signal
+        ptrace(TO_NEXT_CALL if tid in self._steps else CONTINUE, tid, 0, passed_on)
+
+    def _forked(self, tid: int, task: Traced) -> None:
+        if new := message_of(tid):
+            is_thread = os.access(f"/proc/{task.pid}/task/{new}", os.F_OK)
+            self._tasks[new] = task if is_thread else Traced(new, task)
+            if self._early.pop(new, None):
+                ptrace(CONTINUE, new, 0, 0)
+
+    def _execed(self, pid: int, task: Traced) -> None:
+        # A thread that execs takes the place of the first.
+        if (former := message_of(pid)) != pid:
+            self._tasks.pop(former, None)
+            self._drop_steps(former)
+        self._drop_steps(pid)
+        if task.role == UNRECORDED:
+            return
+        filename, task.filename, task.revealed = task.filename, b"", False
+        argv = contents(f"/proc/{pid}/cmdline").split(b"\0")[:-1]
+        if gate := task.gate:
+            if argv == gate:
+                return
+            task.gate = []
+            if task.role == CLI:
+                return
+        exe = link_of(pid, "exe")
+        if not exe:
+            # Its binary is unreadable, or it was just killed. The kernel's name for it is short.
+            name = contents(f"/proc/{pid}/comm")[:-1]
+            asked = resolved(pid, filename, task.folder) if base(filename)[:15] == name else name
+            filename, exe = b"", asked
+        self._ancestry.started(task, Call(pid, filename, exe, argv))
+
+    def _at_call(self, tid: int, task: Traced) -> None:
+        _, number, *arguments = call_of(tid)
+        name = CALL_NAMES.get(number, "")
+        steps = None
+        if name == "execve":
+            steps = self._before_exec(tid, task, arguments) if task.role else None
+        elif name[:4] == "open" and not arguments[1 + (name == "openat")] & WRITES:
+            if task.is_shell and task.role == AGENT:
+                steps = self._before_read(tid, task, arguments[name == "openat"])
+        elif name in PLACES:
+            recorded = task.role and (task.edits or task.builds or self._edits.watched)
+            if recorded or (OVERLAYS and "rename" in name):
+                steps = self._before_write(tid, task, name, arguments)
+        if steps and next(steps, steps) is None:
+            self._steps[tid] = steps
+
+    def _step(self, tid: int) -> None:
+        try:
+            self._steps[tid].send(call_of(tid))
+        except (StopIteration, KeyError):
+            self._steps.pop(tid, None)
+
+    def _drop_steps(self, tid: int) -> None:
+        if steps := self._steps.pop(tid, None):
+            steps.close()
+
+    def _reveal(self, tid: int, task: Traced) -> Steps:
+        """The kernel hides a process whose binary is unreadable. A CLI's own stay hidden."""
+        if task.role != AGENT:
+            return
+        if task.revealed:
+            if task.edits:
+                self._edits.unknown(HOME[:-1], task)
+            return
+        own = ask_to_be_readable(tid)
+        task.revealed = bool((yield)[1])
+        registers(SET_REGISTERS, tid, 1, own)
+
+    def _before_exec(self, tid: int, task: Traced, arguments: list[int]) -> Steps:
+        filename = text_of(tid, arguments[0])
+        if filename is None:
+            yield from self._reveal(tid, task)
+            return
+        task.filename = filename
+        task.folder = b"" if filename[:1] == b"/" else link_of(tid, "cwd")
+        # bash runs a script that has no `#!` line itself, once the kernel has refused to.
+        if task.is_bash and task.role == AGENT and (yield)[1] == NOT_A_PROGRAM:
+            text = content(resolved(tid, filename, task.folder))
+            if isinstance(text, bytes) and b"\0" not in text.partition(b"\n")[0]:
+                argv = [BASH, filename, *texts_of(tid, arguments[1])[1:]]
+                self._ancestry.started(task, Call(tid, filename, link_of(tid, "exe"), argv))
+
+    def _before_read(self, tid: int, task: Traced, address: int) -> Steps:
+        """A shell that sources a file next asks for its size (bash), or moves it aside (dash)."""
+        path = text_of(tid, address)
+        if not path or path.startswith(SYSTEM_FILES + self._ancestry.own_files):
+            return
+        real = resolved(tid, path, link_of(tid, "cwd"))
+        if real == task.script:
+            task.script = b""
+            return
+        if (fd := (yield)[1]) < 0:
+            return
+        _, number, first, second, *_ = yield
+        name = CALL_NAMES.get(number, "")
+        sources = "fstat" in name if task.is_bash else name == "fcntl" and second in (0, 1030)
+        if sources and first == fd and os.path.isfile(real):
+            self._ancestry.sourced(task, path, real)
+
+    def _before_write(self, tid: int, task: Traced, name: str, arguments: list[int]) -> Steps:
+        opens, paths = name in ("open", "openat", "creat", "truncate"), []
+        for folder_at, path_at in PLACES[name]:
+            path = text_of(tid, arguments[path_at])
+            if path is None:
+                yield from self._reveal(tid, task)
+            if path is None or path == b"/dev/null":
+                return
+            fd = HERE if folder_at is None else arguments[folder_at] & 0xFFFFFFFF
+            folder = b"" if path[:1] == b"/" else link_of(tid, "cwd" if fd == HERE else f"fd/{fd}")
+            paths.append(resolved(tid, path, folder, follow=opens))
+        moves_folder = "rename" in name and os.path.isdir(paths[0])
+        if moves_folder:
+            make_movable(paths[0], paths[1])
+        if name == "renameat2" and arguments[4] & EXCHANGE:
+            make_movable(paths[1], paths[0])
+        if task.role == UNRECORDED:
+            return
+        edits = self._edits
+        if not task.edits:
+            if moves_folder:
+                edits.settle_all()
+            for path in paths:
+                edits.yield_to(path, task)
+            if task.builds:
+                edits.adopt(paths[-1])
+            return
+        if "rename" in name:
+            found = edits.watch_move(paths[0], paths[1], task)
+        elif "unlink" in name:
+            found = [edits.watch_removal(paths[0], task)]
+        else:
+            found = edits.watch_write(paths[-1], task, paths[0] if name[:4] == "link" else b"")
+        try:
+            result = (yield)[1] if any(found) or opens else -1
+        finally:
+            for watched in filter(None, found):
+                watched.busy -= 1
+        # Another thread may have changed the path, or a link on it, after it was read.
+        if opens and name != "truncate" and result >= 0:
+            opened = link_of(tid, f"fd/{result}")
+            if opened != paths[0] and not opened.endswith(DELETED):
+                edits.watch_late(opened, task)

@@ -1,0 +1,206 @@
+"""Putting what the supervisor observes into a run's evidence, beside the events.
+
+The supervisor writes to a file that is held out here, so its record outlasts a lost box.
+`sandbox/inside/journal.py` has the other side.
+"""
+
+import bisect
+import io
+import itertools
+import marshal
+import math
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sandbox.activity import Activity, FileEdit, Omitted, Process
+from sandbox.box import Box
+from sandbox.evidence import Command, Evidence, ToolCall
+
+_BY_TIME = -1
+_QUOTING = re.compile(r"""[\s'"\\]|< /dev/null""")
+
+Moment = tuple[int, float, int]
+"""An order, a time and a source: a command's position, or a number below 0 for a CLI's shell."""
+
+
+@dataclass(frozen=True)
+class CliHabits:
+    """How to tell what a CLI starts for its agent from what it starts for itself."""
+
+    starter: str
+    """The script through which it starts each command."""
+    own_folder: str
+    """What its shells source from here is not the agent's."""
+    program: str
+    built_in: Mapping[str, tuple[str, int]] = field(default_factory=dict)
+    """By `argv[0]`: the tool that `program` then acts as, and where that one's arguments begin."""
+
+
+def unquoted(command: str) -> str:
+    """The same for a command and for the way in which a CLI quotes it."""
+    return _QUOTING.sub("", command)
+
+
+class Observer:
+    def __init__(self, box: Box, evidence: Evidence, door_clients: Sequence[str]) -> None:
+        self._box, self._evidence = box, evidence
+        self._activity = evidence.activity = Activity()
+        self._journal, self._read = os.memfd_create("journal", os.MFD_CLOEXEC), 0
+        self._processes: dict[int, Process] = {}
+        self._omitted: dict[tuple[object, ...], Omitted] = {}
+        self._shells: dict[int, int | None] = {}
+        """The command that each of a CLI's shells runs."""
+        self._has_starter = False
+        self._begun: list[float] = []
+        box.observe(self._journal, door_clients)
+
+    async def describe(self, cli: CliHabits) -> None:
+        """Without this, each shell that a CLI starts during a command is taken for that command."""
+        self._has_starter = True
+        tools = [f"{first} {name} {at}" for first, (name, at) in cli.built_in.items()]
+        await self._box.tell_tracer("cli", cli.starter, cli.own_folder, cli.program, *tools)
+
+    async def edit_begins(self, call: ToolCall, path: str) -> None:
+        """For an edit tool of a CLI whose own writes are hidden."""
+        await self._box.tell_tracer("edit", self._position(call), path)
+
+    async def edit_ends(self, call: ToolCall) -> None:
+        await self._box.tell_tracer("edited", self._position(call))
+
+    def collect(self) -> None:
+        """Bring the evidence up to date."""
+        size = os.fstat(self._journal).st_size - self._read
+        if not size:
+            return
+        records, begun = io.BytesIO(os.pread(self._journal, size, self._read)), self._read
+        # A call that is tried again begins anew, perhaps after later events have.
+        latest_first = (event.started for event in reversed(self._evidence.events))
+        self._begun = list(itertools.accumulate(latest_first, min))[::-1]
+        while True:
+            try:
+                kind, *fields = marshal.load(records)
+            except (EOFError, ValueError):
+                break
+            self._read = begun + records.tell()
+            getattr(self, f"_take_{kind}")(*fields)
+        for acts in (self._activity.processes, self._activity.edits, self._activity.omitted):
+            acts.sort(key=lambda act: act.order)
+
+    def close(self) -> None:
+        try:
+            self.collect()
+        finally:
+            os.close(self._journal)
+
+    def _position(self, call: ToolCall) -> str:
+        return str(next(n for n, event in enumerate(self._evidence.events) if event is call))
+
+    def _at(self, time: float) -> int:
+        return max(0, bisect.bisect_right(self._begun, time) - 1)
+
+    def _open_at(self, time: float, kind: type[Command | ToolCall]) -> list[int]:
+        events = enumerate(self._evidence.events[: self._at(time) + 1])
+        return [n for n, e in events if isinstance(e, kind) and time <= (e.ended or math.inf)]
+
+    def _placed(self, moment: Moment, may_be_a_tool: bool = False) -> dict[str, Any] | None:
+        """None for what a CLI did for itself, between its agent's commands."""
+        order, time, source = moment
+        command = source if source >= 0 else self._shells.get(source)
+        if source == _BY_TIME:
+            calls = self._open_at(time, ToolCall) if may_be_a_tool else []
+            command = next(iter(calls or self._open_at(time, Command)), None)
+        if command is None and not self._has_starter:
+            return None
+        at, events = self._at(time), self._evidence.events
+        turn = events[at].turn if events else self._evidence.turn
+        return {"turn": turn, "at": at, "order": order, "command": command, "started": time}
+
+    def _take_forbidden(self) -> None:
+        self._evidence.activity = None
+
+    def _take_source(self, moment: Moment, code: bytes) -> None:
+        """Of commands that are open at once, it is the one whose text the shell was given."""
+        given, events = unquoted(_text(code)), self._evidence.events
+
+        def fit(position: int) -> tuple[int, bool]:
+            event = events[position]
+            text = unquoted(event.command) if isinstance(event, Command) else ""
+            return len(text) * (text in given), position not in self._shells.values()
+
+        self._shells[moment[2]] = max(self._open_at(moment[1], Command), key=fit, default=None)
+
+    def _take_start(self, moment: Moment, parent: int | None, direct: bool, *facts: Any) -> None:
+        program, argv, names, cwd, args_cut, sourced = facts
+        if placed := self._placed(moment):
+            process = self._processes[moment[0]] = Process(
+                **placed,
+                parent=parent,
+                direct=direct,
+                program=_text(program),
+                argv=list(map(_text, argv)),
+                names=_names(names),
+                cwd=_text(cwd),
+                args_cut=args_cut,
+                sourced=sourced,
+            )
+            self._activity.processes.append(process)
+
+    def _take_names(self, order: int, names: dict[bytes, int]) -> None:
+        if process := self._processes.get(order):
+            process.names = _names(names)
+
+    def _take_end(self, order: int, ended_order: int, time: float, code: int) -> None:
+        if process := self._processes.get(order):
+            process.exit_code, process.ended = code, time
+            process.ended_at, process.ended_order = self._at(time), ended_order
+
+    def _take_repeats(
+        self, order: int, count: int, last: Moment, others: list[list[bytes]], cut: bool
+    ) -> None:
+        if process := self._processes.get(order):
+            process.count, process.args_cut = count, process.args_cut or cut
+            process.last_order = max(order, last[0])
+            process.last_at = max(process.at, self._at(last[1]))
+            process.other_arguments += [list(map(_text, arguments)) for arguments in others]
+
+    def _take_edit(self, moment: Moment, process: int | None, *facts: Any) -> None:
+        path, change, moved, lines_cut, added, removed = facts
+        if placed := self._placed(moment, may_be_a_tool=True):
+            edit = FileEdit(
+                **placed,
+                process=process,
+                path=_text(path),
+                change=change,
+                moved=_text(moved),
+                added=_text(added),
+                removed=_text(removed),
+                lines_cut=lines_cut,
+            )
+            self._activity.edits.append(edit)
+
+    def _take_omitted(
+        self, moment: Moment, part: Any, direct: bool, folder: bytes, name: bytes | None
+    ) -> None:
+        key = (moment[2], part, direct, folder)
+        if key not in self._omitted:
+            if not (placed := self._placed(moment, may_be_a_tool=True)):
+                return
+            gap = Omitted(**placed, part=part, direct=direct, folder=_text(folder), names=[])
+            self._omitted[key] = gap
+            self._activity.omitted.append(gap)
+        gap = self._omitted[key]
+        if name is None:
+            gap.names = None
+        elif gap.names is not None:
+            gap.names.append(_text(name))
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors="replace").replace("\0", "\ufffd")
+
+
+def _names(names: dict[bytes, int]) -> dict[str, int]:
+    return {_text(name): at for name, at in names.items()}
