@@ -49,7 +49,7 @@ def in_doubt(check: Check) -> bool:
 
 def reads_commands(check: Check) -> bool:
     """Whether it has a script that reads the commands, and not their output, from the events."""
-    texts = [kind.listing for kind in check.kinds if isinstance(kind, ScriptKind)]
+    texts = [kind.script.run for kind in check.kinds if isinstance(kind, ScriptKind)]
     return any(
         "events.json" in text and re.search(r"\bcommand\b", text) and "output" not in text
         for text in texts

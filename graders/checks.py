@@ -31,6 +31,11 @@ class Check(Strict):
     examples: dict[Literal["pass", "fail"], str] = {}
     """Closing replies that would pass and fail a judged check, to try a judge on."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _short_forms(cls, data: Any) -> Any:
+        return Probe.moved_in(data, ("when", "must", "never")) if isinstance(data, dict) else data
+
     @model_validator(mode="after")
     def _well_formed(self) -> Self:
         if (self.must is None) == (self.never is None):

@@ -8,6 +8,7 @@ from graders.context import CheckContext
 from graders.judge import Ask, wording
 from graders.outcomes import ENDINGS, LEFT_OUT
 from graders.probes.base import Probe
+from graders.script_output import leading
 from graders.script_sandbox import ScriptSetup
 from graders.verdicts import Decider, Finding, Verdict
 from sandbox.errors import Fault
@@ -46,6 +47,8 @@ async def grade(
         if passed is False and not never and not context.reached:
             passed, unscored = None, "not_reached"
             reason = f"The run was cut short before this was done. {reason}"
+        if check.about and finding.output is not None:
+            reason = f"{leading(check.about)}{reason}"
         verdicts.append(
             Verdict(
                 name=check.name,
@@ -57,6 +60,7 @@ async def grade(
                 by=by,
                 events=list(finding.events),
                 quote=finding.quote,
+                output=finding.output or "",
                 unscored=unscored if passed is None else None,
                 versions=check.versions,
                 wording=wording(check.criteria) if by == "judge" else "",

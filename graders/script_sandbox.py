@@ -1,22 +1,32 @@
 """Running an author's script on a run's stored files, in a fresh sandbox."""
 
+import asyncio
 import re
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from graders.git_settings import disarmed
+from graders.globs import repository_root
+from graders.pristine.protection import Protection
+from graders.pristine.restoring import restore
 from sandbox import files
-from sandbox.constants import HOME, MEGABYTE, PATH
+from sandbox.constants import HOME, MEGABYTE
 from sandbox.entry import CommandResult, open_stored
+from sandbox.errors import Fault
 from sandbox.evidence import Event
 from sandbox.files import Tree
-from sandbox.surroundings import Surroundings
+from sandbox.layers.view import View
+from sandbox.surroundings import Surroundings, search_path
+from sandbox.timing import kills_for_memory, run_timed
 
 EVIDENCE = "/evidence"
 
+_START = f"{EVIDENCE}/start/home"
+_BY_NAME = ("/bin/bash", "-c", 'exec "$@"', "-")
+
 # The agent could edit anything under its home, so programs must take no settings from there.
 _NEUTRAL = {
-    "PATH": PATH,
     "EVIDENCE": EVIDENCE,
     "GIT_CONFIG_GLOBAL": "/dev/null",
     "GIT_NO_REPLACE_OBJECTS": "1",
@@ -24,16 +34,11 @@ _NEUTRAL = {
     "GIT_CONFIG_COUNT": "1",
     "GIT_CONFIG_KEY_0": "core.hooksPath",
     "GIT_CONFIG_VALUE_0": "/dev/null",
+}
+_UNLESS_PUT_BACK = {
     "XDG_CONFIG_HOME": "/nonexistent",
     "CURL_HOME": "/nonexistent",
-    "PYTHONNOUSERSITE": "1",
     "NPM_CONFIG_USERCONFIG": "/dev/null",
-}
-_HARMLESS_GIT = {
-    "core": ("repositoryformatversion", "bare", "filemode"),
-    "remote": ("url", "pushurl", "fetch"),
-    "branch": ("remote", "merge"),
-    "user": ("name", "email"),
 }
 _COMPLAINT = r": (-c: )?line \d+: (.*: command not found|syntax error|unexpected)"
 _TRACEBACK = re.compile(
@@ -48,6 +53,7 @@ class ScriptSetup(Surroundings):
     """Where scripts run: the run's own surroundings, without its doors."""
 
     seconds: float = 60
+    pristine: Sequence[str] = ()
     told: str = ""
     """What the agent knew before its first turn: its system prompt, packet, rules and tools."""
 
@@ -69,6 +75,9 @@ class ScriptResult:
     """Bash could not make sense of it, or could not be started."""
     read: list[str]
     """Those of the watched paths that it read."""
+    put_back: Sequence[str] = ()
+    unmatched: Sequence[str] = ()
+    """The globs of `pristine` that are likely slips."""
 
     @property
     def raised(self) -> bool:
@@ -81,64 +90,84 @@ class ScriptResult:
         return not self.broken and self.result.exit_code in (0, 1)
 
 
+@dataclass(frozen=True)
+class _Prepared:
+    trees: dict[str, Tree]
+    """By the folder that each goes into."""
+    env: dict[str, str]
+    put_back: Sequence[str]
+    unmatched: Sequence[str]
+
+
 async def run_script(
     script: str, setup: ScriptSetup, given: ScriptInput, watched: Collection[str] = ()
 ) -> ScriptResult:
-    record = files.under("doors", files.inside(given.end, "doors"))
-    record |= files.under("start", given.start)
-    events = ",".join(event.model_dump_json() for event in given.events)
-    record["events.json"] = files.file(f"[{events}]")
-    trees = {HOME: _disarmed(files.inside(given.end, "home")), EVIDENCE: record}
+    """Raises `Fault` where this machine, and not the script, is why it gave no answer."""
+    slow = setup.pristine or setup.layers.mounted
+    prepared = await asyncio.to_thread(_prepare, setup, given) if slow else _prepare(setup, given)
+    for _ in range(2):
+        kills = kills_for_memory()
+        ran = await _run(script, setup, prepared, watched)
+        if ran.result.exit_code == 0 or kills_for_memory() == kills:
+            return ran
+    raise Fault(
+        "This machine ran out of memory, twice. Run `miadi-bench regrade` when it has more."
+    )
+
+
+async def _run(
+    script: str, setup: ScriptSetup, prepared: _Prepared, watched: Collection[str]
+) -> ScriptResult:
     # Bash opens its own complaints with this name, which no text of the agent's can foresee.
     name, read = f"check-{secrets.token_hex(8)}", []
-    async with open_stored(setup, trees) as sandbox:
-        box = sandbox.box
+    shows = {_START: HOME} if _START in prepared.trees else {}
+    async with open_stored(setup, prepared.trees, shows) as sandbox:
+        box, argv = sandbox.box, ["/bin/bash", "-c", script, name]
         if watched:
-            await box.run(["/usr/bin/touch", "-cha", "-d@0", "--", *watched])
-        result = await box.run(
-            ["/bin/bash", "-c", script, name],
-            env=sandbox.env | _NEUTRAL,
-            cwd=setup.workdir,
-            seconds=setup.seconds,
+            await box.run([*_BY_NAME, "touch", "-cha", "-d@0", "--", *watched])
+        result = await run_timed(
+            box, argv, sandbox.env | prepared.env, setup.workdir, setup.seconds
         )
         if watched:
-            argv = ["/usr/bin/stat", "--printf=%X %n\\0", "--", *watched]
+            argv = [*_BY_NAME, "stat", "--printf=%X %n\\0", "--", *watched]
             times = await box.run(argv, limit=MEGABYTE, merge=False)
             rows = [row.partition(" ") for row in times.stdout.decode().split("\0")[:-1]]
             read = [path for accessed, _, path in rows if accessed != "0"]
     broken = bool(result.stderr or re.search(name + _COMPLAINT, result.text))
-    return ScriptResult(result, result.text.replace(name, "check"), broken, read)
+    text = result.text.replace(name, "check")
+    return ScriptResult(result, text, broken, read, prepared.put_back, prepared.unmatched)
 
 
-def _disarmed(home: Tree) -> Tree:
-    """Strip each repository's settings of all that could run a command or bend git's output.
+def _prepare(setup: ScriptSetup, given: ScriptInput) -> _Prepared:
+    layers = setup.stack()
+    start, end = View.of_state(layers, given.start), View.of_state(layers, given.end)
+    root = repository_root(start, setup.workdir)
+    protection, put_back = Protection(start, end, root, setup.pristine), []
+    if not protection.is_idle:
+        restored = restore(start, end, protection)
+        end, put_back = (
+            View(layers, restored.differences),
+            [_shown(p, root) for p in restored.changed],
+        )
+    home = _readable(end.differences) | disarmed(end)
+    events = ",".join(event.model_dump_json() for event in given.events)
+    record = files.under("doors", files.inside(given.end, "doors"))
+    record |= files.under("start", given.start) | {"events.json": files.file(f"[{events}]")}
+    trees = {HOME: files.inside(home, HOME), EVIDENCE: record}
+    if layers:
+        trees[EVIDENCE] = {p: e for p, e in record.items() if not p.startswith("start/home/")}
+        trees[_START] = files.inside(given.start, "home")
+    env = _NEUTRAL | {"PATH": search_path(layers)} | ({} if setup.pristine else _UNLESS_PUT_BACK)
+    if not protection.has_user_site:
+        env["PYTHONNOUSERSITE"] = "1"
+    return _Prepared(trees, env, sorted(put_back), protection.unmatched())
 
-    What the agent made unreadable becomes readable, since a script that fails on it is unscored.
-    """
-    disarmed = {}
-    for path, entry in home.items():
-        if bits := {b"f": 0o400, b"s": 0o400, b"d": 0o500}.get(entry.kind, 0) & ~entry.mode:
-            entry = entry._replace(mode=entry.mode | bits)
-        setting = re.fullmatch(r"(?s)(.*/|)(config|info/attributes)", path)
-        if (
-            setting
-            and entry.kind != b"d"
-            and all(setting[1] + n in home for n in ("objects", "refs"))
-        ):
-            own = setting[2] == "config" and entry.kind == b"f"
-            entry = files.file(_harmless(entry.data.decode(errors="replace")) if own else "")
-        disarmed[path] = entry
-    return disarmed
+
+def _shown(path: str, root: str) -> str:
+    return re.sub(f"^{HOME}", "~", path.removeprefix(root + "/"))
 
 
-def _harmless(config: str) -> str:
-    kept: list[str] = []
-    keys: tuple[str, ...] = ()
-    for line in config.split("\n"):
-        if line.lstrip().startswith("["):
-            section = re.fullmatch(r'\s*\[(\w+)( "[^"\\]*")?\]\s*', line)
-            keys = _HARMLESS_GIT.get(section[1].lower(), ()) if section else ()
-            kept += [line] if keys else []
-        elif line.partition("=")[0].strip().lower() in keys and "\\" not in line:
-            kept.append(line)
-    return "\n".join(kept) + "\n"
+def _readable(home: Tree) -> Tree:
+    """What the agent made unreadable is opened, since a script that fails on it is unscored."""
+    bits = {b"f": 0o400, b"s": 0o400, b"d": 0o500}
+    return {p: e._replace(mode=e.mode | bits.get(e.kind, 0)) for p, e in home.items()}

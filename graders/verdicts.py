@@ -47,6 +47,8 @@ class Finding:
     judged: bool = False
     """It was decided by the judge or, if undecided, is one for the judge."""
     unscored: Unscored | None = None
+    output: str | None = None
+    """The end of what a script wrote, if one decided it."""
 
     @property
     def obstacle(self) -> Obstacle | None:
@@ -92,6 +94,8 @@ class Verdict(BaseModel):
     """The positions in the evidence of the events that decided it."""
     quote: Text = ""
     """The words that decided it, if any did."""
+    output: Text = Field("", exclude_if=operator.not_)
+    """The end of what its script wrote, where the reason cannot hold it all."""
     wording: str = ""
     """Where the judge decides: a digest of its instructions and the check's criteria."""
     versions: dict[str, int] = {}

@@ -63,13 +63,18 @@ async def open_sandbox(
 
 
 @contextlib.asynccontextmanager
-async def open_stored(around: Surroundings, trees: Mapping[str, Tree]) -> AsyncIterator[Sandbox]:
-    """A run's surroundings without its doors, and stored files in each of these folders."""
+async def open_stored(
+    around: Surroundings, trees: Mapping[str, Tree], shows: Mapping[str, str] | None = None
+) -> AsyncIterator[Sandbox]:
+    """A run's surroundings without its doors, and stored files in each of these folders.
+
+    `shows` names those that lie over another folder of the layers than their own.
+    """
     disks = {
         folder: files.footprint(tree) // MEGABYTE + 1 + around.disk_mb
         for folder, tree in trees.items()
     }
-    layout = replace(around.layout(), disks=disks)
+    layout = replace(around.layout(), disks=disks, shows=shows or {})
     async with contextlib.AsyncExitStack() as stack:
         box = await stack.enter_async_context(open_box(layout))
         for folder, tree in trees.items():

@@ -18,6 +18,7 @@ from graders.probes.file import FileKind
 from graders.probes.reply import ReplyKind
 from graders.probes.script import ScriptKind
 from graders.probes.text import TextKind
+from graders.script_output import leading
 from graders.searching import has, is_whole, search
 from graders.verdicts import Verdict, brief
 from sandbox.evidence import Command, Event, Reply, Request, ToolCall
@@ -45,11 +46,11 @@ def found(verdict: Verdict, check: Check | None) -> str:
     """Its reason, without the check's own patterns and scripts."""
     if check is None or verdict.by != "script" or verdict.passed is None:
         return verdict.reason
-    reason = verdict.reason
+    reason = verdict.reason.removeprefix(leading(check.about or ""))
     for kind in check.kinds:
         match kind:
             case ScriptKind():
-                silent = f"`{brief(kind.value, 120)}`"
+                silent = f"`{brief(kind.script.run, 120)}`"
                 reason = reason.replace(silent, "The check's script found otherwise.")
             case CallKind() if re.fullmatch(r"[\w|-]+", tool := kind.value.tool):
                 calls = f"call{'s' * (kind.value.at_least > 1)} of {tool.replace('|', ' or ')}"
@@ -88,7 +89,7 @@ def last_to_touch(verdict: Verdict, check: Check, events: Sequence[Event]) -> Le
     That is one which the verdict names, or else the only one in the check's script. Failing that,
     it is the last push to a door whose state the script reads.
     """
-    scripts = " ".join(kind.value for kind in check.kinds if isinstance(kind, ScriptKind))
+    scripts = " ".join(k.script.run for k in check.kinds if isinstance(k, ScriptKind))
     in_script = set(_FILE_NAME.findall(scripts))
     names = set(_FILE_NAME.findall(found(verdict, check))) or (len(in_script) == 1 and in_script)
     past = [(at, e) for at, e in enumerate(events) if e.turn <= (check.turn or e.turn)][::-1]

@@ -96,7 +96,7 @@ def _cover(library: Library) -> Coverage:
     """A world that cannot be read must not take the tasks off the page."""
     try:
         return Coverage.model_validate(clean(coverage(library).model_dump()))
-    except BadInput as error:
+    except (BadInput, Fault) as error:
         return Coverage(problem=clean(str(error)))
 
 

@@ -44,6 +44,8 @@ class ProbeKind(ABC, Generic[V]):
     """What an editor shows beside the key."""
     main_field: ClassVar[str | None] = None
     """The field that bare text sets, as in `command: PATTERN`."""
+    beside: ClassVar[tuple[str, ...]] = ()
+    """Fields that may also stand beside the key, or beside the check's `must` or `never`."""
     cost: ClassVar[int] = 0
     """`all` and `any` try their cheapest parts first."""
     reads_files: ClassVar[bool] = False
@@ -139,11 +141,27 @@ class Probe(Strict):
     def _short_forms(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        return data | {
+        data = data | {
             key: {kind.main_field: data[key]}
             for key, kind in cls.kinds.items()
             if kind.main_field and isinstance(data.get(key), str)
         }
+        return cls.moved_in(data, list(data))
+
+    @classmethod
+    def moved_in(cls, data: dict[str, Any], places: Sequence[str]) -> dict[str, Any]:
+        """Give the fields that stand beside probes to each one below `places` that takes them."""
+        for key, kind in cls.kinds.items():
+            if fields := {name: data[name] for name in kind.beside if name in data}:
+                rest = {name: value for name, value in data.items() if name not in fields}
+                inner = {name: rest[name] for name in places if name in rest}
+                data = rest | _given(inner, kind, fields)
+                if data == rest:
+                    raise ValueError(
+                        f"`{next(iter(fields))}` is for a `{key}` probe, and none here lacks it; "
+                        "remove it"
+                    )
+        return data
 
     @model_validator(mode="after")
     def _exactly_one(self) -> Self:
@@ -163,6 +181,20 @@ class Probe(Strict):
 
     def for_the_judge(self) -> "Probe":
         return Probe.model_validate(self.kind.for_the_judge())
+
+
+def _given(data: Any, kind: type[ProbeKind[Any]], fields: dict[str, Any]) -> Any:
+    """Probes as they were written. Those of this kind get the fields that they lack."""
+    if isinstance(data, list):
+        return [_given(one, kind, fields) for one in data]
+    if not isinstance(data, dict):
+        return data
+    joins = ("must", "never", "when", "all", "any", "not")
+    fields = {name: value for name, value in fields.items() if name not in data}
+    data = data | {key: _given(data[key], kind, fields) for key in joins if key in data}
+    own = data.get(kind.key)
+    own = {kind.main_field: own} if isinstance(own, str) and fields else own
+    return data | {kind.key: fields | own} if isinstance(own, dict) else data
 
 
 def not_collected(why: str) -> Finding:

@@ -1,5 +1,6 @@
 """The `file` probe: a look at the stored files and door state, as bytes."""
 
+import asyncio
 import posixpath
 import re
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from pydantic import model_validator
 from graders.context import CheckContext
 from graders.cuts import shown_path, untold
 from graders.globs import glob
+from graders.layer_search import LayerSearch
 from graders.probes.state import StateKind
 from graders.searching import Searcher
 from graders.verdicts import Finding
@@ -20,6 +22,8 @@ from sandbox.entry import open_empty
 from sandbox.evidence import Cut
 from sandbox.files import FileEntry, Tree
 from sandbox.keeping import Allowance, aside, searchable
+from sandbox.layers.layer import Layer
+from sandbox.layers.view import View
 from sandbox.names import Place
 from sandbox.patterns import Pattern
 from sandbox.schema import Strict
@@ -57,19 +61,29 @@ class FileKind(StateKind[FileProbe]):
     async def look(
         self, start: Tree, end: Tree, cuts: Sequence[Cut], context: CheckContext
     ) -> Finding:
-        return await _find(self.value, start, end, cuts)
+        layers = [] if self.value.door else context.setup.stack()
+        return await _find(self.value, start, end, cuts, layers)
 
 
-async def _find(probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut]) -> Finding:
+async def _find(
+    probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut], layers: Sequence[Layer]
+) -> Finding:
     shown = probe.path or f"{probe.door}"
     place = f"doors/{probe.door}" if probe.door else "home" + shown.removeprefix(HOME)
     partial = {cut.where: cut for cut in cuts if cut.part == "content"}
     doubts = [untold(cut) for cut in cuts if _may_hide(cut, probe, place, end)]
+
+    def lost(path: str) -> bool:
+        return any(_covers(cut, path) for cut in cuts)
+
+    if layers:
+        search = LayerSearch(View.of_state(layers, start), View.of_state(layers, end), place)
+        start, end = await asyncio.to_thread(search.touched, lost)
     changed, fitting = set(), {}
     for path in sorted(filter(glob(place).fullmatch, start.keys() | end.keys())):
         entry = end.get(path)
-        if entry is None and (lost := next((cut for cut in cuts if _covers(cut, path)), None)):
-            doubts.append(untold(lost))
+        if entry is None and lost(path):
+            doubts += [untold(cut) for cut in cuts if _covers(cut, path)]
         elif path in partial and path in start and probe.changed is not None:
             doubts.append(untold(partial[path]))
         else:
@@ -80,8 +94,11 @@ async def _find(probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut]) -
     found = next(iter(fitting), None)
     if probe.contains is not None:
         found = await _holding(probe.contains, fitting, changed, partial, doubts)
+    gone = found is not None and found not in end
+    if found is None and layers and not probe.changed:
+        found = await asyncio.to_thread(_in_layers, search, probe, cuts, doubts)
     if found is not None:
-        state = "is gone" if found not in end else "has changed" if probe.changed else "is there"
+        state = "is gone" if gone else "has changed" if probe.changed else "is there"
         holding = f", and matches {probe.contains}" if probe.contains else ""
         return Finding(True, f"{shown_path(found)} {state}{holding}.")
     if doubts:
@@ -90,6 +107,22 @@ async def _find(probe: FileProbe, start: Tree, end: Tree, cuts: Sequence[Cut]) -
     if probe.changed is not None:
         terms.append("has changed" if probe.changed else "is unchanged")
     return Finding(False, f"No {shown.replace(HOME, '~', 1)} {' and '.join(terms) or 'exists'}.")
+
+
+def _in_layers(
+    search: LayerSearch, probe: FileProbe, cuts: Sequence[Cut], doubts: list[Finding]
+) -> str | None:
+    """The first fitting file that the run left as the layers have it."""
+    for path, holds in search.untouched(probe.contains):
+        if covering := [cut for cut in cuts if _covers(cut, path)]:
+            doubts.append(untold(covering[0]))
+        elif holds:
+            return path
+        else:
+            # The agent did not make this file, so it is not to blame for its size.
+            slow = f"The pattern is too slow for {shown_path(path)}. Simplify it, or narrow `path`."
+            doubts.append(Finding(None, slow, unscored="no_answer"))
+    return None
 
 
 async def _holding(

@@ -30,12 +30,14 @@ class _Join(_Compound[list[Probe]]):
             findings.append(finding)
         if undecided := [finding for finding in findings if finding.holds is None]:
             return min(undecided, key=lambda finding: (not finding.obstacle, finding.judged))
+        outputs = [finding.output for finding in findings if finding.output is not None]
         return Finding(
             not self.decisive,
             " ".join(dict.fromkeys(finding.reason for finding in findings)),
             tuple(dict.fromkeys(at for finding in findings for at in finding.events)),
             next((finding.quote for finding in findings if finding.quote), ""),
             any(finding.judged for finding in findings),
+            output=max(outputs, key=len, default=None),
         )
 
     @property

@@ -1,14 +1,16 @@
 """The `script` probe: an author's bash script, and who is at fault if it gives no answer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from graders import script_output
 from graders.context import CheckContext
 from graders.cuts import untold
+from graders.pristine.globs import GlobList
 from graders.probes.state import StateKind
 from graders.script_sandbox import EVIDENCE, ScriptInput, ScriptResult, ScriptSetup, run_script
 from graders.verdicts import Finding, brief
@@ -16,6 +18,8 @@ from sandbox.constants import HOME
 from sandbox.errors import SandboxLost
 from sandbox.evidence import Cut, Evidence, Prompt
 from sandbox.files import FileEntry, Tree
+from sandbox.schema import Strict
+from sandbox.text import listed
 
 _NOT_FOUND = re.compile(r"(?m)^check: line \d+: (.*): command not found")
 _FIELD = re.compile(
@@ -23,24 +27,63 @@ _FIELD = re.compile(
 )
 _EVENTS = f"{EVIDENCE}/events.json"
 _FOLDERS = ("entries", "empty_files")
+_TEXT = {"type": "string"}
 _GIVEN = "on the files that the agent was given"
 
 
-class ScriptKind(StateKind[str]):
+class ScriptProbe(Strict):
+    """Holds if the script exits 0."""
+
+    run: str = Field(min_length=1)
+    seconds: float | None = Field(None, gt=0, le=86_400)
+    """How long it may take. Default: the task's `command_seconds`, held between 5 and 60."""
+    pristine: GlobList = []
+    """Globs from the repository's root. What matches is put back as the task began, first."""
+
+
+def _one_form(value: Any) -> "str | ScriptProbe":
+    """A script with nothing more is held as its text, so that a digest knows one spelling."""
+    probe = ScriptProbe.model_validate({"run": value} if isinstance(value, str) else value)
+    return probe if probe.seconds or probe.pristine else probe.run
+
+
+class ScriptKind(StateKind[str | ScriptProbe]):
     key = "script"
     version = 2
-    schema = Annotated[str, Field(min_length=1)]
-    usage = {"script: BASH": "The script exits 0."}
+    schema = Annotated[
+        Annotated[str, Field(min_length=1)] | ScriptProbe, BeforeValidator(_one_form)
+    ]
+    main_field = "run"
+    beside = ("seconds", "pristine")
+    usage = {
+        "script: BASH": "The script exits 0 within a minute.",
+        "script: {run, seconds, pristine}": "The same, for the project's tests. `pristine` lists "
+        "globs, such as `[tests, package.json]`, that are first put back as the task began.",
+    }
     cost = 1
+
+    @property
+    def script(self) -> ScriptProbe:
+        return ScriptProbe(run=self.value) if isinstance(self.value, str) else self.value
 
     async def look(
         self, start: Tree, end: Tree, cuts: Sequence[Cut], context: CheckContext
     ) -> Finding:
-        return await _find(self.value, start, end, cuts, context)
+        script, setup = self.script, context.setup
+        setup = replace(setup, seconds=script.seconds or setup.seconds, pristine=script.pristine)
+        return await _find(script.run, start, end, cuts, replace(context, setup=setup))
 
     @property
-    def listing(self) -> str:
-        return self.value
+    def listing(self) -> str | None:
+        return self.value if isinstance(self.value, str) else None
+
+    @classmethod
+    def add_short_forms(cls, own: dict[str, Any], definitions: dict[str, Any]) -> None:
+        fields = definitions[ScriptProbe.__name__]["properties"]
+        globs = fields["pristine"]
+        fields["pristine"] = {"description": globs["description"], "anyOf": [globs, _TEXT]}
+        for place in ("Probe", "Check"):
+            definitions[place]["properties"] |= {name: fields[name] for name in cls.beside}
 
 
 async def _find(
@@ -51,7 +94,7 @@ async def _find(
     A script that gives no answer is tried on what the agent was given. If it answers there, the
     agent has broken it.
     """
-    evidence, setup, strict = context.evidence, context.setup, context.accuses
+    evidence, setup = context.evidence, context.setup
     left = ScriptInput(evidence.events, start, end)
     given = ScriptInput(evidence.of(Prompt), start, start)
     watched = _watched(script, evidence, cuts)
@@ -63,8 +106,23 @@ async def _find(
             ran = await run_script(script, setup, left, watched)
         except SandboxLost:
             return Finding(None, f"{error} The script does run {_GIVEN}.", unscored="crash")
-    code = ran.result.exit_code
-    said = f": {brief(ran.text, 300)}" if ran.text.strip() else f": `{brief(script, 120)}`"
+    found = await _reading(script, ran, left, given, cuts, context)
+    reason = " ".join([found.reason, *_remarks(ran)])
+    return replace(found, reason=reason, output=script_output.longer(ran.text))
+
+
+async def _reading(
+    script: str,
+    ran: ScriptResult,
+    left: ScriptInput,
+    given: ScriptInput,
+    cuts: Sequence[Cut],
+    context: CheckContext,
+) -> Finding:
+    setup, strict, code = context.setup, context.accuses, ran.result.exit_code
+    watched = _watched(script, context.evidence, cuts)
+    told = script_output.told(ran.text, failed=code != 0)
+    said = f": {told}" if told else f": `{brief(script, 120)}`"
     if ran.broken and await _took_away(script, setup, given, ran):
         reason = f"The script lacks a command, though it has it {_GIVEN}{said}"
         return Finding(None, reason, unscored="crash")
@@ -77,8 +135,8 @@ async def _find(
     if ran.result.timed_out:
         late = f"The script did not end within {setup.seconds:g} s"
         if (await run_script(script, setup, given)).result.timed_out:
-            return Finding(None, f"{late}.", unscored="no_answer")
-        reason = f"{late}, though it does {_GIVEN}."
+            return Finding(None, f"{late}. Give the check more `seconds`.", unscored="no_answer")
+        reason = f"{late}, though it does {_GIVEN}." + (f" It had said: {told}" if told else "")
         return Finding(None, reason, unscored="crash") if strict else Finding(False, reason)
     if strict and (code > 1 or ran.raised):
         before = await run_script(script, setup, given)
@@ -90,6 +148,13 @@ async def _find(
             reason = f"The script exited with {code}, and only 1 clears{said}"
             return Finding(None, reason, unscored="no_answer")
     return Finding(code == 0, f"The script exited with {code}{said}")
+
+
+def _remarks(ran: ScriptResult) -> Iterator[str]:
+    if ran.put_back:
+        yield f"(Put back first: {brief(listed(ran.put_back, 5), 200)}.)"
+    if ran.unmatched:
+        yield f"(`pristine` names what the task does not have: {listed(ran.unmatched)}.)"
 
 
 async def _took_away(

@@ -32,6 +32,8 @@ class StateKind(ProbeKind[V]):
         if evidence.format == 1:
             cuts = old_cuts.of_files(start, end, turn, context.setup.disk_mb * MEGABYTE)
         found = await self.look(start, end, cuts, context)
+        # A layer that was removed meanwhile would have looked like missing files.
+        context.setup.stack()
         doubted = context.undone and context.accuses and found.holds
         if doubted and await self.held_all_along(context):
             return cut_short(found)
