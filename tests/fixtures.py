@@ -1,9 +1,12 @@
 import logging
+import os
 import sys
+import tempfile
 
 import pytest
 
 from app.cli.main import main
+from sandbox.layers.store import LayerStore
 from tests.doubles import claude_code as real_cli
 from tests.doubles import openai as chat
 from tests.doubles.anthropic import KEY, Anthropic
@@ -47,3 +50,17 @@ def openai(home, monkeypatch):
 @pytest.fixture
 def claude_code(anthropic, monkeypatch):
     monkeypatch.setenv("MIADI_BENCH_CLAUDE_CODE", str(real_cli.binary()))
+
+
+@pytest.fixture
+def empty_store(home, monkeypatch):
+    """Each call moves the test to a machine with no layers, and gives its store."""
+    with tempfile.TemporaryDirectory(prefix="miadi-bench-machines-") as top:
+        os.chmod(top, 0o755)
+        machines = iter(range(100))
+
+        def another():
+            monkeypatch.setenv("MIADI_BENCH_LAYERS", f"{top}/{next(machines)}")
+            return LayerStore.local()
+
+        yield another

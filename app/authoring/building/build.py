@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from app.authoring.building.ledger import BUILDING
 from app.authoring.building.progress import Progress
 from app.authoring.building.steps import BuiltLayer, Steps
 from app.authoring.building.world_build import WorldBuild
@@ -20,8 +21,6 @@ from sandbox.errors import BadInput
 from sandbox.schema import digest
 
 MINUTES = 120
-BUILDING = "building"
-"""The lock that builds share, and that keeps layers from being removed under them."""
 
 
 class BuiltWorld(Report):
