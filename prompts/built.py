@@ -37,10 +37,17 @@ class Built(Strict):
             return cls()
 
     def write(self, folder: Path) -> None:
-        if self == Built():
-            (folder / FILE).unlink(missing_ok=True)
-        elif self != Built.read(folder):
-            write_whole(folder / FILE, json.dumps(self.as_data(), indent=2, sort_keys=True) + "\n")
+        path, text = folder / FILE, json.dumps(self.as_data(), indent=2, sort_keys=True)
+        try:
+            if self == Built():
+                if path.exists():
+                    path.unlink()
+            elif self != Built.read(folder):
+                write_whole(path, f"{text}\n")
+        except OSError as error:
+            raise BadInput(
+                f"{path} cannot be written: {error.strerror}. Build where that folder is writable."
+            ) from None
 
     @property
     def digests(self) -> list[str]:

@@ -9,8 +9,8 @@ from app.authoring.building.ledger import BUILDING
 from app.authoring.building.progress import Progress
 from app.authoring.building.steps import BuiltLayer, Steps
 from app.authoring.building.world_build import WorldBuild
-from app.reports.summary import Report
 from app.settings import Settings
+from app.store.records import Record
 from app.worker.layer_supply import LayerSupply
 from prompts.built import Built, offer_name, recipe_of
 from prompts.library import Library
@@ -23,7 +23,7 @@ from sandbox.schema import digest
 MINUTES = 120
 
 
-class BuiltWorld(Report):
+class BuiltWorld(Record):
     world: str
     layers: list[BuiltLayer]
     shared: list[str]

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from app.authoring.building.ledger import BUILDING, Ledger
-from app.reports.summary import Report
 from app.settings import Settings
 from app.store import queries, runs
 from app.store.database import Database
+from app.store.records import Record
 from app.worker.shared_layers import SharedStoreDown, shared_store
 from prompts.built import Built
 from prompts.loader import find_worlds
@@ -20,7 +20,7 @@ from sandbox.layers.store import LayerStore
 _SHORTEST = 4
 
 
-class StoredLayer(Report):
+class StoredLayer(Record):
     digest: str
     kind: LayerKind
     about: str
@@ -33,7 +33,7 @@ class StoredLayer(Report):
     """The batches that have runs to go on it."""
 
 
-class Removal(Report):
+class Removal(Record):
     layers: list[StoredLayer]
     kept: list[StoredLayer]
     """They were asked for, but an unfinished batch needs them."""

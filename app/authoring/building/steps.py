@@ -9,7 +9,7 @@ from rich.filesize import decimal
 
 from app.authoring.building.ledger import Ledger
 from app.authoring.building.progress import Progress
-from app.reports.summary import Report
+from app.store.records import Record
 from app.worker.layer_supply import LayerSupply
 from sandbox.layers.layer import Layer, LayerKind
 from sandbox.layers.store import LayerMissing
@@ -20,7 +20,7 @@ Plan = Callable[[], tuple[object, Callable[[], list[Layer]]]]
 """Gives all on which a step's layers depend, as JSON data, and the function that makes them."""
 
 
-class BuiltLayer(Report):
+class BuiltLayer(Record):
     kind: LayerKind
     digest: str
     about: str
@@ -35,14 +35,17 @@ class Steps:
         self._store, self.ledger = supply.store, Ledger(supply.store)
         self.done: list[BuiltLayer] = []
 
-    def take(self, name: str, pinned: list[str], plan: Plan) -> list[Layer]:
+    def take(
+        self, name: str, pinned: list[str], plan: Plan, *, foreign: bool = False
+    ) -> list[Layer]:
         """`pinned` is what layers.json names for this step, if its recipe is as it was.
 
         Layers that another machine made stand while they can be had. This one's programs differ
-        from its, so making them anew would move the digests back and forth.
+        from its, so making them anew would move the digests back and forth. With `foreign`, so do
+        this machine's own.
         """
         began, fresh = time.monotonic(), self.force
-        foreign = pinned and not self.ledger.made_here(pinned[0])
+        foreign = bool(pinned) and (foreign or not self.ledger.made_here(pinned[0]))
         if foreign and not fresh and (layers := self._found(name, pinned, began)):
             return layers
         self._progress.planning(name)
