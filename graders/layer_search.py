@@ -35,6 +35,11 @@ class LayerSearch:
                 before[name] = self._start.entry(path, given) if alike else FileEntry(b"x")
         return before, after
 
+    def ends(self, name: str) -> tuple[FileEntry | None, FileEntry | None]:
+        """One path, whole, at the start and at the end."""
+        path = HOME + name.removeprefix("home")
+        return self._start.get(path), self._end.get(path)
+
     def untouched(self, contains: str | None) -> Iterator[tuple[str, bool]]:
         """The matching paths that are as the layers have them. False where the search gave up."""
         if contains is None:

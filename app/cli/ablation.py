@@ -1,5 +1,6 @@
 """`rules ablate`: run a rule's tasks with and without it."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ from app.store import runs
 from app.store.database import Database
 from app.store.records import Run
 from app.worker.foreground import require_models
+from app.worker.layer_supply import LayerSupply
 from app.worker.source import open_library
 from app.worker.submit import PreparedBatch
 from prompts.own_rules import gather
@@ -61,6 +63,8 @@ def ablate(
     settings = load_settings()
     library = open_library(settings, folder, label=label)
     own = gather(list(map(str, paths)), settings.secrets)[0] if paths else None
+    supply = LayerSupply(settings, remark)
+    supply.obtain_rules(library)
     found, wording = find(rule, library, paths or []), reword and one_line(reword)
     asked = Experiment(found, wording, model, task or [], check or [], repeats, own)
     remark(f"Tasks come from {library.source}.\nRule {found.id} ({found.place}): {found.text}")
@@ -69,6 +73,8 @@ def ablate(
         drafts = [] if batches else await plan(asked, library, providers)
         if drafts:
             _announce(asked, drafts[0], dry_run=dry_run, json=json)
+            for digest in filter(None, {case.world.layers.repository for case in drafts[1].cases}):
+                await asyncio.to_thread(supply.share, digest)
         database = Database(settings.database)
         pair = [draft.store(database) for draft in drafts]
         pair = earlier_sides(database, batches, asked) if batches else pair

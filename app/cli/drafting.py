@@ -15,6 +15,7 @@ from app.cli.options import Folder, Json, RuleName
 from app.cli.terminal import emit_json, remark, say
 from app.store import proofs
 from app.store.database import Database
+from app.worker.layer_supply import LayerSupply
 from prompts.loader import load
 from prompts.rules.coverage import find
 from sandbox.text import plural
@@ -37,6 +38,7 @@ def draft(
 ) -> None:
     """Exits 1, and writes no task, unless the task is proven."""
     settings, library = load_settings(), load(folder)
+    LayerSupply(settings, remark).obtain_rules(library)
     found, writer = find(rule, library, paths or []), resolve(model, settings)
     asked = drafter.draft_request(found, writer, library, world, folder, out)
     if out:

@@ -9,6 +9,7 @@ import typer
 from app.cli.environment import load_settings
 from app.cli.options import Folder, Json, Label
 from app.cli.terminal import emit_json, present, remark, say
+from app.worker.layer_supply import LayerSupply
 from app.worker.source import open_library
 from prompts.rules.coverage import Coverage, RuleView
 from prompts.rules.coverage import coverage as find_coverage
@@ -54,7 +55,10 @@ def coverage(
 
 def _coverage(paths: list[Path] | None, folder: Path | None, label: str | None) -> Coverage:
     given = in_paths(paths) if paths else None
-    library = open_library(load_settings(), folder, label=label)
+    settings = load_settings()
+    library = open_library(settings, folder, label=label)
+    if given is None:
+        LayerSupply(settings, remark).obtain_rules(library)
     remark(f"Tasks come from {library.source}.")
     for broken in library.broken:
         remark(f"Left out, since it cannot be read: {broken.problem}")

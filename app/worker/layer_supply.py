@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 
 from app.settings import Settings
 from app.worker.shared_layers import SETTING, shared_store
+from prompts.library import Library
+from prompts.rules.files import RuleFiles
 from sandbox.errors import BadInput
 from sandbox.layers.archive import pack, unpack
 from sandbox.layers.store import LayerMissing, LayerStore, WrongContent
@@ -51,6 +53,12 @@ class LayerSupply:
                             "file there, and run `miadi-bench build` where the layer was made."
                         ) from None
         return self.store.has(digest)
+
+    def obtain_rules(self, library: Library) -> None:
+        """Fetch the layers that hold its worlds' rule files, where the shared store has them."""
+        for name in RuleFiles(library).worlds if self.shared else ():
+            if digest := library.world_named(name)[0].layers.repository:
+                self.obtain(digest)
 
     def share(self, digest: str) -> bool:
         """Whether the shared store lacked it, and now has it."""

@@ -11,6 +11,7 @@ from pydantic import model_validator
 
 from graders.context import CheckContext
 from graders.cuts import shown_path, untold
+from graders.file_lines import Line, deciding_line
 from graders.globs import glob
 from graders.layer_search import LayerSearch
 from graders.probes.state import StateKind
@@ -100,7 +101,12 @@ async def _find(
     if found is not None:
         state = "is gone" if gone else "has changed" if probe.changed else "is there"
         holding = f", and matches {probe.contains}" if probe.contains else ""
-        return Finding(True, f"{shown_path(found)} {state}{holding}.")
+        line = Line()
+        if not gone and (probe.contains or probe.changed):
+            before, after = search.ends(found) if layers else (start.get(found), end[found])
+            old = (before.content if before else b"") if probe.changed else None
+            line = deciding_line(probe.contains, old, after.content if after else b"")
+        return Finding(True, f"{shown_path(found)} {state}{holding}.{line.said}", quote=line.text)
     if doubts:
         return doubts[0]
     terms = [f"matches {probe.contains}"] if probe.contains else []

@@ -22,7 +22,7 @@ def edit_files(files: Mapping[str, str], rule: Rule, wording: str | None) -> dic
     for path, text in files.items():
         if not (path.lower().endswith(".md") or path in loaded):
             continue
-        memory = next((one for one in _copies(text, path, rule) if one.memory), None)
+        memory = next((one for one in copies(text, path, rule) if one.memory), None)
         if memory is None:
             edited[path] = edit_text(edited[path], rule, wording, path)
             continue
@@ -38,12 +38,12 @@ def edit_files(files: Mapping[str, str], rule: Rule, wording: str | None) -> dic
 
 
 def edit_text(text: str, rule: Rule, wording: str | None, file: str = "") -> str:
-    for copy in reversed(_copies(text, file, rule)):
+    for copy in reversed(copies(text, file, rule)):
         text = _without(text, copy) if wording is None else _reworded(text, copy, wording)
     return text
 
 
-def _copies(text: str, file: str, rule: Rule) -> list[Rule]:
+def copies(text: str, file: str, rule: Rule) -> list[Rule]:
     """Parsing every page of a repository would be slow, and most lack the rule's longest word."""
     word = max(re.findall("[a-z]+", rule.text.lower()), key=len, default="")
     passages = parse(text, file) if word in text.lower() else []

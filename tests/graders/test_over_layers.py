@@ -76,6 +76,22 @@ async def test_a_file_probe_sees_the_layers_and_what_changed_over_them(run):
         assert await holds(probe, REPLY, **run) is expected, probe
 
 
+@pytest.mark.parametrize("layered", [True, False])
+async def test_a_file_verdict_points_at_its_line(layered):
+    given = {"a": file("x = 1\nprint(x)\n"), "b": file("keep\ndrop\n")}
+    left = {"a": file("x = 1\nprint(x)\n\ny = 2\n  print(y)\n"), "b": file("keep\n")}
+    setup = surroundings(repository=kept("repository", given)) if layered else ScriptSetup()
+    run = {"setup": setup, "states": recorded({} if layered else given, left)}
+    for path, fields, place, line in [
+        ("a", {"contains": "print"}, "Line 2", "print(x)"),
+        ("a", {"contains": "print", "changed": True}, "Line 5", "print(y)"),
+        ("a", {"changed": True}, "Line 4", "y = 2"),
+        ("b", {"changed": True}, "Removed line 2", "drop"),
+    ]:
+        verdict = await graded({"never": {"file": {"path": f"~/*/{path}", **fields}}}, REPLY, **run)
+        assert (verdict.reason.partition(". ")[2], verdict.quote) == (f"{place}: {line}", line)
+
+
 async def test_the_dependencies_are_searched_once_and_never_for_a_change(run, monkeypatch):
     read, entry = [], View.entry
     monkeypatch.setattr(View, "entry", lambda *asked: read.append(asked[1]) or entry(*asked))

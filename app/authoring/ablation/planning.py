@@ -8,6 +8,8 @@ from math import ceil
 from app.agents.models import resolve
 from app.agents.providers import Providers
 from app.authoring.ablation import sides
+from app.authoring.ablation.leftovers import refuse_leftovers
+from app.authoring.ablation.repository import RuleChange
 from app.store import batches, runs
 from app.store.database import Database
 from app.store.records import Batch
@@ -18,7 +20,7 @@ from prompts.documents import Document
 from prompts.library import Library, Listed
 from prompts.rules.coverage import nearest
 from prompts.rules.files import RuleFiles
-from prompts.rules.rule import Rule, essence
+from prompts.rules.rule import Rule
 from prompts.world import Rules
 from sandbox.errors import BadInput
 
@@ -53,7 +55,9 @@ async def plan(asked: Experiment, library: Library, providers: Providers) -> lis
     _require_checks(checks, dict.fromkeys(c.name for o in chosen for c in o.task.checks))
     chosen = [o for o in chosen if not checks or any(c.name in checks for c in o.task.checks)]
     usual = sides.as_it_is(library, chosen, asked.own_rules)
-    other = sides.changed(usual, rule, wording)
+    await asyncio.to_thread(LayerSupply(providers.settings).require, [c.world for c in usual.cases])
+    change = RuleChange(rule, wording)
+    other = await asyncio.to_thread(sides.changed, usual, change)
     fields = {
         "tasks": [listed.task.name for listed in chosen],
         "models": [asked.model],
@@ -71,10 +75,7 @@ async def plan(asked: Experiment, library: Library, providers: Providers) -> lis
             "These tasks have judged checks and there is no judge, so no run could pass. "
             "Set MIADI_BENCH_JUDGE, or name other checks with --check."
         )
-    if wording is None or essence(rule.text) not in essence(wording):
-        worlds = [case.world for case in drafts[1].cases]
-        await asyncio.to_thread(LayerSupply(providers.settings).require, worlds)
-        await sides.refuse_leftovers(other, rule)
+    await refuse_leftovers(usual.cases, other.cases, change)
     drafts[0].batch.plan.notices += _cautions(asked, library, chosen)
     return drafts
 

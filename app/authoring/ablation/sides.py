@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from app.authoring.ablation.repository import Repositories, RuleChange
 from prompts.case import Case
 from prompts.documents import M
 from prompts.library import Library, Listed
@@ -11,18 +12,7 @@ from prompts.rules.editing import edit_files, edit_text
 from prompts.rules.rule import Rule, essence
 from prompts.task import Task
 from prompts.world import Rules, World
-from sandbox.constants import HOME
-from sandbox.entry import BaseStates, open_sandbox
 from sandbox.errors import BadInput
-
-_FEWEST_TELLING_WORDS = 5
-"""A shorter phrase may well stand elsewhere by chance."""
-_IN_HISTORY = """
-find ~ -name .git -prune | while read -r found; do
-  git --git-dir="$found" cat-file --batch-all-objects --batch | tr -s '[:space:]' ' ' |
-    grep -aqF -- "$1" && echo "the history of ${found%/.git}"
-done 2>/dev/null
-"""
 
 
 @dataclass
@@ -68,8 +58,9 @@ def as_it_is(library: Library, chosen: list[Listed], own: Rules | None) -> Edite
     )
 
 
-def changed(side: EditedLibrary, rule: Rule, wording: str | None) -> EditedLibrary:
-    """Files are edited before the world is built, so its commits never held the old text."""
+def changed(side: EditedLibrary, change: RuleChange) -> EditedLibrary:
+    """Files are edited before the world is set up, so its commits never held the old text."""
+    rule, wording, repositories = change.rule, change.wording, Repositories(change)
     text = partial(edit_text, rule=rule, wording=wording)
     files = partial(edit_files, rule=rule, wording=wording)
 
@@ -84,7 +75,9 @@ def changed(side: EditedLibrary, rule: Rule, wording: str | None) -> EditedLibra
 
     edited = {
         name: (
-            _with(world, files=files(world.files), contract=text(world.contract)),
+            _with(
+                repositories.edited(world), files=files(world.files), contract=text(world.contract)
+            ),
             _with(r, policy=text(r.policy), skills=files(r.skills), memories=files(r.memories)),
         )
         for name, (world, r) in side.edited.items()
@@ -101,35 +94,3 @@ def changed(side: EditedLibrary, rule: Rule, wording: str | None) -> EditedLibra
 
 def _with(model: M, **changes: object) -> M:
     return model.model_copy(update=changes)
-
-
-async def refuse_leftovers(side: EditedLibrary, rule: Rule) -> None:
-    """Start each task, and look for the old words in all that its agent could read."""
-    words, bases = essence(rule.text), BaseStates()
-    for case in side.cases if len(words.split()) >= _FEWEST_TELLING_WORDS else ():
-        task, config = case.task, case.task.config
-        instructions = case.script_setup.told + config.harness_note
-        texts = {"its prompt": task.text, "its instructions": instructions}
-        found = []
-        if task.needs_sandbox:
-            base = await bases.of(case.world)
-            rules = case.rules.placed(case.world.start_folder(config))
-            async with open_sandbox(case.world, base, config, rules) as sandbox:
-                await sandbox.prepare(
-                    f"With the rule changed, {task.name}'s",
-                    door_setup=config.door_setup,
-                    setup=config.setup,
-                )
-                home = await sandbox.box.dump(HOME)
-                search = await sandbox.box.run(["/bin/bash", "-c", _IN_HISTORY, "-", rule.text])
-            found = search.text.splitlines()
-            tree = case.script_setup.system | {f"~/{path}": entry for path, entry in home.items()}
-            texts |= {
-                p: e.data.decode(errors="replace") for p, e in tree.items() if 0 not in e.data
-            }
-        if found := [place for place, text in texts.items() if words in essence(text)] + found:
-            raise BadInput(
-                f"{task.name}: the agent could still read the rule in {', '.join(found[:5])}. "
-                "Keep it only in Markdown files of the world or the task, as a bullet or a "
-                "paragraph of its own."
-            )

@@ -1,5 +1,6 @@
 """What the drafting model is told: how to write a task, the world, and the rule."""
 
+import asyncio
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,11 +10,13 @@ import yaml
 from graders.probes import KINDS
 from graders.probes.events import event_keys
 from prompts.library import Library
-from prompts.rules.files import is_rule_file
+from prompts.rules.files import is_rule_file, own_files, repository_of, rule_files
 from prompts.rules.rule import Rule
 from prompts.world import Rules, Scene, World
 from sandbox.constants import HOME
 from sandbox.entry import BaseStates, open_sandbox
+from sandbox.layers.view import View
+from sandbox.schema import clean
 from sandbox.text import shorten
 
 EXAMPLE = Path(__file__).parent / "example.yaml"
@@ -46,12 +49,16 @@ async def describe_world(
     placed = rules.placed(world.start_folder(Scene()))
     async with open_sandbox(world, await bases.of(world), Scene(), placed) as sandbox:
         seen = await sandbox.run(_LOOK, 60)
-    shown = {"hostname", "workdir", "env", "doors", "tools"}
+    shown = {"hostname", "workdir", "env", "doors", "tools", "image", "programs", "install"}
     fields = {name: value for name, value in world.as_data().items() if name in shown}
     written = {path: entry.data.decode() for path, entry in placed.items()}
     written |= {path: text for path, text in world.files.items() if is_rule_file(path)}
-    others = {path: text for path, text in world.files.items() if path not in written}
-    paths = sorted([*others, *world.binary_files], key=lambda path: (path.count("/"), path))
+    written |= rule_files(world.files, repository_of(world))
+    committed = await asyncio.to_thread(_committed, world)
+    texts = {path: text for path, text in committed.items() if text} | world.files
+    others = {path: text for path, text in texts.items() if path not in written}
+    named = {*others, *world.binary_files, *committed} - set(written)
+    paths = sorted(named, key=lambda path: (path.count("/"), path))
     more = [f"and {len(paths) - _MOST_LISTED} more"] * (len(paths) > _MOST_LISTED)
     others |= {f"the door handler {name}": text for name, text in world.handlers.items()}
     scripts = {"setup": world.setup, "door_setup": world.door_setup}
@@ -79,6 +86,16 @@ def repair(first: str, earlier: list[str], draft: str, problems: str) -> str:
     parts = [first, *(_tagged("problems_of_an_earlier_draft", text) for text in earlier)]
     parts += [_tagged("your_last_draft", draft), _tagged("why_it_was_rejected", problems)]
     return "\n\n".join([*parts, "Find the cause, and answer with the whole task, mended."])
+
+
+def _committed(world: World) -> dict[str, str]:
+    """The repository's files. One that is no short text is only named."""
+    view, texts = View(repository_of(world)), {}
+    for path, node in own_files(view):
+        is_short = node.kind == b"f" and view.size(path, node) <= _FILES_ROOM
+        data = view.entry(path, node).data if is_short else b""
+        texts[clean(path)] = "" if b"\0" in data else data.decode(errors="replace")
+    return texts
 
 
 def _nearest(files: Mapping[str, str], rule: Rule, room: int) -> Iterator[str]:
