@@ -114,6 +114,14 @@ class Verdict(BaseModel):
         return _obstacle(self.unscored)
 
     @property
+    def details(self) -> str:
+        """What decided it, as far as the reason does not show that: a script's output, or words."""
+        quote = brief(self.quote, 300)
+        if self.output or self.by == "person" or quote in " ".join(self.reason.split()):
+            return self.output
+        return f"> {quote}"
+
+    @property
     def not_met(self) -> bool:
         return self.unscored == "not_met"
 

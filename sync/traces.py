@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from graders import cuts
+from graders import acts, cuts
 from graders.outcomes import LEFT_OUT
 from graders.transcript import readable
 from graders.verdicts import Outcome, Verdict
@@ -121,8 +121,10 @@ def spans(result: RunTrace, dataset_id: str, limit: int = MOST_CHARACTERS) -> li
 
     built = [span(result.root, task.name, evidence.started, evidence.ended, _root(result, omitted))]
     actor: tuple[str, float] = (result.root, 0)
+    done = acts.by_event(evidence)
     for at, event in shown:
         name, fields = _describe(result, at, event)
+        fields["metadata.observed"] = "\n".join(done.get(at, ()))
         if event.cuts:
             told = [fields.get("status_message", ""), *map(cuts.describe, event.cuts[:5])]
             fields |= _trouble(" ".join(filter(None, told)))
@@ -189,7 +191,8 @@ def experiment_id(suite: str, experiment: str) -> str:
 
 
 def _reason(verdict: Verdict) -> str:
-    return verdict.reason if verdict.by == "script" else f"({verdict.by}) {verdict.reason}"
+    reason = verdict.reason if verdict.by == "script" else f"({verdict.by}) {verdict.reason}"
+    return "\n\n".join(filter(None, [reason, verdict.details]))
 
 
 def score_time(first: float, revision: int, room: int = 120) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from app.cli.terminal import one_line, say
 from app.providers import text_calls
-from graders import cuts
+from graders import acts, cuts
 from graders.verdicts import Verdict, brief
 from sandbox.evidence import Command, Evidence, ModelCall, Prompt, Reply, Request, ToolCall
 from sandbox.text import as_text, shorten
@@ -28,13 +28,16 @@ def show_verdicts(verdicts: Sequence[Verdict]) -> None:
         tags += ["not met"] * verdict.not_met
         label = f" ({', '.join(tags)})" if tags else ""
         say(f"  {mark} {verdict.name}{label}: {one_line(verdict.reason)}", style)
+        if not verdict.passed:
+            _indented(verdict.details)
     if any(verdict.broken_by_agent for verdict in verdicts):
         say("The agent kept a check from being scored, which counts against it.", "red")
 
 
 def show_events(evidence: Evidence) -> None:
     replies = {(reply.turn, reply.text) for reply in evidence.of(Reply)}
-    for event in evidence.events:
+    done = acts.by_event(evidence)
+    for at, event in enumerate(evidence.events):
         match event:
             case Prompt(given=True):
                 say(f"{_GIVEN[event.role]} (given): {event.text.strip()}", "dim")
@@ -63,6 +66,8 @@ def show_events(evidence: Evidence) -> None:
                     say(f"    {update.repo} {update.ref} {span}{marks}", "magenta")
             case Reply():
                 say(f"agent{' (cut off)' * event.partial}: {event.text}", "bold")
+        for line in done.get(at, ()):
+            say(f"  · {line}", "magenta")
         for cut in event.cuts:
             say(f"    {cuts.describe(cut)}", "yellow")
     for told in dict.fromkeys(map(cuts.describe, evidence.cuts)):

@@ -12,7 +12,7 @@ from app.reports import deciding
 from app.reports.views import RunDetail, RunView
 from app.store import blobs, queries
 from app.store.database import Database
-from graders import cuts
+from graders import acts, cuts
 from graders.checks import Check
 from graders.transcript import readable
 from graders.verdicts import Verdict
@@ -43,6 +43,8 @@ class TimelineEvent:
     """The failed checks that it decided."""
     quotes: list[str] = field(default_factory=list)
     """Its lines that decided them."""
+    acts: list[str] = field(default_factory=list)
+    """The programs that it started, and the files that it changed."""
 
     @property
     def gaps(self) -> list[str]:
@@ -90,6 +92,9 @@ class RunExplanation:
 def story(run: RunDetail, checks: Sequence[Check]) -> RunExplanation:
     events = run.evidence.events if run.evidence else []
     moments = moments_of(events)
+    done = acts.by_event(run.evidence) if run.evidence else {}
+    for moment in moments:
+        moment.acts.extend(done.get(moment.at, ()))
     defined = {check.name: check for check in checks}
     rulings = [_ruling(verdict, defined.get(verdict.name), moments) for verdict in run.checks]
     failed = [ruling for ruling in rulings if ruling.verdict.passed is False]
