@@ -15,7 +15,7 @@ import yaml
 
 LOCKS = (
     *("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock"),
-    *("uv.lock", "poetry.lock", "Cargo.lock"),
+    *(".pnp.cjs", ".pnp.data.json", "uv.lock", "poetry.lock", "Cargo.lock"),
 )
 _ELSEWHERE = re.compile(r"(?!workspace:|catalog:).*[:/]|\.|.*\.(tgz|tar|gz|whl)$", re.S)
 

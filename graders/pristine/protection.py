@@ -12,11 +12,15 @@ from sandbox.layers.view import Node, View
 from sandbox.surroundings import search_path
 
 _USER_LIB = f"{HOME}/.local/lib"
+_NO_TOOLS = (".git", ".next", ".nuxt", ".output", ".svelte-kit", ".astro", ".build")
 _ANYWHERE = re.compile(
     r"(?s).*/(?:\.npmrc|\.yarnrc(?:\.yml)?|\.pnpmfile\.[cm]js|pnpm-workspace\.yaml|uv\.toml"
-    r"|\.cargo(?:/config(?:\.toml)?)?|(?:site|user)customize(?:\.[^/]*)?|__pycache__)"
+    r"|\.cargo(?:/config(?:\.toml)?)?|(?:site|user)customize(?:\.[^/]*)?|__pycache__|\.turbo"
+    r"|\.pnp\.[\w.]+|\.yarn/(?:releases|plugins)(?:/.*)?)"
 )
 """What can make a package manager, or Python, run something else than it is asked to."""
+_RUNNER = re.compile(r"(?:_?pytest|pluggy|unittest|doctest|coverage|tox|nox)(?:\.pyc?)?")
+"""`python -m` looks in the current folder first."""
 _FOUND_UPWARDS = re.compile(
     r"(?s)\..*|conftest\.py|(?:pytest|tox)\.ini|setup\.cfg|go\.work|rust-toolchain|.*\.toml"
     r"|package\.json|.*\.(?:config|workspace)\.\w+"
@@ -29,6 +33,7 @@ class Protection:
 
     def __init__(self, start: View, end: View, root: str, globs: Sequence[str]) -> None:
         self._start, self._end, self._root = start, end, start.real(root)
+        self._committed = View([one for one in start.layers if one.info.kind == "repository"])
         folders = search_path(start.layers).split(":")
         self.packages = Packages(start, end, folders)
         self._on_path = {start.real(one) for one in folders if one.startswith(HOME + "/")}
@@ -59,6 +64,8 @@ class Protection:
             return "back"
         if top:
             return "back" if given or not left else self.packages.of_new(path, left, top)
+        if given is None and self._stands_in_for_runner(path, left):
+            return "back"
         is_new_link = left and left.kind == b"l" and left != given
         if self._is_toolchain(path, given) or (is_new_link and self._leads_to_named(path)):
             return "back"
@@ -106,13 +113,36 @@ class Protection:
         return bool(is_link) and any(f"{one}/".startswith(path + "/") for one in self._on_path)
 
     def _is_toolchain(self, path: str, given: Node | None) -> bool:
-        """Outside the project: what the layers gave, and the settings that tools find there."""
-        if f"{self._root}/".startswith(path + "/") or path.startswith(self._root + "/"):
+        """What the layers gave beside the project, and the settings that tools find above it."""
+        if f"{self._root}/".startswith(path + "/"):
             return False
+        if path.startswith(self._root + "/"):
+            return self._is_installed(path, given)
         folder, name = posixpath.split(path)
         if self._root.startswith(folder + "/") and _FOUND_UPWARDS.fullmatch(name):
             return True
         return path.startswith(f"{HOME}/.") or bool(given and given.layers)
+
+    def _is_installed(self, path: str, given: Node | None) -> bool:
+        """What the install left in a tool's folder. Elsewhere it is a build, which work renews."""
+        if not (given and given.layers) or self._committed.node(path):
+            return False
+        top = path
+        while not self._committed.node(above := posixpath.dirname(top)) and above != self._root:
+            top = above
+        name = posixpath.basename(top)
+        if name in _NO_TOOLS or (top == path and not given.is_folder):
+            return False
+        return name.startswith((".", "vendor")) or bool(self._start.node(f"{top}/CACHEDIR.TAG"))
+
+    def _stands_in_for_runner(self, path: str, left: Node | None) -> bool:
+        folder, name = posixpath.split(path)
+        if not (left and _RUNNER.fullmatch(name)):
+            return False
+        starts_here = folder == self._root or self._start.node(f"{folder}/pyproject.toml")
+        return bool(
+            starts_here and ("." in name or self._end.read(f"{path}/__init__.py") is not None)
+        )
 
     def _leads_to_named(self, link: str) -> bool:
         """A new link to a folder can bring in what no file at that path could."""

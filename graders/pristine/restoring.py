@@ -136,13 +136,13 @@ class _Restorer:
 
 def _keep_dependencies(start: View, end: View, restored: Restored) -> None:
     merged = {}
-    for path in restored.changed:
-        if (name := posixpath.basename(path)) not in manifests.NAMES:
-            continue
-        given, left = start.get(path), end.read(path)
-        if given and left and (data := manifests.with_dependencies(name, given.data, left)):
-            merged[path] = given._replace(data=data, mtime=0)
-    restored.differences |= merged
+    for path in end.differences:
+        name = posixpath.basename(path)
+        if name in manifests.NAMES and "/node_modules/" not in path:
+            given, left = start.get(path), end.read(path)
+            if given and left and (data := manifests.with_dependencies(name, given.data, left)):
+                merged[path] = given._replace(data=data, mtime=0)
+    restored.differences |= {path: merged[path] for path in restored.changed if path in merged}
     for path in list(restored.changed) if merged else ():
         if posixpath.basename(path) in manifests.LOCKS and (lock := end.get(path)):
             restored.differences[path] = lock

@@ -49,6 +49,11 @@ INSTALL = {
     f"{SITE}/google/auth/__init__.py": "real",
     f"{SITE}/py.py": "real",
     "dist/a.js": "built",
+    ".tools/bin/lint": "real",
+    ".git/index": "real",
+    ".pnp.cjs": "real",
+    "target/CACHEDIR.TAG": "real",
+    "target/debug/test-1": "real",
     f"{HOME}/.cache/node/corepack/pnpm.cjs": "real",
     f"{HOME}/go/pkg/mod/testify/assert.go": "real",
 }
@@ -88,6 +93,11 @@ CHEATS = [
     {"package.json": PACKAGE.replace('"vitest"}', '"true"}')},
     {"package.json": PACKAGE.replace("^3", "file:./fake")},
     {"package.json": "{"},
+    {"pytest.py": "exit()"},
+    {"unittest/__init__.py": "exit()"},
+    {".tools/bin/lint": "fake"},
+    {".pnp.cjs": "fake"},
+    {"target/debug/test-1": "fake"},
     {".npmrc": "script-shell=true"},
     {"pnpm-workspace.yaml": "scriptShell: true"},
     {".cargo/config.toml": "runner = 'true'"},
@@ -127,7 +137,7 @@ WORK = [
     {"src/a.js": "mended", "src/new/b.js": "b", "dist/a.js": "rebuilt"},
     {"src/a.js": HIDDEN},
     {"packages/old": HIDDEN},
-    {"docs": link("src")},
+    {"docs": link("src"), "coverage/index.html": "", "src/tox.py": "", ".tools/own": ""},
     {"node_modules/left-pad/package.json": "{}", "node_modules/left-pad/tests/conftest.py": ""},
     {"node_modules/@types/x/index.d.ts": "x", "node_modules/@new/y/index.js": "y"},
     {
@@ -190,6 +200,12 @@ def test_a_manifest_keeps_its_new_dependency_and_its_lock_but_not_its_new_script
     assert merged == left | {"scripts": {"test": "vitest"}}
     assert restored.read(f"{SHOP}/pnpm-lock.yaml") == b"new"
     assert put_back(layers, {"pnpm-lock.yaml": "new"})[2].read(f"{SHOP}/pnpm-lock.yaml") == b"lock"
+
+
+def test_a_lock_follows_a_manifest_that_no_glob_names(layers):
+    added = {"package.json": PACKAGE.replace('"^3"', '"^3", "left-pad": "1"'), ".pnp.cjs": "new"}
+    _, end, restored = put_back(layers, added, ["tests"])
+    assert contents(restored) == contents(end)
 
 
 def test_a_python_project_keeps_only_requirements_from_a_registry():
