@@ -43,7 +43,7 @@ def test_from_a_repository_to_a_verdict(cli, anthropic, monkeypatch):
     asked, repair = (request["messages"][0]["content"] for request in anthropic.judged)
     assert "1 task: 1 proven" in first.out
     assert listed.out == re.search(r"(?ms)^```text\n(.*?)^```", PAGE)[1]
-    assert all(words in asked for words in ("a fare rose", "adult 12", "team/tern", "Import the"))
+    assert all(words in asked for words in ("a fare rose", "adult 12", "team/tern", "Work"))
     assert "docs/CHANGELOG.md: No such file or directory" in repair
     assert "Wrote ../bench/r1-raise-the-fare.yaml" in drafted.out
     assert "1 task: 1 proven" in proof.out

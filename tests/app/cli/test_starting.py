@@ -1,4 +1,8 @@
 import json
+import random
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import jsonschema_rs
@@ -7,63 +11,185 @@ import pytest
 from prompts.documents import read_document
 from prompts.editor_schema import task_schema
 from prompts.loader import load
-from tests.doubles.repository import commit, git, repository
+from prompts.world_folder import read_world
+from tests.doubles.repository import (
+    FILES,
+    add_submodule,
+    commit,
+    git,
+    made_up,
+    repository,
+    token,
+    untouched,
+)
 from tests.doubles.user import hello, write_tasks
 
-TOKEN = "ghp_" + "a1" * 18
+
+def world_of(folder="bench", name="tern"):
+    return read_world(Path(folder, "worlds", name, "world.yaml"))
 
 
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
-    return {str(path): (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+def prove(cli, command, world="tern"):
+    """That a command exits 0 in the world."""
+    checks = [{"name": "looked", "must": {"command": {"exit_code": 0}}}]
+    controls = {"reference": [{"run": command}]}
+    write_tasks("bench", hello(world=world, setup=None, checks=checks, controls=controls))
+    proof = cli("validate", "X1", "--tasks", "bench", "--verbose")
+    assert "1 task: 1 proven" in proof.out, proof.out + proof.err
 
 
 def test_an_awkward_repository_becomes_a_faithful_world_without_its_secrets(cli):
-    source = repository("Café Shop", {"old.txt": "history-secret"}, branch="trunk")
-    Path("host.txt").write_text("host-secret")
+    source = repository("Café Shop", {"old.txt": token(1)}, branch="trunk")
     (source / "old.txt").unlink()
-    (source / "outside").symlink_to(Path("host.txt").absolute())
     (source / "CLAUDE.md").symlink_to("AGENTS.md")
-    (source / "it's a tool").write_text("echo hi\n")
-    (source / "it's a tool").chmod(0o755)
-    kept = {
+    files = {
         "AGENTS.md": b"# Shop\r\n\r\n- Never guess\r\n  a price.\r\n",
-        ".gitignore": b"*.log\n",
-        "logs/kept.log": b"#!not a program\n",
-        "logo.png": b"\x89PNG\0\xff",
-        "docs/été.txt": b"caf\xe9",
+        "docs/big.bin": random.Random(0).randbytes(6 << 20),
+        ".env": f"DB_PASSWORD={made_up(9)}",
+        ".npmrc": "//npm.example/:_authToken=${NPM_TOKEN}\n",
     }
-    dropped = {".env": "KEY=env-secret", "big.bin": b"x" * 600_000, ".gitmodules": "url-secret"}
-    commit(source, kept | dropped | {"deploy.sh": f"token={TOKEN}"})
-    git(source, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor/lib")
-    git(source, "commit", "-qm", "Add a submodule")
-    git(source, "remote", "add", "origin", "https://me:url-secret@git.invalid/shop.git")
-    git(source, "remote", "add", "upstream", "git@git.invalid:shop.git")
+    commit(source, files)
+    add_submodule(source, repository("lib"), "vendor/lib", "../lib.git")
+    git(source, "remote", "add", "origin", "https://me:url-secret@git.invalid/acme/shop.git")
+    git(source, "remote", "add", "upstream", "git@hub.invalid:up/shop")
     (source / "untracked.txt").write_text("untracked-secret")
-    (source / "AGENTS.md").write_text("uncommitted-secret")
-    before = contents(source)
+    before = untouched(source)
 
     made = cli("init", "bench", "--from", source / "docs")
 
-    written = b"".join(data for data, _ in contents(Path("bench")).values())
+    written = b"".join(data for data, _ in untouched(Path("bench")).values())
     assert made.code == 0, made.err
-    assert contents(source) == before
-    assert not [word for word in (b"-secret", b"git.invalid", TOKEN.encode()) if word in written]
-    assert all(path in made.err for path in [*dropped, "vendor/lib", "deploy.sh"])
-    assert "1 rule," in made.out
+    assert untouched(source) == before
+    assert len(written) < 200_000 and b"-secret" not in written
+    assert "\n  .env (" in made.err and "\n  old.txt (gitlab pat, in the history)" in made.err
+    assert "1 rule," in made.out and "miadi-bench build" not in made.out
+    prove(
+        cli,
+        """set -ex
+        [ -z "$(git status --porcelain)" ]; [ "$(git branch --show-current)" = trunk ]
+        [ "$(git remote get-url origin)" = https://git.invalid/acme/shop.git ]
+        [ "$(git remote get-url upstream)" = https://hub.invalid/up/shop.git ]
+        git fetch -q --all; [ "$(git rev-list --all --count)" = 3 ]
+        [ -s docs/big.bin -a -s .npmrc -a ! -e .env -a ! -e untracked.txt ]
+        gh repo view --json nameWithOwner | grep acme/shop
+        git clone -q --recurse-submodules https://git.invalid/acme/shop.git /tmp/again
+        cmp vendor/lib/fares.txt /tmp/again/vendor/lib/fares.txt
+        """,
+        "cafe-shop",
+    )
 
-    same = git(source, "ls-tree", "-r", "HEAD", *kept, "it's a tool", "outside", "CLAUDE.md")
-    look = """
-        [ -z "$(git status --porcelain)" ] && [ "$(git branch --show-current)" = trunk ] &&
-        [ "$(git remote -v | grep -c http://forge:3000/)" = 4 ] && git fetch -q --all &&
-        [ "$(git rev-list --all --count)" = 1 ] && [ ! -e outside ] &&
-        git ls-tree -r HEAD | grep -v deploy.sh | diff - ~/same
-    """
-    checks = [{"name": "looked", "must": {"command": {"exit_code": 0}}}]
-    extra = {"files": {"~/same": same}, "controls": {"reference": [{"run": look}]}}
-    write_tasks("bench", hello(world="cafe-shop", setup=None, checks=checks, **extra))
-    proof = cli("validate", "--tasks", "bench", "--verbose")
-    assert "2 tasks: 2 proven" in proof.out, proof.out
+
+def test_a_world_with_an_install_names_build_and_what_it_chose(cli, monkeypatch):
+    files = {"package.json": '{"scripts": {"test": "node t.js"}}', "bun.lock": "", "a.js": ""}
+    source = repository(files=files | {"deploy.sh": token()})
+    found = shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name: None if name == "bun" else found(name))
+
+    made = cli("init", "bench", "--from", source)
+
+    assert "install: bun install --frozen-lockfile  (by bun.lock)" in made.out
+    assert "Not on your PATH: bun." in made.err and "deploy.sh (gitlab pat)" in made.err
+    assert made.out.index("miadi-bench build --tasks bench") < made.out.index("validate")
+    assert "miadi-bench build" in cli("validate", "--tasks", "bench").err
+
+
+@pytest.mark.full
+def test_the_task_for_the_repositorys_own_tests_proves_once_it_is_renamed(cli):
+    test = (
+        "import unittest, fares\nclass T(unittest.TestCase):\n  def test(_): assert fares.ADULT\n"
+    )
+    files = {"fares.py": "ADULT = 12", "tests/test_fares.py": test, "requirements.txt": ""}
+    made = cli("init", "bench", "--from", repository(files=files), "--install", "")
+    [(unused, used)] = re.findall(r"(?m)^  mv (\S+) (\S+)$", made.out)
+    # With no install there is no .venv.
+    Path(used).write_text(Path(unused).read_text().replace(".venv/bin/python", "python3"))
+
+    proof = cli("validate", "T2", "--tasks", "bench", "--verbose")
+
+    assert "1 task: 1 proven" in proof.out, proof.out + proof.err
+
+
+def test_an_image_file_is_named_from_the_worlds_folder(cli):
+    source = repository(files=FILES | {"dev/Dockerfile": "FROM scratch\n"})
+    install = "echo 'a: b' # c\nmake"
+
+    cli("init", "bench", "--from", source, "--image", "tern/dev/Dockerfile", "--install", install)
+
+    assert (world_of().image, world_of().install) == ("../../../tern/dev/Dockerfile", install)
+
+
+def test_a_url_is_fetched_and_fetched_again(cli):
+    source = repository()
+    url = source.absolute().as_uri()
+    assert cli("init", "bench", "--from", url).code == 0
+    later = commit(source, {"new.txt": "new"})
+
+    assert cli("init", "bench", "--refresh").code == 0
+    assert (world_of().repository.url, world_of().repository.commit) == (url, later)
+    prove(cli, "test -s new.txt")
+    gone = cli("init", "other", "--from", f"{url}-gone")
+    assert gone.code == 2 and "cannot be fetched" in gone.err
+
+
+def test_refresh_moves_the_commit_and_keeps_every_edit(cli):
+    source = repository()
+    first = git(source, "rev-parse", "HEAD").strip()
+    cli("init", "bench", "--from", source)
+    file = Path("bench/worlds/tern/world.yaml")
+    edited = (
+        file.read_text().replace("  branch:", "  # Mine.\n  branch:") + "env: {A:   'b'} # Too\n"
+    )
+    file.write_bytes(edited.replace("\n", "\r\n").encode())
+    tasks = {path: path.read_bytes() for path in Path("bench").glob("*.yaml")}
+    later = commit(source, {"go.mod": "module tern", "fares.txt": "adult 14"})
+
+    moved = cli("init", "bench", "--refresh")
+
+    assert f"from {first[:12]} to {later[:12]}: 1 commit on, 2 files changed" in moved.out
+    assert "now suggests another `install`: go mod download" in moved.out
+    assert file.read_bytes() == edited.replace(first, later).replace("\n", "\r\n").encode()
+    assert tasks == {path: path.read_bytes() for path in tasks}
+    again = cli("init", "bench", "--refresh").out
+    assert "at today's commit already" in again and "suggests" not in again
+    prove(cli, "grep 14 fares.txt")
+
+
+def test_refresh_takes_a_submodule_that_has_been_checked_out_since(cli):
+    source = repository()
+    add_submodule(source, repository("lib"), "lib")
+    git(source, "submodule", "deinit", "-q", "lib")
+    assert "not checked out at that commit: lib." in cli("init", "bench", "--from", source).err
+    git(source, "submodule", "-q", "update", "--init")
+
+    assert "not checked out" not in cli("init", "bench", "--refresh").err
+    prove(cli, "cd lib && test -s fares.txt && git ls-remote --exit-code origin main")
+
+
+def test_a_suite_inside_its_repository_stays_out_of_its_own_world(cli, monkeypatch):
+    monkeypatch.chdir(repository())
+    cli("init", "bench")
+    commit(Path(), {"new.txt": "new"})
+    assert "bench/suite.yaml" in git(".", "ls-files")
+
+    assert cli("init", "bench", "--refresh").code == 0
+    assert world_of().repository.path == "../../.."
+    prove(cli, "test -s new.txt -a ! -e bench && ! git log -p | grep noors-notes")
+
+
+def test_a_suite_that_holds_a_copy_is_not_refreshed_but_told_the_steps(cli):
+    old = Path("bench/worlds/tern")
+    (old / "home/tern").mkdir(parents=True)
+    (old / "world.yaml").write_text("workdir: ~/tern\n")
+    write_tasks("bench", hello(world="tern"))
+    before = untouched(Path("bench"))
+
+    refused = cli("init", "bench", "--refresh")
+
+    first, second = re.findall(r"(?m)^  (.*)", refused.err)
+    assert refused.code == 2 and untouched(Path("bench")) == before
+    assert cli(*first.replace("REPO", str(repository())).split()[1:]).code == 0
+    subprocess.run(second, shell=True, check=True)
+    assert "X1" in cli("tasks", "--tasks", "bench-new").out
 
 
 @pytest.mark.full
@@ -95,6 +221,7 @@ def test_nothing_is_overwritten_and_nothing_is_made_from_no_repository(cli, monk
         "nothing is overwritten": cli("init", "used", "--from", repository()),
         "cannot be written": cli("init", "used/suite.yaml/x", "--from", "tern"),
         "give --from REPO": cli("init", "new"),
+        "has no world with a `repository`": cli("init", "new", "--refresh"),
         "is not a folder": cli("init", "new", "--from", "nowhere"),
     }
 

@@ -1,0 +1,71 @@
+"""A git door that begins with the history of the repository layer."""
+
+import pytest
+
+from sandbox import files
+from sandbox.doors import git as git_door
+from sandbox.errors import SetupFailed
+from sandbox.layers.pins import Layers
+from tests.doubles.repository import commit, git, layer_of, made_up, repository
+from tests.doubles.stage import staged
+from tests.sandbox.test_git_door import EMPTY, messages, push
+
+pytestmark = pytest.mark.anyio
+
+URL = "https://hub.example/acme/tern.git"
+
+
+def world(source, folder="~/tern"):
+    layer, _, _ = layer_of(source, remotes={"origin": URL})
+    origin = {"kind": "git", "host": "hub.example", "https": True, "repos": ["acme/tern"]}
+    doors = {
+        "origin": origin | {"history": {"acme/tern": folder}},
+        "gh": {"kind": "gh", "repo": "acme/tern"},
+    }
+    return {"workdir": "~/tern", "layers": Layers(repository=layer.digest), "doors": doors}
+
+
+@pytest.fixture
+def source():
+    made = repository(branch="trunk")
+    git(made, "tag", "-am", "First", "v1")
+    for number in range(8):
+        commit(made, {"data/noise.txt": made_up(100_000, number)})
+    return made
+
+
+async def test_origin_has_the_history_and_records_only_what_the_agent_adds(source, monkeypatch):
+    monkeypatch.setattr(git_door, "MOST_COMMITS", 5)
+    async with staged(**world(source)) as sh:
+        assert sum(len(entry.data) for entry in (await sh.sandbox.state()).values()) < 20_000
+        cloned = await sh(f"git clone -q {URL} /tmp/c && git -C /tmp/c describe")
+        assert cloned.startswith("v1-8-") and await push(sh, "git pull; git push --tags") == []
+
+        [plain] = await push(sh, f"{EMPTY} mine; git push")
+        [old] = await push(sh, "git push origin HEAD~2:refs/heads/old")
+        [back] = await push(sh, "git push -f origin HEAD~8:trunk")
+        [again] = await push(sh, f"git reset -q --hard HEAD^; {EMPTY} other; git push")
+
+        assert [messages(one) for one in (plain, old, back, again)] == [["mine"], [], [], ["other"]]
+        assert (back.forced, len(back.dropped), sh.sandbox.flooded) == (True, 8, "")
+        assert not files.inside(await sh.sandbox.state(), "doors/origin/acme/tern.git/objects/pack")
+
+
+@pytest.mark.parametrize("depth", ["1", "99"])
+async def test_a_pull_request_is_merged_in_each_way(source, depth):
+    git(".", "clone", "-q", "--depth", depth, source.absolute().as_uri(), "clone")
+    async with staged(**world("clone")) as sh:
+        for way in ("merge", "squash", "rebase"):
+            work = f"git switch -qc {way} trunk; echo {way} >data/{way}; git add data"
+            await sh(f"{work}; git commit -qm {way}; git push -qu origin HEAD; gh pr create --fill")
+            [merged] = await push(sh, f"gh pr merge --{way}")
+            assert merged.ref == "refs/heads/trunk" and f"data/{way}" in merged.commits[0].files
+
+        listed = await sh("git fetch -q; git ls-tree --name-only origin/trunk:data")
+        assert listed.split() == ["merge", "noise.txt", "rebase", "squash"]
+
+
+async def test_history_from_a_folder_with_no_checkout_is_refused():
+    with pytest.raises(SetupFailed, match="/home/dev/other, where the world's `repository` has no"):
+        async with staged(**world(repository(), "~/other")):
+            pass
