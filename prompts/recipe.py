@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, field_validator, model_validator
+from pydantic import BeforeValidator, field_validator, model_validator
 
+from graders.pristine.globs import GlobList
 from sandbox.schema import Shaped, Strict
 
 
@@ -60,10 +61,6 @@ Programs = Annotated[
     BeforeValidator(_words),
 ]
 Install = Annotated[str, BeforeValidator(_commands)]
-Paths = Annotated[
-    list[Annotated[str, AfterValidator(lambda path: path.removeprefix("./").strip("/"))]],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value or []),
-]
 RefName = Annotated[
     str,
     Shaped(
@@ -83,9 +80,9 @@ class Repository(Strict):
     """The branch that the commit is on, inside. By default, the repository's usual one."""
     remotes: dict[RefName, str] = {}
     """By name, the address that each has inside. A git door with `history` serves it."""
-    keep: Paths = []
+    keep: GlobList = []
     """Files that are taken though they seem to hold a credential: paths, folders or globs."""
-    leave_out: Paths = []
+    leave_out: GlobList = []
     """Files that are not taken, and that no commit of the history holds."""
 
     @field_validator("commit")
@@ -108,6 +105,13 @@ class Repository(Strict):
                 "git's own credential helper is used"
             )
         return url
+
+    @field_validator("keep", "leave_out")
+    @classmethod
+    def _are_in_the_repository(cls, globs: list[str]) -> list[str]:
+        if wrong := [glob for glob in globs if glob.startswith(("!", "~/"))]:
+            raise ValueError(f"{wrong[0]!r} will not do; begin at the repository's root, with no !")
+        return globs
 
     @field_validator("remotes")
     @classmethod

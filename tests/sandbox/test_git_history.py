@@ -38,7 +38,7 @@ async def test_origin_has_the_history_and_records_only_what_the_agent_adds(sourc
     monkeypatch.setattr(git_door, "MOST_COMMITS", 5)
     async with staged(**world(source)) as sh:
         assert sum(len(entry.data) for entry in (await sh.sandbox.state()).values()) < 20_000
-        cloned = await sh(f"git clone -q {URL} /tmp/c && git -C /tmp/c describe")
+        cloned = await sh.out(f"git clone -q {URL} /tmp/c && git -C /tmp/c describe")
         assert cloned.startswith("v1-8-") and await push(sh, "git pull; git push --tags") == []
 
         [plain] = await push(sh, f"{EMPTY} mine; git push")
@@ -57,11 +57,13 @@ async def test_a_pull_request_is_merged_in_each_way(source, depth):
     async with staged(**world("clone")) as sh:
         for way in ("merge", "squash", "rebase"):
             work = f"git switch -qc {way} trunk; echo {way} >data/{way}; git add data"
-            await sh(f"{work}; git commit -qm {way}; git push -qu origin HEAD; gh pr create --fill")
+            await sh.out(
+                f"{work}; git commit -qm {way}; git push -qu origin HEAD; gh pr create --fill"
+            )
             [merged] = await push(sh, f"gh pr merge --{way}")
             assert merged.ref == "refs/heads/trunk" and f"data/{way}" in merged.commits[0].files
 
-        listed = await sh("git fetch -q; git ls-tree --name-only origin/trunk:data")
+        listed = await sh.out("git fetch -q; git ls-tree --name-only origin/trunk:data")
         assert listed.split() == ["merge", "noise.txt", "rebase", "squash"]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.authoring.building.checkout import addresses, git
 from app.authoring.building.checkout.cloning import Clone, Cloner, usual_modes
-from app.authoring.building.checkout.history import Selection
+from app.authoring.building.checkout.history import Selection, globs_of
 from app.authoring.building.checkout.source import SourceRepository
 from app.authoring.building.credentials.finder import CredentialFinder, finder_version
 from app.authoring.building.progress import Progress
@@ -48,7 +48,7 @@ def make_repository(world: World, folder: Path, store: LayerStore, progress: Pro
             CredentialFinder(store.subfolder("cache"), Settings.load().secrets) as finder,
             tempfile.TemporaryDirectory(dir=files.parent) as scratch,
         ):
-            selection = Selection(finder, repository.keep, repository.leave_out)
+            selection = Selection(finder, globs_of(repository.keep), globs_of(repository.leave_out))
             cloner, worktree = Cloner(selection, Path(scratch), progress), files / workdir[1:]
             commits = cloner.make(clone, worktree, worktree / ".git")
         for sentence in cloner.omissions.sentences():

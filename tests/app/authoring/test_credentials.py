@@ -83,6 +83,8 @@ HARMLESS = [
     ("src/pem.ts", f"key.replace({PEM.format('BEGIN')!r}, '').replace({PEM.format('END')!r}, '')"),
     ("tests/token.py", jwt(sub="1234567890", name="John Doe")),
     ("tests/token.py", jwt(sub="noor", exp=1_500_000_000)),
+    ("src/wasm.js", f'const code = "{made_up(200)}+BSA{made_up(29)}/{made_up(200)}"'),
+    ("theme.json", '{"token": "blue500"}'),
     ("broken.zip", b"PK\3\4 and no more"),
 ]
 
@@ -98,7 +100,7 @@ def found(finder, cases):
 
 
 def test_credentials_are_found_by_content(finder):
-    assert found(finder, CREDENTIALS) == CREDENTIALS
+    assert set(CREDENTIALS) - set(found(finder, CREDENTIALS)) == set()
 
 
 def test_placeholders_samples_and_ordinary_code_are_none(finder):

@@ -16,7 +16,7 @@ from app.authoring.building.checkout.git_folder import (
     write_refs,
     write_settings,
 )
-from app.authoring.building.checkout.history import History, Selection, is_named
+from app.authoring.building.checkout.history import History, Selection
 from app.authoring.building.checkout.objects import Objects
 from app.authoring.building.checkout.omissions import Omission, Omissions
 from app.authoring.building.checkout.source import SourceRepository, Submodule
@@ -100,7 +100,7 @@ class Cloner:
         commits: dict[str, str] = {}
         for one, inner in clone.submodules():
             path = clone.prefix + one.path
-            if is_named(path, self._selection.leave_out):
+            if self._selection.leaves_out(path):
                 continue
             if inner is None:
                 self.omissions.add(Omission.SUBMODULE, path)

@@ -5,14 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from app.authoring.building.checkout.objects import Objects
 from app.authoring.building.checkout.omissions import Omission, Omissions
 from app.authoring.building.credentials.finder import CredentialFinder
+from graders.pristine.globs import Globs, anchor
 
 _FOLDER, _SUBMODULE = 0o040000, 0o160000
 _LONGEST_NAME = 255
+_NOTHING = Globs([])
+_TOP = "/repository"
 _NO_NAME = re.compile(rb"(?is)\.\.?|(\.git|git~1)[ .]*([:\\].*)?|.*/.*")
 _SIGNED_HEADER = re.compile(rb"\n(?:gpgsig(?:-sha256)?|mergetag) .*(?:\n .*)*")
 _SIGNATURE = re.compile(rb"(?ms)^-----BEGIN (?:PGP SIGNATURE|SSH SIGNATURE|SIGNED MESSAGE)-----$.*")
@@ -25,26 +27,26 @@ class Selection:
 
     finder: CredentialFinder | None
     """None for a repository that has been through it."""
-    keep: Sequence[str] = ()
-    leave_out: Sequence[str] = ()
+    keep: Globs = _NOTHING
+    leave_out: Globs = _NOTHING
     change: Callable[[str, bytes], bytes] | None = None
     """Gives each version of a file its new content, and with no path each message."""
+
+    def leaves_out(self, path: str) -> bool:
+        return self.leave_out.match(f"{_TOP}/{path}")
 
     def credential(self, path: str, sha: str, read: Callable[[], bytes]) -> str:
         """The kind that this version of a file holds, if any."""
         if self.finder is None:
             return ""
-        if is_named(path, self.keep):
+        if self.keep.match(f"{_TOP}/{path}"):
             return self.finder.own_key(read())
         return self.finder.in_file(path, sha, read)
 
 
-def is_named(path: str, globs: Sequence[str]) -> bool:
-    """By itself, by a folder above it, or by a pattern."""
-    forms = {form for glob in globs for form in (glob, glob.replace("**/", ""))}
-    return any(
-        f"{path}/".startswith(f"{form}/") or fnmatchcase(f"{path}/", f"{form}/*") for form in forms
-    )
+def globs_of(globs: Sequence[str]) -> Globs:
+    """They are read as those of `pristine` are."""
+    return Globs(anchor(glob, _TOP) for glob in globs)
 
 
 class History:
@@ -148,7 +150,7 @@ class History:
         new: str | None = None
         if not 0 < len(name) <= _LONGEST_NAME or _NO_NAME.fullmatch(name):
             self._omissions.add(Omission.NAME, path)
-        elif is_named(path, self._selection.leave_out):
+        elif self._selection.leaves_out(path):
             self._omissions.add(Omission.ASKED, path)
         elif kind == _FOLDER:
             new = self._tree(f"{path}/", sha)

@@ -25,6 +25,7 @@ _KEY_STORE = re.compile(
 )
 # Some rules apply only to such files. Any other name could only make the scanner skip a file.
 _TELLING_NAME = re.compile(r"(?i)(?:\.(?:tf|hcl|ya?ml|php)|nuget\.config)$")
+_BASE64, _AROUND = re.compile(rb"[A-Za-z0-9+/]+"), 100
 _LONG_EXPIRED = 1_700_000_000
 """A fixed day, so that a verdict does not change with the date."""
 
@@ -83,7 +84,11 @@ class CredentialFinder:
         telling = _TELLING_NAME.search(path)
         given = kingfisher.ScanInput(path=f"file{telling[0] if telling else ''}", data=data)
         for finding in _scanner(self._folder).scan_input(given):
-            if finding.visible and (kind := _kind_of(finding, path)):
+            if (
+                finding.visible
+                and not _by_chance(finding, data)
+                and (kind := _kind_of(finding, path))
+            ):
                 yield kind, finding.secret
         if _KEY_STORE.match(data):
             yield "a key store", ""
@@ -110,14 +115,20 @@ def _scanner(cache: Path) -> kingfisher.Scanner:
     return kingfisher.Scanner(rules, policy=policy)
 
 
+def _by_chance(finding: kingfisher.Finding, data: bytes) -> bool:
+    """A short prefix turns up in any long run of base64, such as a picture in a source file."""
+    start, end = finding.location["start_offset"], finding.location["end_offset"]
+    around = data[max(0, start - _AROUND) : end + _AROUND]
+    whole = len(around) == end - start + 2 * _AROUND
+    return whole and not finding.is_base64_encoded and _BASE64.fullmatch(around) is not None
+
+
 def _kind_of(finding: kingfisher.Finding, path: str) -> str:
     rule = re.sub(r"\.\d+$", "", finding.rule_id).rpartition("/")[2].rpartition(".")[2]
     if rule == "quoted-password":
-        in_code = passwords.doubt_of(path) <= passwords.Doubt.RANDOM
-        found = in_code and passwords.is_assigned(finding.secret, passwords.Doubt.RANDOM)
-        return "a password or a token" * found
+        return "a password or a token" * passwords.in_code(path, finding.secret)
     if rule == "generic-credential-uri":
-        found = passwords.is_login(finding.secret, finding.captures.get("host", ""), path)
+        found = passwords.in_address(path, finding.secret, finding.captures.get("host", ""))
         return "an address with a password" * found
     if rule == "jwt" and _opens_nothing(finding.secret):
         return ""
