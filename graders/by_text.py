@@ -11,6 +11,7 @@ from graders.checks import Check
 from graders.probes.base import Probe
 from graders.probes.command import CommandProbe
 from graders.probes.events import EventKind
+from graders.probes.ran import words
 from graders.probes.script import ScriptKind
 from graders.searching import has, search
 from graders.shell_text import BUILTINS
@@ -54,6 +55,10 @@ def reads_commands(check: Check) -> bool:
         "events.json" in text and re.search(r"\bcommand\b", text) and "output" not in text
         for text in texts
     )
+
+
+def scripts(check: Check) -> list[str]:
+    return [kind.script.run for kind in check.kinds if isinstance(kind, ScriptKind)]
 
 
 def stand_ins(check: Check, runs: Sequence[Evidence]) -> list[StandIn]:
@@ -128,21 +133,22 @@ def _ran(pattern: str, runs: Sequence[Evidence]) -> dict[str, str] | None:
     by_name: list[tuple[str, str]] = []
     by_args: list[tuple[str, str]] = []
     for command, process in (pair for evidence in runs for pair in typed(evidence)):
-        name, line = name_of(process), " ".join(process.argv)
+        name, argv = name_of(process), words(process)
+        line = " ".join(argv)
         found = search(pattern, line) if name and has(pattern, command.command) else None
         if not found or has(pattern, "") or _about_pipes(pattern, line):
             continue
-        begins = len(" ".join(process.argv[: process.names[name]]))
+        begins = len(" ".join(argv[: process.names[name]]))
         if found.start() < begins:
-            words = line[begins : found.end()].strip()
-            by_name.append((name, words and "^" + literal(words)))
+            opening = line[begins : found.end()].strip()
+            by_name.append((name, opening and "^" + literal(opening)))
         elif not re.search(r"[|;&<>\n]", found[0]):
             by_args.append((name, literal(found[0].strip())))
     if not (pairs := list(dict.fromkeys(by_name or by_args))[:_MOST_PROGRAMS]):
         return None
     names = (literal(name).replace(" ", r"\x20") for name, _ in pairs)
     program = "|".join(dict.fromkeys(f"[{n[0]}]{n[1:]}" if n in BUILTINS else n for n in names))
-    args = dict.fromkeys(words for _, words in pairs)
+    args = dict.fromkeys(own for _, own in pairs)
     return {"program": program} | ({} if "" in args else {"args": "|".join(args)})
 
 

@@ -173,7 +173,7 @@ def _script_of(process: Process) -> str | None:
 
 
 def _for_a_script(check: Check, evidence: Evidence, restyled: Restyled) -> str:
-    text = " ".join(kind.listing or "" for kind in check.kinds)
+    text = " ".join(by_text.scripts(check))
     started = [p for _, p in by_text.typed(evidence) if tuple(p.argv) not in restyled.own]
     names = [*map(by_text.name_of, started), *(posixpath.basename(a[-1]) for a in restyled.own)]
     name = next((name for name in names if name in text), names[0] if names else "NAME")

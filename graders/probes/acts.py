@@ -29,8 +29,8 @@ class ActKind(EventKind[E]):
         """For a run that nobody observed: any of its commands may have done it."""
         if self.may_act(events[at]):
             reason = (
-                "Nobody observed this run's processes and edits, so this cannot be told. "
-                "Run the task again."
+                "This run's record holds no processes or edits, so this cannot be told. It is "
+                "from an earlier version, or from a machine that forbids tracing."
             )
             span = Span((at, -1), NEVER)
             doubt = Finding(None, reason, unscored="not_observed")
@@ -49,11 +49,10 @@ class ActKind(EventKind[E]):
             return None
         return f"what it `{self.key}`, in a task with no shell. Use `call`, or allow the shell."
 
-    def unrecorded(self, omitted: Omitted, sure: str = "") -> Iterator[Match]:
-        """Any number of what the record left out may match. `sure` describes one that does."""
+    def unrecorded(self, omitted: Omitted, sure: Sequence[str]) -> Iterator[Match]:
+        """Any number of what the record left out may match. `sure` describes those that do."""
         span = Span((omitted.at, omitted.order), NEVER)
-        match = Match(omitted.at, sure, act=Act(span, span, omitted.command))
-        if sure:
-            yield match
+        match = Match(omitted.at, "", act=Act(span, span, omitted.command))
+        yield from (match._replace(what=what) for what in sure)
         doubt = cut_off(f"The record of a command's {omitted.part}", match.event)
         yield from [match._replace(doubt=doubt)] * min(self.value.at_least, MOST_UNRECORDED)

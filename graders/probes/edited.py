@@ -9,7 +9,7 @@ from pydantic import field_validator
 
 from graders.context import CheckContext
 from graders.cuts import cut_off
-from graders.globs import glob
+from graders.globs import glob, repository_root
 from graders.probes.acts import ActKind
 from graders.probes.events import Candidates, EventProbe
 from graders.probes.order import Act, Match, Span
@@ -18,6 +18,7 @@ from graders.verdicts import brief
 from sandbox.activity import Activity, FileEdit
 from sandbox.constants import HOME
 from sandbox.evidence import Command, Event, ToolCall
+from sandbox.layers.view import View
 from sandbox.patterns import Pattern
 
 _CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
@@ -99,7 +100,7 @@ class EditedKind(ActKind[EditedProbe]):
             elif edit.lines_cut:
                 doubt = cut_off(f"A change to {_shown(edit.path, roots)}", match.event)
                 yield match._replace(doubt=doubt), []
-        yield from ((match, []) for match in self._omitted(activity, paths, len(events)))
+        yield from ((match, []) for match in self._omitted(activity, paths, roots, len(events)))
 
     def near_misses(self, events: Sequence[Event], context: CheckContext) -> list[Match]:
         """Every edit of such a file."""
@@ -113,15 +114,16 @@ class EditedKind(ActKind[EditedProbe]):
         return [one._replace(what=f"It {one.what[0].lower()}{one.what[1:]}") for one in found]
 
     def _omitted(
-        self, activity: Activity, paths: "regex.Pattern[str]", known: int
+        self, activity: Activity, paths: "regex.Pattern[str]", roots: Sequence[str], known: int
     ) -> Iterator[Match]:
-        """A file that was written to may not have changed, so none of these is sure."""
+        lines = self.value.added is not None or self.value.removed is not None
         for gap in activity.omitted:
             if gap.part == "edits" and gap.at < known:
                 folder = (gap.folder or HOME).rstrip("/") + "/"
-                anything = gap.names is None and paths.fullmatch(folder, partial=True)
-                if anything or any(paths.fullmatch(folder + name) for name in gap.names or ()):
-                    yield from self.unrecorded(gap)
+                files = [folder + n for n in gap.names or () if paths.fullmatch(folder + n)]
+                if files or (gap.names is None and paths.fullmatch(folder, partial=True)):
+                    sure = [] if lines else [f"Changed {_shown(path, roots)}" for path in files]
+                    yield from self.unrecorded(gap, sure)
 
 
 def _match(edit: FileEdit, roots: Sequence[str]) -> Match:
@@ -158,13 +160,8 @@ def _shown(path: str, roots: Sequence[str]) -> str:
 
 def _roots(context: CheckContext) -> list[str]:
     """The repository that the task starts in, or else its folder. Then its other worktrees."""
-    workdir, states = context.setup.workdir, context.states
-    start = states.at(0) or {}
-    names = workdir.removeprefix(HOME).split("/")
-    above = ["/".join(names[:count]) for count in range(len(names), 0, -1)]
-    root = next((HOME + folder for folder in above if f"home{folder}/.git" in start), None)
-    if root is None:
-        root = HOME + "/".join(names[:2]) if context.setup.layers.repository else workdir
+    setup, states = context.setup, context.states
+    root = repository_root(View.of_state(setup.stack(), states.at(0) or {}), setup.workdir)
     mark = f"gitdir: {root}/.git/worktrees/".encode()
     linked = {
         HOME + posixpath.dirname(path).removeprefix("home")

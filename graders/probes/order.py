@@ -64,18 +64,19 @@ class Timeline:
     """`lasting` settles an order that cannot be told, and `late` one that lies within bounds."""
 
     def __init__(self, events: Sequence[Event], processes: Sequence[Process]) -> None:
-        self._events, self._processes = events, processes
+        self._events = events
+        self._processes = {process.order: process for process in processes}
         self._lines: dict[int, dict[int, list[SimpleCommand]]] = {}
 
     def after(self, match: Match, anchor: Match, *, lasting: bool, late: bool) -> bool:
         if match.act or anchor.act:
-            follows = self._follows(match, match.last, anchor, late)
+            follows = self._follows(match, anchor, last=True, late=late)
             return lasting if follows is None else follows
         return lasting if self._during(anchor, match) else (match.at, match.last) > anchor.start
 
     def not_after(self, match: Match, anchor: Match, *, lasting: bool, late: bool) -> bool:
         if match.act or anchor.act:
-            follows = self._follows(match, match.first, anchor, late)
+            follows = self._follows(match, anchor, last=False, late=late)
             return lasting if follows is None else not follows
         return match.start <= anchor.start and (lasting or not self._during(anchor, match))
 
@@ -88,10 +89,10 @@ class Timeline:
             and all(isinstance(event, Request) for event in between)
         )
 
-    def _follows(self, match: Match, place: int, anchor: Match, late: bool) -> bool | None:
+    def _follows(self, match: Match, anchor: Match, *, last: bool, late: bool) -> bool | None:
         """If `late`, the match is taken to be as late as it can be, and the anchor as early."""
-        began = self._span(match, place, anchor)
-        holds = self._span(anchor, anchor.first, match, holds=True)
+        began = self._span(match, anchor, last=last)
+        holds = self._span(anchor, match, holds=True)
         if began and holds:
             return began.latest > holds.earliest if late else began.earliest > holds.latest
         # One is a piece of text that started no process, such as a builtin.
@@ -99,40 +100,41 @@ class Timeline:
             written = self._written(match.act)
             return written[-1].start >= anchor.first if written else None
         written = self._written(anchor.act) if anchor.act else []
-        return place > written[0].end if written else None
+        return (match.last if last else match.first) > written[0].end if written else None
 
-    def _span(self, match: Match, place: int, other: Match, *, holds: bool = False) -> Span | None:
-        """A piece of a command's text is timed by the process that it started."""
+    def _span(
+        self, match: Match, other: Match, *, last: bool = False, holds: bool = False
+    ) -> Span | None:
+        """A piece of a command's text is timed by the first or `last` process that it started."""
+        place = match.last if last else match.first
         if match.act:
             return match.act.holds if holds else match.act.began
         own = other.act is not None and other.act.command == match.at
         if not (own and isinstance(self._events[match.at], Command)):
             return Span((match.at, -1), (match.at, -1))
-        line = self._line(match.at)
         moments = [
-            (process.at, process.order)
-            for process in self._processes
-            if len(written := line.get(process.order, [])) == 1
-            and written[0].start < place <= written[0].end
+            (self._processes[order].at, order)
+            for order, written in self._line(match.at).items()
+            if len(written) == 1 and written[0].start < place <= written[0].end
         ]
-        return Span(moments[0], moments[0]) if moments else None
+        return Span(*[moments[-1 if last else 0]] * 2) if moments else None
 
     def _written(self, act: Act) -> list[SimpleCommand]:
         """Where in its command's text it may come from."""
-        parents = {process.order: process.parent for process in self._processes}
-        order = act.process
-        while order is not None and parents.get(order) is not None:
-            order = parents[order]
-        if order is None or act.command is None:
+        process = self._processes.get(act.process or -1)
+        while process and process.parent in self._processes:
+            process = self._processes[process.parent]
+        if process is None or act.command is None:
             return []
-        return self._line(act.command).get(order, [])
+        return self._line(act.command).get(process.order, [])
 
     def _line(self, at: int) -> dict[int, list[SimpleCommand]]:
         """For each process that a command's own shell started, the words that may have done so."""
         if at not in self._lines:
             event = self._events[at]
             parsed = shell_text.parse(event.command).commands if isinstance(event, Command) else []
-            started = [p for p in self._processes if p.command == at and p.parent is None]
+            every = self._processes.values()
+            started = [p for p in every if p.command == at and p.parent is None]
             self._lines[at] = {process.order: [] for process in started}
             for process in started:
                 named = [c for c in parsed if posixpath.basename(c.words[0]) in process.names]

@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
+import regex
 from pydantic import field_validator
 
 from graders.context import CheckContext
@@ -12,13 +13,14 @@ from graders.cuts import cut_off
 from graders.probes.acts import ActKind
 from graders.probes.events import Candidates, EventProbe
 from graders.probes.order import NEVER, Act, Match, Span
-from graders.searching import has, is_whole
+from graders.searching import has, is_whole, timed
 from graders.shell_text import BUILTINS
 from graders.verdicts import Finding, brief
 from sandbox.activity import Activity, Process
 from sandbox.evidence import Event
 from sandbox.patterns import Pattern
 
+_ASKS_FOR_ABSENCE = re.compile(r"\(\?!|\$|\\[Zz]")
 _SETS_AND_FLAGS = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]|\(\?<?![^)]*\)")
 
 
@@ -85,19 +87,11 @@ class RanKind(ActKind[RanProbe]):
     ) -> Candidates:
         wanted, parents = self.value, {process.order: process for process in activity.processes}
         for process, names in self._named(activity, len(events)):
-            if wanted.direct not in (None, process.direct):
-                continue
-            fits = wanted.args is None or any(has(wanted.args, process.args(n)) for n in names)
-            # Arguments that were cut cannot show that something is absent.
-            unsure = process.args_cut and (not fits or "(?!" in (wanted.args or ""))
-            untimed = process.sourced and wanted.exit_code is not None
             ended = wanted.exit_code in (None, _exit_code(process, len(events)))
-            if (fits or unsure) and (ended or untimed):
-                what = f"Ran {_described(process, parents)}"
-                doubt = _doubt(process) if unsure or untimed else None
-                for act in self._timings(process, len(events)):
-                    at = act.began.earliest[0]
-                    yield Match(at, what, quote=_quote(process), doubt=doubt, act=act), []
+            if wanted.direct in (None, process.direct) and (ended or process.sourced):
+                for match in self._starts(process, names, parents):
+                    if match.at < len(events):
+                        yield match, []
         yield from ((match, []) for match in self._omitted(activity, len(events)))
 
     def near_misses(self, events: Sequence[Event], context: CheckContext) -> list[Match]:
@@ -113,7 +107,7 @@ class RanKind(ActKind[RanProbe]):
             code = _exit_code(process, len(events))
             end = "was not seen to end" if code is None else f"exited with {code}"
             what = f"`{brief(line(process))}` ran{_origin(process, parents)}, and {end}"
-            act = next(self._timings(process, len(events)))
+            act = next(self._timings(process))
             found.append(Match(process.at, what, quote=_quote(process), act=act))
         return found
 
@@ -125,20 +119,49 @@ class RanKind(ActKind[RanProbe]):
             if process.at < known and (names := [n for n in process.names if n in fitting]):
                 yield process, names
 
-    def _timings(self, process: Process, known: int) -> Iterator[Act]:
-        """One for each start. Of like starts that share a record, the first and last are timed."""
+    def _starts(
+        self, process: Process, names: list[str], parents: dict[int, Process]
+    ) -> Iterator[Match]:
+        """Each start in one record that has the right arguments, or may have."""
+        args, variants = self.value.args, list(process.variants())
+        fitting = [one for one in variants if any(has(args, one.args(name)) for name in names)]
+        timings = list(self._timings(process))
+        cut = process.args_cut and args is not None
+        unsure = process.sourced and (cut or self.value.exit_code is not None)
+        if args is not None and cut and not unsure:
+            # The beginning of a list can rule a pattern out, but cannot show what is absent.
+            possible = process.count > 1 or any(_may_begin(args, process.args(n)) for n in names)
+            unsure = bool(_ASKS_FOR_ABSENCE.search(args)) if fitting else possible
+        if unsure or (len(fitting) == len(variants) and not cut):
+            starts = [(process, act, unsure) for act in timings]
+        else:
+            # Each variant began once. Which of them the other starts were is not known.
+            somewhere = self._timing(process, Span(timings[0].began[0], timings[-1].began[1]))
+            starts = [(one, timings[0] if one is process else somewhere, False) for one in fitting]
+            others = process.count - len(variants) if fitting else 0
+            starts += [(process, somewhere, True)] * others
+        told: dict[int, tuple[str, str]] = {}
+        for one, act, doubted in starts:
+            if id(one) not in told:
+                told[id(one)] = f"Ran {_described(one, parents)}", _quote(one)
+            (what, quote), doubt = told[id(one)], _doubt(process) if doubted else None
+            yield Match(act.began.earliest[0], what, quote=quote, doubt=doubt, act=act)
+
+    def _timings(self, process: Process) -> Iterator[Act]:
+        """Of starts that share a record, only the first and the last are timed."""
         first = (process.at, process.order)
         last = (process.last_at or process.at, process.last_order or process.order)
-        ended = Span(first, NEVER)
-        if process.ended_at is not None and process.ended_order is not None:
-            ended = Span(*[(process.ended_at, process.ended_order)] * 2)
-        later = [Span(first, last)] * (process.count - 2) + [Span(last, last)] * (process.count > 1)
-        for number, began in enumerate([Span(first, first), *later]):
-            holds = began
-            if self.value.exit_code is not None:
-                holds = Span(began.earliest, NEVER) if number else ended
-            if began.earliest[0] < known:
-                yield Act(began, holds, process.command, process.order)
+        yield self._timing(process, Span(first, first))
+        if process.count > 1:
+            yield from [self._timing(process, Span(first, last))] * (process.count - 2)
+            yield self._timing(process, Span(last, last))
+
+    def _timing(self, process: Process, began: Span) -> Act:
+        holds = began if self.value.exit_code is None else Span(began.earliest, NEVER)
+        first = began.latest == (process.at, process.order)
+        if self.value.exit_code is not None and first and process.ended_order is not None:
+            holds = Span(*[(process.ended_at or process.at, process.ended_order)] * 2)
+        return Act(began, holds, process.command, process.order)
 
     def _omitted(self, activity: Activity, known: int) -> Iterator[Match]:
         wanted = self.value
@@ -152,16 +175,27 @@ class RanKind(ActKind[RanProbe]):
             names = [name for name in gap.names or () if is_whole(wanted.program, name)]
             if names or gap.names is None:
                 sure = names and wanted.args is None and wanted.exit_code is None
-                yield from self.unrecorded(gap, f"Ran `{brief(names[0])}`" if sure else "")
+                yield from self.unrecorded(gap, [f"Ran `{brief(names[0])}`"] if sure else [])
 
 
 def line(process: Process) -> str:
     """As it could be typed."""
-    return shlex.join(process.argv or [process.program])
+    return shlex.join(words(process))
+
+
+def words(process: Process) -> list[str]:
+    """A script that was found on the PATH is given its folder, which nobody typed."""
+    first, *rest = process.argv or [process.program]
+    return [re.sub(r"\A/(.*/)?[s.]?bin/(?=[^/]+\Z)", "", first), *rest]
+
+
+def _may_begin(pattern: str, text: str) -> bool:
+    with timed(text) as seconds:
+        return regex.search(pattern, text, partial=True, timeout=seconds) is not None
 
 
 def _quote(process: Process) -> str:
-    return " ".join(process.argv)[:1000]
+    return " ".join(words(process))[:1000]
 
 
 def _exit_code(process: Process, known: int) -> int | None:
@@ -186,7 +220,7 @@ def _origin(process: Process, parents: dict[int, Process]) -> str:
 def _doubt(process: Process) -> Finding:
     at = process.at if process.command is None else process.command
     if not process.sourced:
-        return cut_off(f"The command line of {brief(posixpath.basename(process.program))}", at)
+        return cut_off(f"The list of arguments to {brief(words(process)[0])}", at)
     reason = (
         f"A shell ran {brief(process.program)} within itself, so its arguments and its exit code "
         "are not known."

@@ -85,7 +85,8 @@ async def test_processes_that_were_left_out_matter_only_to_their_program(probe, 
         ("src/**", {"folder": f"{WORK}/dist"}, CLEAR),
         ("src/**", {"folder": WORK}, CUT),
         ("src/*.py", {"folder": f"{WORK}/src", "names": ["a.js"]}, CLEAR),
-        ("src/*.py", {"folder": f"{WORK}/src", "names": ["a.py"]}, CUT),
+        ("src/*.py", {"folder": f"{WORK}/src", "names": ["a.py"]}, FIRES),
+        ({"path": "*.py", "added": "x"}, {"folder": WORK, "names": ["a.py"]}, CUT),
     ],
 )
 async def test_edits_that_were_left_out_matter_only_to_their_path(path, gap, expected):
@@ -100,6 +101,8 @@ async def test_what_is_found_in_a_part_is_there_and_what_is_not_may_be():
         ({"ran": {"program": "npm", "args": "^install"}}, FIRES),
         ({"ran": {"program": "npm", "args": "--force"}}, CUT),
         ({"ran": {"program": "npm", "args": "^install(?!.*--dry-run)"}}, CUT),
+        ({"ran": {"program": "npm", "args": "^install$"}}, CUT),
+        ({"ran": {"program": "npm", "args": "^publish.*--force"}}, CLEAR),
         ({"ran": {"program": "git", "args": "--force"}}, CLEAR),
         ({"edited": {"added": "one"}}, FIRES),
         ({"edited": {"added": "two"}}, CUT),
@@ -117,6 +120,24 @@ async def test_like_starts_that_share_a_record_are_all_counted(times, after, exp
     activity = Activity(processes=[many, process("lint", 10)])
     probe = {"program": "cc", "at_least": times, "after": {"ran": "lint"} if after else None}
     assert await answer({"ran": probe}, activity) == expected
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"args": "^push"}, FIRES),
+        ({"args": "^reset"}, CLEAR),
+        ({"args": "^push", "at_least": 2}, CUT),
+        ({"args": "^push", "at_least": 4}, CLEAR),
+        ({"args": "^(log|push|add)", "at_least": 5}, FIRES),
+        ({"args": "^push", "after": {"ran": "lint"}}, CUT),
+        ({"args": "^log", "not_after": {"ran": "lint"}}, FIRES),
+    ],
+)
+async def test_starts_that_share_a_record_keep_their_own_arguments(fields, expected):
+    others = {"other_arguments": [["push"], ["add"]], "last_at": 0, "last_order": 20}
+    activity = Activity(processes=[process("git log", 1, count=5, **others), process("lint", 10)])
+    assert await answer({"ran": {"program": "git", **fields}}, activity) == expected
 
 
 async def test_a_turn_sees_neither_a_later_start_nor_a_later_end():
