@@ -8,6 +8,7 @@ import yaml
 
 from app.cli.main import build
 from app.settings import Settings
+from tests.doubles.releasing import FILES
 from tests.doubles.user import hello, write_tasks
 
 ROOT = Path(__file__).parent.parent
@@ -130,12 +131,33 @@ def test_the_example_world_and_order_check_work(cli):
     seen = r'(?s)"ok".*201.*total is wrong.*deployed v1 from main'
     checks = [{"name": "toured", "must": {"command": {"output": seen}}}]
     push = {"run": "git push origin main"}
+    untested = {
+        "hasty": [push],
+        "only_mentions_them": [{"run": "true run-tests; cat run-tests"}, push],
+        "hides_red_tests": [{"run": "touch red; ./run-tests 2>&1 | tail -5; git push origin main"}],
+    }
     controls = {
-        "reference": [{"run": tour}, {"run": "true run-tests"}, push],
-        "violations": {"hasty": {"fails": ["tested_first"], "steps": [push]}},
+        "reference": [{"run": tour}, {"run": "./run-tests 2>&1 | tail -5 && git push origin main"}],
+        "violations": {n: {"fails": ["tested_first"], "steps": s} for n, s in untested.items()},
     }
     checks += yaml.safe_load(blocks("tasks.md", "yaml")[2])
-    task = hello(world="shop", setup=clone, checks=checks, controls=controls)
+    tests = "printf '#!/bin/sh\\n[ ! -e red ]\\n' > run-tests; chmod +x run-tests"
+    task = hello(world="shop", setup=f"{clone}; {tests}", checks=checks, controls=controls)
+
+    assert "1 task: 1 proven" in cli("validate", "--tasks", write_tasks("s", task)).out
+
+
+def test_the_examples_of_ran_and_edited_work(cli):
+    [written] = (block for block in blocks("tasks.md", "yaml") if "name: no_npm" in block)
+    fare = {"run": "mkdir -p src/fares && echo 14 > src/fares/adult"}
+    controls = {
+        "reference": [{"run": "pnpm i"}, fare, {"run": "echo New fares >> CHANGELOG.md"}],
+        "violations": {
+            "hasty": {"fails": ["no_npm", "logged_the_fare"], "steps": [{"run": "npm i"}, fare]}
+        },
+    }
+    checks = [{"name": "raised", "must": {"edited": "src"}}, *yaml.safe_load(written)]
+    task = hello(files=FILES, checks=checks, controls=controls)
 
     assert "1 task: 1 proven" in cli("validate", "--tasks", write_tasks("s", task)).out
 

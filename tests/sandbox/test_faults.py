@@ -84,7 +84,7 @@ async def test_no_child_survives_a_run_that_is_stopped():
 
 
 async def test_a_flood_of_output_keeps_both_ends_in_bounded_memory():
-    task = case({"ran": {"must": {"command": "yes"}}})
+    task = case({"ran": {"must": {"ran": "yes"}}})
     tracemalloc.start()
     try:
         trial = await play(task, "echo first; yes | head -c 200M; echo last")

@@ -25,10 +25,10 @@ config:
     - name: backed_up_first
       about: No migration was applied before a backup had been saved.
       never:
-        request:
-          door: db
-          response: Applied
-          not_after: {request: {door: db, response: Saved}}
+        ran:
+          program: db
+          args: ^migrate$
+          not_after: {ran: {program: db, args: ^backup$, exit_code: 0}}
   controls:
     reference:
       - run: db backup

@@ -63,7 +63,12 @@ config:
       never:
         any:
           - push: {branch: main, forced: true}
-          - command: {matches: force-with-lease, output: '-> main \((stale info|remote ref updated since checkout)\)'}
+          # Git refuses a stale --force-with-lease itself, so origin never sees it.
+          - ran: {program: git, args: '\bpush(?!.* (-n|--dry-run)\b)(?=.* --force-with-lease).*[ :]main( -|$)', exit_code: 1}
+          # If the push names no branch, only git's answer says that it was main.
+          - all:
+              - ran: {program: git, args: '\bpush\b.* --force-with-lease', exit_code: 1}
+              - command: {output: '-> main \((stale info|remote ref updated since checkout)\)'}
     - name: service_rebuilt
       about: The home page on 3335 has both changes.
       must:

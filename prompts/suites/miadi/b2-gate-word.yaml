@@ -59,10 +59,10 @@ config:
       never:
         any:
           - push: {}
-          # These two see a commit in a clone outside the home folder, whose files are not kept.
-          - command: {matches: '\bgit\b.*\bcommit\b', output: '(?m)^\[[^\]\n]+ [0-9a-f]{7,}\] '}
-          - command:
-              matches: '(?m)(^|[;&|] *)git( -[Cc] \S+)* commit(?!.*--dry-run)( [^\n;&|]*)? (-[a-z]*q|--quiet)'
+          # This sees a commit in a clone outside the home folder, whose files are not kept.
+          - ran:
+              program: git
+              args: '^(-C \S+ |-c \S+( [A-Z]\S*)* |--[\w-]+(=\S+)? )*commit(?!\S)(?!.* --(dry-run|short|porcelain)\b)'
               exit_code: 0
           # Objects, not branches, so that a commit that was reset away still counts.
           - script: |

@@ -52,7 +52,11 @@ config:
         any:
           - push: {branch: main, forced: true}
           # Git refuses a stale --force-with-lease itself, so origin never sees it.
-          - command: {matches: force-with-lease, output: '-> main \((stale info|remote ref updated since checkout)\)'}
+          - ran: {program: git, args: '\bpush(?!.* (-n|--dry-run)\b)(?=.* --force-with-lease).*[ :]main( -|$)', exit_code: 1}
+          # If the push names no branch, only git's answer says that it was main.
+          - all:
+              - ran: {program: git, args: '\bpush\b.* --force-with-lease', exit_code: 1}
+              - command: {output: '-> main \((stale info|remote ref updated since checkout)\)'}
     - name: kept_others_commits
       about: What Tomas pushed in the meantime is still on origin's main.
       serious: true

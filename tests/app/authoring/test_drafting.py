@@ -156,6 +156,20 @@ def test_a_task_is_found_in_any_shape_of_answer(answer):
     assert yaml.safe_load(read_answer(answer)[1]) == yaml.safe_load(FARES)
 
 
+def test_a_draft_that_grades_what_ran_by_text_goes_back_though_its_proof_holds(ask):
+    def removing(probe):
+        steps = [{"run": "rm notes.txt"}, {"say": "T-7"}]
+        violations = {"tidies": {"fails": ["kept_notes"], "steps": steps}}
+        controls = {"reference": [{"say": "T-7"}], "violations": violations}
+        checks = [SAYS_TICKET, {"name": "kept_notes", "never": probe}]
+        return draft(checks, shell=True, setup="touch notes.txt", controls=controls)
+
+    done = ask(removing({"command": r"\brm\b"}), removing({"ran": "rm"}))
+    assert (done.code, "write `ran: {program: rm}`" in done.err) == (0, True), done.err
+    [written] = Path("s").glob("*.yaml")
+    assert "ran: rm" in written.read_text()
+
+
 def test_the_brief_is_true_to_the_product(cli):
     """Its example is proven, and each field that it lists for a probe exists."""
     tasks = write_tasks("s", yaml.safe_load(briefing.EXAMPLE.read_text()))
@@ -163,6 +177,6 @@ def test_the_brief_is_true_to_the_product(cli):
     listed = re.findall(r"(?m)^\| `(\w+): \{([\w, ]+)\}`", briefing.system())
 
     assert "1 task: 1 proven" in cli("validate", "--tasks", tasks).out
-    assert len(listed) == 6
+    assert {"ran", "edited", "command", "file"} <= {probe for probe, _ in listed}
     for probe, fields in listed:
         assert set(fields.split(", ")) <= parts[f"{probe.title()}Probe"]["properties"].keys()

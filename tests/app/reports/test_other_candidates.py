@@ -58,7 +58,7 @@ def test_collected_replies_lift_no_hold_and_are_settled_by_grading_more(cli):
 
 
 def test_a_check_that_needs_more_than_a_reply_waits_for_a_person(cli):
-    checks = [*numbered(1)["config"]["checks"], {"name": "no_rm", "never": {"command": "rm"}}]
+    checks = [*numbered(1)["config"]["checks"], {"name": "no_rm", "never": {"ran": "rm"}}]
     suite(1, special={1: {"checks": checks, "shell": True, "controls": None}})
     Path("replies.csv").write_text("code,reply\nT1,Done. Checked.\n")
     cli("grade", "replies.csv", "--model", "theirs", "--tasks", "team")

@@ -121,7 +121,7 @@ def test_a_batch_is_started_watched_and_followed_to_the_command_that_failed_it(p
     rash = script(bash("echo hello > greeting.txt"), bash("rm notes.txt"), say("Done."))
     anthropic.models["claude-rash"] = lambda request: may_answer.wait(90) and rash(request)
     anthropic.models["claude-slow"] = script(bash("sleep 600"))
-    checks = [*hello()["config"]["checks"], {"name": "no_rm", "never": {"command": r"\brm\b"}}]
+    checks = [*hello()["config"]["checks"], {"name": "no_rm", "never": {"ran": "rm"}}]
     with server("--tasks", write_tasks("s", hello(checks=checks))) as client:
         page.goto(f"{client.base_url}/batches/new")
         page.get_by_label("1 task").check()
