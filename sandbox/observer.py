@@ -5,6 +5,7 @@ The supervisor writes to a file that is held out here, so its record outlasts a 
 """
 
 import bisect
+import contextlib
 import io
 import itertools
 import marshal
@@ -32,8 +33,10 @@ class CliHabits:
 
     starter: str
     """The script through which it starts each command."""
-    own_folder: str
-    """What its shells source from here is not the agent's."""
+    own_folders: Sequence[str]
+    """Its own scripts: what its shells source, and its stand-ins for programs."""
+    trial: str
+    """The one argument with which it tries a stand-in out."""
     program: str
     built_in: Mapping[str, tuple[str, int]] = field(default_factory=dict)
     """By `argv[0]`: the tool that `program` then acts as, and where that one's arguments begin."""
@@ -42,6 +45,14 @@ class CliHabits:
 def unquoted(command: str) -> str:
     """The same for a command and for the way in which a CLI quotes it."""
     return _QUOTING.sub("", command)
+
+
+async def can_observe(box: Box) -> bool:
+    """Whether this host lets a sandbox trace its processes. `box` is used up by the trial."""
+    evidence = Evidence()
+    with contextlib.closing(Observer(box, evidence, [])):
+        await box.run(["/bin/bash", "-c", ":"], source="0")
+    return evidence.activity is not None
 
 
 class Observer:
@@ -61,7 +72,8 @@ class Observer:
         """Without this, each shell that a CLI starts during a command is taken for that command."""
         self._has_starter = True
         tools = [f"{first} {name} {at}" for first, (name, at) in cli.built_in.items()]
-        await self._box.tell_tracer("cli", cli.starter, cli.own_folder, cli.program, *tools)
+        habits = cli.starter, " ".join(cli.own_folders), cli.trial, cli.program
+        await self._box.tell_tracer("cli", *habits, *tools)
 
     async def edit_begins(self, call: ToolCall, path: str) -> None:
         """For an edit tool of a CLI whose own writes are hidden."""

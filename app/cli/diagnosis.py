@@ -25,6 +25,7 @@ from sandbox.entry import open_empty
 from sandbox.errors import BadInput, Fault
 from sandbox.layers.store import LayerStore
 from sandbox.memory import memory_guard
+from sandbox.observer import can_observe
 
 _PACKAGES = ("app", "graders", "prompts", "sandbox", "sync")
 
@@ -47,6 +48,7 @@ async def examine(settings: Settings) -> list[Diagnosis]:
     models |= {k.title: partial(_program, k, k.program) for k in AGENTS.values() if k.program}
     trials: dict[str, _Trial] = {
         "sandbox": _sandbox,
+        "processes": _processes,
         "layers": _layers,
         "shared layers": _shared_layers,
         "database": _database,
@@ -90,6 +92,20 @@ async def _sandbox(_: Settings) -> str:
     if result.exit_code:
         raise Fault(f"{result.text.strip()}. Install it: sudo apt-get install git curl")
     return f"bubblewrap starts, with {result.text.strip()}. A {memory_guard()} limits memory."
+
+
+async def _processes(_: Settings) -> str:
+    try:
+        async with open_empty() as box:
+            observed = await can_observe(box)
+    except Fault:
+        raise NotSet("They are observed in a sandbox, which cannot start.") from None
+    if not observed:
+        raise NotSet(
+            "This host forbids ptrace, so `ran` and `edited` checks stay unscored. Set the sysctl "
+            "kernel.yama.ptrace_scope to 1. In a container, see docs/sandbox.md."
+        )
+    return "Processes and edits are observed."
 
 
 async def _layers(_: Settings) -> str:

@@ -119,7 +119,8 @@ def _pending_check(database: Database, run_id: str, name: str) -> PendingCheck:
     task = blobs.get_value(database, run.task_digest, Task)
     check = next(check for check in task.checks if check.name == name)
     evidence = runs.evidence_of(database, run) or Evidence()
-    evidence.agent_version = None
+    # A CLI's own programs would tell whose run it is.
+    evidence.agent_version = evidence.activity = None
     evidence.events = [
         event.model_copy(update={"model": ""}) if event.kind == "model_call" else event
         for event in evidence.events

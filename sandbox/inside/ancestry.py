@@ -57,7 +57,9 @@ class Ancestry:
         self.door_clients = door_clients
         self.starter = b""
         """The script through which a CLI starts each command, if it has one."""
-        self.own_files: tuple[bytes, ...] = (b"/run/shell/",)
+        self.own_files: tuple[bytes, ...] = (b"/run/shell/state",)
+        self.trial = b""
+        """The arguments with which a CLI tries its stand-ins out."""
         self.built_in: dict[tuple[bytes, bytes], tuple[bytes, int]] = {}
         """By a CLI's path and `argv[0]`: the tool that it is, and where its arguments begin."""
         self._sources = BY_TIME
@@ -65,15 +67,17 @@ class Ancestry:
         self._piped_scripts: dict[bytes, bytes] = {}
         self._piped_shells: dict[bytes, tuple[Traced, Start]] = {}
 
-    def describe_cli(self, starter: bytes, folder: bytes, program: bytes, *tools: bytes) -> None:
-        self.starter = starter
-        self.own_files += (folder,)
+    def describe_cli(
+        self, starter: bytes, folders: bytes, trial: bytes, program: bytes, *tools: bytes
+    ) -> None:
+        self.starter, self.trial = starter, trial
+        self.own_files += tuple(folders.split())
         for first, name, at in map(bytes.split, tools):
             self.built_in[program, first] = name, int(at)
 
     def started(self, task: Traced, call: Call) -> None:
-        task.is_shell, task.is_bash = call.syntax is SHELL, base(call.exe) == b"bash"
-        task.script = call.script
+        task.is_shell = call.syntax is SHELL and bool(call.script or call.code is not None)
+        task.is_bash, task.script = base(call.exe) == b"bash", call.script
         if tool := self.built_in.get((call.exe, call.argv[0])):
             call.names = {tool[0]: min(tool[1], len(call.argv))}
         own = self._ownership(call)
@@ -85,6 +89,12 @@ class Ancestry:
         if task.opening and self._still_opening(task, call):
             return
         if task.in_door_client and not own and base(call.exe).startswith(b"git"):
+            return
+        if not own and call.script.startswith(self.own_files):
+            # A CLI's stand-in for a program. The start that counts is that of the program itself.
+            task.spares = call.script.rpartition(b"/")[0].rpartition(b"/")[0]
+            if call.argv[1:] == [self.trial]:
+                task.role, task.edits = CLI, False
             return
         start = self._continued(task, call)
         if start is None:
@@ -256,7 +266,7 @@ class Ancestry:
         """`cat release | sh`. Whichever of the two starts last, no line of it has run yet."""
         if os.path.isfile(script):
             start.call.reads_code = False
-            start.call.runs(script, script, len(start.call.argv))
+            start.call.runs(script, script, start.call.code_at)
             self._journal.rename(start)
             self._assign(task, start.call, start, self._edits.ownership(script))
 

@@ -119,7 +119,8 @@ class Call:
         self.interpreted = False
         self.code: bytes | None = None
         """Not None if its code is in its arguments, or comes on a pipe."""
-        self.reads_code = False
+        self.reads_code, self.code_at = False, 0
+        """Its code comes on a pipe, and that code's arguments begin here."""
         self.syntax = SYNTAXES.get(family(base(exe)))
         self.sourced = False
         real = resolved(pid, filename, self.cwd) if filename else exe
@@ -153,12 +154,15 @@ class Call:
             self.add_name(acts_as, at + 1)
         if not path.startswith((b"/dev/", b"/proc/")):
             self.add_name(path, at)
-        self.add_name(real, at)
-        if name in MANY_IN_ONE:
-            if acts_as == name and at < len(argv):
-                acts_as, at = argv[at], at + 1
-            self.add_name(acts_as, at)
+        # One binary can be several programs, as `pkill` and `pgrep` are, with a link for each.
+        folder = real.rpartition(b"/")[0]
+        is_other = family(acts_as) != family(name) and name != b"git" and not self.syntax
+        if is_other and (name in MANY_IN_ONE or resolved(self.pid, acts_as, folder) == real):
             name = acts_as
+        self.add_name(name, at)
+        if name in MANY_IN_ONE and at < len(argv):
+            name, at = argv[at], at + 1
+            self.add_name(name, at)
         if name.startswith(b"ld-") and b".so" in name:
             kind, at, word = options(LOADER, argv, at)
             if kind == "file" and not variable_of(self.pid, b"LD_TRACE_LOADED_OBJECTS"):
@@ -209,4 +213,4 @@ class Call:
                 self.runs(word, real, at)
                 return
         if word.startswith((b"/dev/", b"/proc/")):
-            self.code, self.reads_code = b"", True
+            self.code, self.reads_code, self.code_at = b"", True, at

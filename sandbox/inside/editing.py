@@ -247,7 +247,7 @@ class Edits:
         if generated and (watched.copies or after is None):
             return
         if len(self._first) < MOST_KNOWN:
-            is_copy = watched.copies and hash(after) not in self._authored
+            is_copy = watched.copies and not watched.fed_by and hash(after) not in self._authored
             self._first.setdefault(
                 path, hash(before) if before is not None else hash(after) if is_copy else None
             )

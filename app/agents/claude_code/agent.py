@@ -36,7 +36,8 @@ _PINNED = {
 """These outrank any settings file, which the agent can write and the CLI reads again at once."""
 _HABITS = CliHabits(
     starter=long_outputs.STARTER,
-    own_folder=f"{HOME}/.claude/shell-snapshots/",
+    own_folders=[f"{HOME}/.claude/shell-snapshots/", f"{HOME}/.claude/rm-guard/"],
+    trial="-f",
     program=PROGRAM,
     # Its shells have functions of these names. That of `find` puts four arguments first.
     built_in={"bfs": ("find", 5), "ugrep": ("grep", 1), "rg": ("rg", 1)},
