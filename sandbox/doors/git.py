@@ -31,7 +31,7 @@ MOST_COMMITS = 5_000
 MOST_UPDATES = 200
 _MOST_LOG = 32 << 20
 _UNREADABLE = "Reading what the agent pushed took more time or memory than a door has."
-_ASKED = re.compile(rb"([0-9a-f]{40}) ([0-9a-f]{40}) ([^\0\n]+)")
+_ASKED = re.compile(rb"([0-9a-f]{40,64}) ([0-9a-f]{40,64}) ([^\0\n]+)")
 
 _CREATE = """
 for repo; do
@@ -53,7 +53,11 @@ echo "$from/objects" >"$1.git/objects/info/alternates"
 [ ! -e "$from/shallow" ] || cat "$from/shallow" >"$1.git/shallow"
 grep -av '^[0-9a-f]* refs/remotes/' "$from/packed-refs" >"$1.git/packed-refs"
 sed -n 's|^[0-9a-f]* refs/heads/|ref: refs/heads/|p' "$from/packed-refs" >"$1.git/HEAD"
-git -C "$1.git" config gc.auto 0
+printf '[gc]\\n\\tauto = 0\\n' >>"$1.git/config"
+if grep -q 'objectformat = sha256' "$from/config"; then
+  git config -f "$1.git/config" core.repositoryformatversion 1
+  git config -f "$1.git/config" extensions.objectformat sha256
+fi
 """
 _REFS = """
 for repo; do git -C "$repo.git" for-each-ref --format="$repo %(objectname) %(refname)"; done
@@ -105,7 +109,9 @@ class GitDoor(WebDoor):
             "REMOTE_USER": "dev",
             "GIT_PROTOCOL": request.headers.get("git-protocol", "")[:100],
         }
-        return await door_sandbox.cgi("exec git http-backend", name, request, env)
+        # A clone of a real history is too large to hold.
+        large = bool(self.history) and request.method == "POST" and not self.may_move_refs(request)
+        return await door_sandbox.cgi("exec git http-backend", name, request, env, streamed=large)
 
     def may_move_refs(self, request: HttpRequest) -> bool:
         fetch = unquote(request.target.partition("?")[0]).endswith("/git-upload-pack")

@@ -1,9 +1,12 @@
 """A git door that begins with the history of the repository layer."""
 
+from pathlib import Path
+
 import pytest
 
 from sandbox import files
 from sandbox.doors import git as git_door
+from sandbox.doors.door_sandbox import DoorSandbox
 from sandbox.errors import SetupFailed
 from sandbox.layers.pins import Layers
 from tests.doubles.repository import commit, git, layer_of, made_up, repository
@@ -65,6 +68,37 @@ async def test_a_pull_request_is_merged_in_each_way(source, depth):
 
         listed = await sh.out("git fetch -q; git ls-tree --name-only origin/trunk:data")
         assert listed.split() == ["merge", "noise.txt", "rebase", "squash"]
+
+
+async def test_ordinary_work_with_git_copies_none_of_the_history(source):
+    work = """
+        touch fares.txt; git add -A; git commit --allow-empty -qm Same; git write-tree
+        echo x >>fares.txt; git stash -q; git revert -n HEAD^; git reset -q --hard
+        git gc -q --prune=now; git fsck; git push -q
+    """
+    async with staged(**world(source)) as sh:
+        assert int(await sh.out("cat .git/objects/pack/*.pack | wc -c")) > 500_000
+        await sh.out(f"set -e; {work}")
+
+        assert sum(len(entry.data) for entry in (await sh.sandbox.state()).values()) < 200_000
+
+
+async def test_a_clone_is_not_held_to_the_size_of_an_answer(source, monkeypatch):
+    monkeypatch.setitem(DoorSandbox.run.__kwdefaults__, "limit", 50_000)
+    async with staged(**world(source)) as sh:
+        await sh.out(f"git clone -q {URL} /tmp/c && git -C /tmp/c fsck")
+        refused = await sh(f"curl -sw %{{http_code}} -d x {URL}/git-upload-pack")
+
+        assert refused.output.endswith("415")
+
+
+async def test_origin_takes_a_repository_of_sha_256():
+    git(".", "init", "-q", "-b", "main", "--object-format=sha256", "new")
+    commit(Path("new"), {"a": "a"})
+    async with staged(**world("new")) as sh:
+        [update] = await push(sh, f"{EMPTY} mine; git push")
+
+        assert messages(update) == ["mine"]
 
 
 async def test_history_from_a_folder_with_no_checkout_is_refused():

@@ -21,7 +21,7 @@ from sandbox.layers.store import LayerStore
 from sandbox.machine import Setup
 from sandbox.schema import digest
 
-_VERSION = 1
+_VERSION = 2
 """Raised when the same repository would give another layer."""
 
 

@@ -105,9 +105,7 @@ def _combine(hub: GitHubState, old: str, new: str, method: str, message: str, in
         "rebase": [["checkout", new], ["rebase", old]],
     }
     try:
-        hub.git("clone", "--shared", "--no-checkout", ".", work)
-        # A merge needs no file on disk, and a large repository's would not fit there.
-        hub.git("sparse-checkout", "set", "--no-cone", "!*", folder=work)
+        _borrow(hub, work, "sha1" if len(old) == 40 else "sha256")
         if any(hub.git(*step, folder=work) is None for step in ways[method]):
             return ""
         # Fetched, not pushed: a hook that guards the branch against pushes lets a merge through.
@@ -115,6 +113,16 @@ def _combine(hub: GitHubState, old: str, new: str, method: str, message: str, in
         return "" if moved is None else hub.tip(into) or ""
     finally:
         subprocess.run(["rm", "-rf", work])
+
+
+def _borrow(hub: GitHubState, work: str, object_format: str) -> None:
+    """A place to merge in, with no copy of an object or a file, which might not fit."""
+    hub.git("init", f"--object-format={object_format}", work)
+    with open(f"{work}/.git/objects/info/alternates", "w", encoding="utf-8") as alternates:
+        alternates.write(f"{hub.folder}/objects\n")
+    if os.path.exists(f"{hub.folder}/shallow"):
+        subprocess.run(["cp", f"{hub.folder}/shallow", f"{work}/.git"])
+    hub.git("sparse-checkout", "set", "--no-cone", "!*", folder=work)
 
 
 def after_push(hub: GitHubState, folder: str, ref: str, old: str, new: str) -> None:

@@ -11,6 +11,7 @@ from app.authoring.building.checkout import addresses, git, lfs
 from app.authoring.building.checkout.git_folder import (
     GitSettings,
     IndexEntry,
+    protect_pack,
     section,
     write_index,
     write_refs,
@@ -128,6 +129,8 @@ class Cloner:
             self._progress.doing("Packing the history")
             tips = [tip, *sorted({sha for sha, _ in refs.values()})]
             objects.pack(tips, history.size, folder / "objects/pack")
+        for pack in folder.glob("objects/pack/*.pack"):
+            protect_pack(pack, clone.source.object_format)
         if ends:
             (folder / "shallow").write_text("".join(f"{sha}\n" for sha in ends))
         homes = ["heads", *(f"remotes/{name}" for name in clone.remotes)]

@@ -58,5 +58,19 @@ def write_index(folder: Path, worktree: Path, entries: Sequence[IndexEntry], has
     (folder / "index").write_bytes(data + hashlib.new(hashing, data).digest())
 
 
+def protect_pack(pack: Path, hashing: str) -> None:
+    """Have git leave a pack alone, since an overlay copies a file whole once it is touched.
+
+    git touches a pack whenever it is about to write an object that the pack has, unless that
+    is a cruft pack: one that lists a time for each object. `.keep` is for `git gc`.
+    """
+    with pack.open("rb") as file:
+        _, _, count = struct.unpack(">4sII", file.read(12))
+    data = struct.pack(">4sII", b"MTME", 1, 1 if hashing == "sha1" else 2)
+    data += struct.pack(">I", MTIME) * count + bytes.fromhex(pack.stem.removeprefix("pack-"))
+    pack.with_suffix(".mtimes").write_bytes(data + hashlib.new(hashing, data).digest())
+    pack.with_suffix(".keep").touch()
+
+
 def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
