@@ -18,6 +18,7 @@ from prompts.world import Rules, Tool, World
 from sandbox.doors.git import GitDoor
 from sandbox.errors import BadInput
 from sandbox.evidence import Evidence
+from sandbox.registries.replay import REGISTRY_DOOR
 from sandbox.schema import Strict, digest
 from sandbox.surroundings import Surroundings
 from sandbox.text import as_text
@@ -132,7 +133,11 @@ class Case(Strict):
         tools = {tool.name: tool.argument_names for tool in self.tools}
         doors = self.world.doors | self.task.config.doors
         repos = [repo for d in doors.values() if isinstance(d, GitDoor) for repo in d.repos]
-        offered = Offered(tools, self.task.config.shell, list(doors), repos)
+        world, names = self.world, list(doors)
+        built = world.layers.downloads or world.install or world.programs or world.image
+        if built or self.task.config.packages:
+            names += [REGISTRY_DOOR] * (REGISTRY_DOOR not in doors)
+        offered = Offered(tools, self.task.config.shell, names, repos)
         return next(filter(None, (kind.lacking(offered) for kind in check.kinds)), None)
 
 

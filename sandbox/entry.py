@@ -42,7 +42,7 @@ async def open_sandbox(
     `extra` holds more files by absolute path, such as the rules. The task's own win over them.
     """
     around, doors = Surroundings.of(world, added, extra), world.doors | added.doors
-    network = Network(doors, world.hostname)
+    network = Network(doors, world.hostname, world.layers.downloads)
     around = network.around(around)
     layout = network.laid_out(around.layout())
     env, system = around.environment(layout.layers), dict(around.system)
@@ -51,13 +51,13 @@ async def open_sandbox(
         if isinstance(door, CommandDoor):
             system |= {f"{folder}/{name}": calls.client() for folder in folders}
     home = files.inside(base, "home") | files.inside(own_files(added, extra), HOME)
-    home = files.inside({around.workdir: files.FOLDER}, HOME) | home
+    home = files.inside({around.workdir: files.FOLDER}, HOME) | network.home | home
     layout = replace(layout, hostname=world.hostname, system=system, binds=binds or {})
     async with contextlib.AsyncExitStack() as stack:
         router = await open_doors(stack, world, added, base) if doors else None
         box = await stack.enter_async_context(open_box(layout))
         await box.load(HOME, home)
-        sandbox = Sandbox(box, router, env, around.workdir, stack)
+        sandbox = Sandbox(box, router, env, around.workdir, stack, network.registry)
         await network.open(stack, box, router)
         yield sandbox
 
@@ -66,7 +66,7 @@ async def open_sandbox(
 async def open_stored(
     around: Surroundings, trees: Mapping[str, Tree], shows: Mapping[str, str] | None = None
 ) -> AsyncIterator[Sandbox]:
-    """A run's surroundings without its doors, and stored files in each of these folders.
+    """A run's surroundings, with no door but the registry, and stored files in these folders.
 
     `shows` names those that lie over another folder of the layers than their own.
     """
@@ -74,11 +74,14 @@ async def open_stored(
         folder: files.footprint(tree) // MEGABYTE + 1 + around.disk_mb
         for folder, tree in trees.items()
     }
-    layout = replace(around.layout(), disks=disks, shows=shows or {})
+    network = Network({}, Layout.hostname, around.layers.downloads)
+    around = network.around(around)
+    layout = replace(network.laid_out(around.layout()), disks=disks, shows=shows or {})
     async with contextlib.AsyncExitStack() as stack:
         box = await stack.enter_async_context(open_box(layout))
         for folder, tree in trees.items():
             await box.load(folder, tree)
+        await network.open(stack, box)
         yield Sandbox(box, None, around.environment(layout.layers), around.workdir, stack)
 
 

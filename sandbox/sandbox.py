@@ -16,6 +16,7 @@ from sandbox.evidence import Command, Cut, Evidence, Part
 from sandbox.files import Tree
 from sandbox.keeping import Allowance, Kept
 from sandbox.observer import Observer
+from sandbox.registries.replay import RegistryDoor
 from sandbox.schema import clean
 from sandbox.text import shorten
 
@@ -33,9 +34,10 @@ class Sandbox:
         env: dict[str, str],
         workdir: str,
         stack: contextlib.AsyncExitStack,
+        registry: RegistryDoor | None = None,
     ) -> None:
         self.box, self.env, self.workdir = box, env, workdir
-        self._router, self._stack = router, stack
+        self._router, self._registry, self._stack = router, registry, stack
         self._evidence: Evidence | None = None
         self.observer: Observer | None = None
         self.output_room = Allowance.for_("outputs")
@@ -52,6 +54,8 @@ class Sandbox:
             clients = [name for name, door in doors.items() if isinstance(door, CommandDoor)]
             self.observer = Observer(self.box, evidence, clients)
             self._stack.callback(self.observer.close)
+        if self._registry:
+            self._registry.record_into(evidence)
         if self._router:
             await self._router.record_into(evidence)
 
@@ -104,7 +108,10 @@ class Sandbox:
         async def is_ours(port: int) -> bool:
             return running.job is not None and await self.box.holds(running.job, port)
 
-        with self._router.excusing(is_ours) if self._router else contextlib.nullcontext():
+        with contextlib.ExitStack() as stack:
+            for doors in (self._router, self._registry):
+                if doors:
+                    stack.enter_context(doors.excusing(is_ours))
             if door_setup:
                 await self._set_up_doors(what, door_setup)
             if setup:

@@ -33,6 +33,8 @@ class HttpRequest:
     """The client's."""
     trailing: bytes = b""
     """What came along after the body, as from a client that gave no length."""
+    secure: bool = False
+    """It came over TLS."""
 
 
 @dataclass(frozen=True)
@@ -227,7 +229,8 @@ class _Connection:
         elif line := _REQUEST_LINE.match(self.body):
             method, target = line[1].decode(), line[2].decode("latin-1")
         port = (self.writer.get_extra_info("peername") or ("", 0))[1]
-        return HttpRequest(method, target, headers, bytes(self.body), port, trailing)
+        secure = self.writer.get_extra_info("ssl_object") is not None
+        return HttpRequest(method, target, headers, bytes(self.body), port, trailing, secure)
 
     async def _send(self, answer: HttpResponse, *, head_only: bool, lasting: bool) -> None:
         async def emit(event: h11.Event) -> None:

@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 
 from app.agents.models import named_models
-from app.authoring.building.direct import Recorder, RegistrySettings, recording
 from app.authoring.building.installed import blank_out, changed_tracked_files
 from app.authoring.building.progress import Progress
 from app.settings import Settings
@@ -22,6 +21,8 @@ from sandbox.errors import BadInput
 from sandbox.layers.layer import Layer, LayerInfo
 from sandbox.layers.store import LayerStore
 from sandbox.machine import Setup
+from sandbox.registries.recorder import Recorder, recording
+from sandbox.registries.settings.found import RegistrySettings
 from sandbox.text import listed
 
 _NOT_FOR_REGISTRIES = (
@@ -66,7 +67,7 @@ class Install:
         """What it takes to add these packages. `world` is all the layers that it has."""
         mounted = [layer for layer in world if layer.info.kind != "downloads"]
         downloads = [layer for layer in world if layer not in mounted]
-        async with self._recording([*downloads, *earlier]) as recorder:
+        async with self._recording(earlier, *downloads[:1]) as recorder:
             if not downloads:
                 await self._complete(recorder, mounted)
             throwaway = functools.partial(self._throwaway, mounted, recorder)
@@ -113,8 +114,10 @@ class Install:
         return CommandResult(code, "".join(lines).encode())
 
     @contextlib.asynccontextmanager
-    async def _recording(self, earlier: Sequence[Layer]) -> AsyncIterator[Recorder]:
-        async with recording(self._registries, self._store, earlier=earlier) as recorder:
+    async def _recording(
+        self, earlier: Sequence[Layer], base: Layer | None = None
+    ) -> AsyncIterator[Recorder]:
+        async with recording(self._registries, self._store, earlier, base) as recorder:
             self._progress.hide([recorder.password])
             try:
                 async with asyncio.timeout(self._minutes * 60 or None) as limit:
@@ -133,7 +136,7 @@ class Install:
         self, layers: Sequence[Layer], draft: Path, recorder: Recorder
     ) -> AsyncIterator[Installer]:
         system = {p: e for p, e in recorder.files.items() if not p.startswith(f"{HOME}/")}
-        env = self._world.env | recorder.env
+        env = recorder.environment(self._world.env)
         async with open_installer(
             layers, draft, env=env, workdir=self._workdir, system=system
         ) as installer:

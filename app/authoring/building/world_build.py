@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from app.authoring.building.direct import read_settings
 from app.authoring.building.image.making import make_image_layer, plan_image
 from app.authoring.building.install import Install, registry_environment
 from app.authoring.building.programs.making import (
@@ -25,6 +24,7 @@ from sandbox.layers.pins import Layers
 from sandbox.layers.store import LayerStore
 from sandbox.machine import Setup
 from sandbox.masking import SHORTEST_IN_FILES
+from sandbox.registries.settings.reading import read_settings
 
 
 class WorldBuild:
