@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeVar
 
-    from sandbox.inside.calling import DELETED, SHELL, Call, base
+    from sandbox.inside.calling import DELETED, NODE, SHELL, Call, base
     from sandbox.inside.editing import CREATED, MENDED, Edits, content
     from sandbox.inside.journal import Journal, Start
     from sandbox.inside.traced import AGENT, BY_TIME, CLI, Traced
@@ -40,7 +40,8 @@ EDITORS = (COPIERS - {b"git"}) | words(
 GIT_EDITS = words("apply am mv rm clean")
 RUNNERS = words(
     "npx npm pnpm pnpx yarn bun bunx corepack uv uvx poetry pipx pipenv pdm hatch rye pixi conda "
-    "mamba micromamba bundle mise asdf direnv fnm volta dotenv cross-env xvfb-run tsx parallel"
+    "mamba micromamba bundle mise asdf direnv fnm volta dotenv cross-env xvfb-run parallel "
+    "tsx ts-node vite-node"
 )
 """They start the program that their arguments name, among others of their own."""
 TASK_RUNNERS = words("make gmake just task rake gradle gradlew mvn tox nox turbo nx ninja cargo")
@@ -164,6 +165,10 @@ class Ancestry:
         """Whether the agent spelled this start out for the program that makes it."""
         told = task.told
         found = call.syntax is SHELL and bool(call.code) and call.code in told
+        # `uv run -` and `tsx -e` hand the code on in a form of their own.
+        if task.is_runner and call.code:
+            by_node = call.syntax is NODE and (b"-e" in told or b"--eval" in told)
+            found = found or by_node or (b"-" in told and call.argv[1] == b"-c")
         for place, word in enumerate(told[:64]):
             name = base(word)
             at = call.names.get(name[:1] + name[1:].partition(b"@")[0])

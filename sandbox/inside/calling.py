@@ -40,11 +40,9 @@ SYNTAXES = {
     b"ruby": Syntax("e", "c h", "r I C E", "i x F W K"),
     b"php": Syntax("r", "l v h", "d c z"),
 }
-SCRIPT_RUNNERS = {
-    **dict.fromkeys((b"tsx", b"ts-node", b"vite-node"), NODE),
-    **dict.fromkeys((b"coverage", b"cProfile", b"pdb"), IN_PYTHON),
-}
-"""Scripts that run another script in their own process."""
+NODE_RUNNERS = (b"/ts-node/dist/bin.js", b"/vite-node/vite-node.mjs", b"/vite-node/dist/cli.mjs")
+PYTHON_RUNNERS = (b"coverage", b"cProfile", b"pdb")
+"""These scripts run another script in their own process."""
 LOADER = Syntax(
     "", "--list --verify", "--library-path --preload --argv0 --audit --inhibit-rpath"
 )  # fmt: skip
@@ -143,8 +141,10 @@ class Call:
         if not path.startswith((b"/dev/", b"/proc/")):
             self.add_name(path, at)
         self.add_name(real, at)
-        if syntax := SCRIPT_RUNNERS.get(base(path)):
-            self._interpret(syntax, at)
+        if real.endswith(NODE_RUNNERS):
+            self._interpret(NODE, at)
+        elif base(path) in PYTHON_RUNNERS and self.syntax is PYTHON:
+            self._interpret(IN_PYTHON, at)
 
     def _binary(self, path: bytes, real: bytes, at: int) -> None:
         name, argv = base(real), self.argv
@@ -180,7 +180,7 @@ class Call:
     def _interpret(self, syntax: Syntax, at: int) -> None:
         takes_verb = syntax is IN_PYTHON or b"deno" in self.names or b"bun" in self.names
         verb = b"".join(self.argv[at : at + 1]) if takes_verb else b""
-        if b"coverage" in self.names and verb != b"run":
+        if syntax is IN_PYTHON and list(self.names)[-1] == b"coverage" and verb != b"run":
             return
         kind, at, word = options(syntax, self.argv, at + (verb in (b"run", b"eval")))
         if kind == "inline" or verb == b"eval":
@@ -194,8 +194,8 @@ class Call:
             self.add_name(word, at)
             if found and found[0].endswith(base(path) + b".py"):
                 self.add_name(found[0], at)
-            if word in SCRIPT_RUNNERS:
-                self._interpret(SCRIPT_RUNNERS[word], at)
+            if word in PYTHON_RUNNERS:
+                self._interpret(IN_PYTHON, at)
         elif kind == "file":
             places = [word, word + b"/__main__.py", word + b".js", word + b"/index.js"]
             places = places[:2] if syntax is PYTHON else places if syntax is NODE else [word]
