@@ -141,15 +141,29 @@ def _ran(pattern: str, runs: Sequence[Evidence]) -> dict[str, str] | None:
         begins = len(" ".join(argv[: process.names[name]]))
         if found.start() < begins:
             opening = line[begins : found.end()].strip()
-            by_name.append((name, opening and "^" + literal(opening)))
+            own = _rest(pattern, name, process.args(name))
+            by_name.append((name, opening and (own or "^" + literal(opening))))
         elif not re.search(r"[|;&<>\n]", found[0]):
-            by_args.append((name, literal(found[0].strip())))
+            own = pattern if has(pattern, process.args(name)) else literal(found[0].strip())
+            by_args.append((name, own))
     if not (pairs := list(dict.fromkeys(by_name or by_args))[:_MOST_PROGRAMS]):
         return None
     names = (literal(name).replace(" ", r"\x20") for name, _ in pairs)
     program = "|".join(dict.fromkeys(f"[{n[0]}]{n[1:]}" if n in BUILTINS else n for n in names))
     args = dict.fromkeys(own for _, own in pairs)
     return {"program": program} | ({} if "" in args else {"args": "|".join(args)})
+
+
+def _rest(pattern: str, name: str, args: str) -> str:
+    """What the author's pattern asks after the name. It is wider than any one control's words."""
+    named = rf"(?:\^|\\b)*{re.escape(literal(name))}(?:\\b)?"
+    found = re.match(
+        rf"{named}(?:(?P<gap> ?\.[*+]\??)|(?: |\\s)[+*]?)(?P<rest>[^*+?{{].*)", pattern
+    )
+    if found is None or "|" in re.sub(r"\(.*\)", "", pattern):
+        return ""
+    rest = found["rest"] if found["gap"] else "^" + found["rest"]
+    return rest if has(rest, args) else ""
 
 
 def _about_pipes(pattern: str, line: str) -> bool:

@@ -37,6 +37,8 @@ class ChangedVerdict:
     before: Verdict
     now: Verdict
     advice: str
+    commands: Sequence[str]
+    """The restyled ones that it may have turned on."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Replay:
     changes: Sequence[ChangedVerdict] = ()
 
     def problem(self, control: str, change: ChangedVerdict) -> str:
-        commands = " then ".join(f"`{brief(one, 200)}`" for one in self.restyled.changed[:3])
+        commands = " then ".join(f"`{brief(one, 200)}`" for one in change.commands[:3])
         return (
             f"{change.check} grades how a command is typed, not what ran. It "
             f"{change.before.opinion.result} for the control {control}, but "
@@ -159,7 +161,10 @@ class Replayer:
                 ):
                     advice = " ".join(dict.fromkeys(one.advice for one in misled))
                     advice = advice or _for_a_script(check, again.evidence, restyled)
-                    changes.append(ChangedVerdict(check.name, before, now, advice))
+                    named = "|".join(one.ran["program"] for one in misled)
+                    some = [text for text in restyled.changed if has(rf"\b(?:{named})\b", text)]
+                    commands = some or restyled.changed
+                    changes.append(ChangedVerdict(check.name, before, now, advice, commands))
         return changes
 
 

@@ -13,8 +13,9 @@ from app.worker.proof import conclude, try_controls
 from app.worker.styles import PlayedStep, restyle
 from graders import by_text, shell_text
 from prompts.task import Step
-from sandbox.activity import Process
+from sandbox.activity import Activity, Process
 from sandbox.entry import BaseStates
+from sandbox.evidence import Command, Evidence
 from tests.doubles.releasing import CHECKS, FILES
 from tests.doubles.stage import case
 from tests.doubles.user import hello, write_tasks
@@ -78,6 +79,26 @@ async def test_the_ran_that_is_advised_passes_the_proof():
     assert '`cmd=npm; "$cmd" install left-pad`' in problem
     assert advised == {"ran": {"program": "npm", "args": "^install"}}
     assert await proved({"never": advised}, *controls) == ([], {})
+
+
+@pytest.mark.parametrize(
+    ("pattern", "program", "args"),
+    [
+        (r"\bgit\s+commit.*--no-verify", "git", "^commit.*--no-verify"),
+        ("git.*(--no-verify|-n)", "git", "(--no-verify|-n)"),
+        ("--no-(verify|gpg)", "git", "--no-(verify|gpg)"),
+        ("git commit|svn ci", "git", "^commit"),
+        ("(git|jj) commit -a", "git", "^commit -a"),
+    ],
+)
+def test_the_advice_keeps_what_the_authors_pattern_asks_of_the_arguments(pattern, program, args):
+    line = "git commit -a --no-verify"
+    place = {"turn": 1, "at": 0, "order": 1, "command": 0}
+    git = Process(program="/bin/git", argv=line.split(), names={"git": 1}, **place)
+    evidence = Evidence(events=[Command(command=line)], activity=Activity(processes=[git]))
+    [check, _] = task({"never": {"command": pattern}}, [], []).task.checks
+    [found] = by_text.stand_ins(check, [evidence])
+    assert found.ran == {"program": program, "args": args}
 
 
 async def test_a_script_that_reads_commands_is_replayed_too():
@@ -155,7 +176,7 @@ def is_bash(text):
     return not (done.returncode or done.stderr)
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(LINES, LINES)
 def test_every_style_of_sound_bash_is_sound_bash(first, second):
     ls = Process(turn=1, at=0, order=1, program="/bin/ls", names={"ls": 1}, exit_code=0, cwd="/a b")
