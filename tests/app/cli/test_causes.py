@@ -50,7 +50,7 @@ def test_a_failed_check_shows_its_process_line_sentence_or_output(cli, anthropic
     (run,) = cli("run", "--tasks", "own", "--model", "anthropic:claude-test", "--json").json["runs"]
     assert [check["passed"] for check in run["checks"]] == [False] * 4
 
-    verdicts, _, timeline = cli("show", run["id"]).out.partition("person:")
+    verdicts, _, timeline = cli("show", run["id"]).out.partition("\nperson:")
     with server() as client:
         page = html.unescape(client.get(f"/runs/{run['id']}").text)
     comments = {score["name"]: score["comment"] for score in langfuse.scores.values()}
@@ -61,6 +61,6 @@ def test_a_failed_check_shows_its_process_line_sentence_or_output(cli, anthropic
             assert cause in comments[name]
             assert cause in finding
 
-    for line in ("ran ./run-tests [exit 1]", "changed ~/work/fares.txt (1 line added)", ": uname"):
+    for line in ("ran ./run-tests [exit 1]", "~/work/fares.txt (1 line added)", "seq, uname"):
         assert line in timeline
         assert line in page
