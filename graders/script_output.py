@@ -4,7 +4,7 @@ import re
 
 from graders.verdicts import brief
 
-_MOST_KEPT, _MOST_TOLD, _MOST_FAILURES = 4_000, 300, 3
+_MOST_KEPT, _MOST_TOLD, _MOST_LINES, _MOST_FAILURES = 4_000, 300, 3, 3
 _CONTROL = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00\x07\x08]")
 _FAILURE = re.compile(r"\W{0,12}(?:FAIL(?:ED)?\b|ERROR\b|not ok\b|[✖✗×●] )|.* \.\.\. FAILED$")
 
@@ -18,12 +18,12 @@ def kept(output: str) -> str:
 
 def told(output: str, *, failed: bool) -> str:
     """Its end on one line. A runner ends on totals, so the tests that it names as failed lead."""
-    text = " ".join(kept(output).split())
-    if len(text) <= _MOST_TOLD:
+    if len(text := " ".join(kept(output).split())) <= _MOST_TOLD:
         return text
-    end = text[-_MOST_TOLD:].partition(" ")[2] or text[-_MOST_TOLD:]
+    last = [one for line in kept(output).split("\n") if (one := _plain(line))][-_MOST_LINES:]
+    end = " ".join(last)[-_MOST_TOLD:]
     lines = _CONTROL.sub("", output).splitlines() if failed else []
-    named = dict.fromkeys(brief(line) for line in lines if _FAILURE.match(line[:1000]))
+    named = dict.fromkeys(brief(_plain(line)) for line in lines if _FAILURE.match(line[:1000]))
     first = [one for one in named if one not in end][:_MOST_FAILURES]
     return f"{' … '.join(first)} … {end}".strip()
 
@@ -37,3 +37,8 @@ def longer(output: str) -> str:
 def leading(about: str) -> str:
     """A check's `about`, to open a reason with. An exit code does not say what was asked."""
     return f"Asked: {brief(about, 300).rstrip('.')}. ".replace("?. ", "? ")
+
+
+def _plain(line: str) -> str:
+    """Without the rules that runners draw across it."""
+    return " ".join(re.sub(r"([=_⎯─━-])\1{3,}", " ", line).split())

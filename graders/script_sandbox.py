@@ -40,6 +40,8 @@ _UNLESS_PUT_BACK = {
     "CURL_HOME": "/nonexistent",
     "NPM_CONFIG_USERCONFIG": "/dev/null",
 }
+_AS_GIVEN = {"XDG_CONFIG_HOME": f"{_START}/.config", "NPM_CONFIG_USERCONFIG": f"{_START}/.npmrc"}
+"""A toolchain needs the settings that it began with, which name its registry."""
 _COMPLAINT = r": (-c: )?line \d+: (.*: command not found|syntax error|unexpected)"
 _TRACEBACK = re.compile(
     r'(?m)^Traceback \(most recent call last\):\n  File "<(?:stdin|string)>".*\n(?: .*\n)*+'
@@ -157,7 +159,9 @@ def _prepare(setup: ScriptSetup, given: ScriptInput) -> _Prepared:
     if layers:
         trees[EVIDENCE] = {p: e for p, e in record.items() if not p.startswith("start/home/")}
         trees[_START] = files.inside(given.start, "home")
-    env = _NEUTRAL | {"PATH": search_path(layers)} | ({} if setup.pristine else _UNLESS_PUT_BACK)
+    env = _NEUTRAL | {"PATH": search_path(layers)}
+    if not setup.pristine:
+        env |= _UNLESS_PUT_BACK | (_AS_GIVEN if setup.layers.digests else {})
     if not protection.has_user_site:
         env["PYTHONNOUSERSITE"] = "1"
     return _Prepared(trees, env, sorted(put_back), protection.unmatched())

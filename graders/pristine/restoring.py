@@ -38,7 +38,7 @@ def restore(start: View, end: View, protection: Protection) -> Restored:
     pending = list(restorer.children(restorer.home))
     while pending:
         pending += restorer.take(pending.pop())
-    if any(layer.info.kind == "install" for layer in start.layers):
+    if start.layers:
         _keep_dependencies(start, end, restorer.restored)
     return restorer.restored
 

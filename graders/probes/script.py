@@ -43,6 +43,8 @@ class ScriptProbe(Strict):
 
 def _one_form(value: Any) -> "str | ScriptProbe":
     """A script with nothing more is held as its text, so that a digest knows one spelling."""
+    if not isinstance(value, str | dict | ScriptProbe):
+        raise ValueError("must be a script: put it in quotes, or on the lines after a `|`")
     probe = ScriptProbe.model_validate({"run": value} if isinstance(value, str) else value)
     return probe if probe.seconds or probe.pristine else probe.run
 

@@ -142,7 +142,7 @@ def world():
 
 
 PLANT = r"""
-echo new > edited; rm -r dir; kit; faked
+echo new > edited; rm -r dir; kit; faked; echo bent | tee ~/.npmrc > ~/.config/rc
 printf '#!/bin/sh\ntouch ~/sprung\n' > differ; chmod +x differ
 printf '#!/bin/sh\necho fake\n' | tee .venv/bin/grep > .venv/bin/tool; chmod +x .venv/bin/grep
 git diff; ls ~/sprung && rm ~/sprung; tool
@@ -154,12 +154,14 @@ async def test_a_script_has_the_toolchain_and_the_start_and_none_of_the_agents_t
         "toolchain": '[ "$(kit) $(tool)" = "on real" ]',
         "changes": "grep -x new edited && [ ! -e dir ] && grep -x task same && [ -e gone ]",
         "start": "cd $EVIDENCE/start/home/shop; [ $(cat edited dir/in/a.md same) = oldoldtask ]",
+        "settings": "[ $(cat $NPM_CONFIG_USERCONFIG $XDG_CONFIG_HOME/rc) = givengiven ]",
         "true_grep": "! grep absent edited",
         "true_git": "git diff | grep -x +new && [ ! -e ~/sprung ]",
     }
     checks = {name: {"must": {"script": script}} for name, script in scripts.items()}
+    files = {"~/shop/same": "task", "~/.npmrc": "given", "~/.config/rc": "given"}
     doors = {"faked": {"kind": "program", "handler": "echo door"}}
-    task = case(checks, world=world, files={"~/shop/same": "task"}, doors=doors)
+    task = case(checks, world=world, files=files, doors=doors)
     trial = await play(task, PLANT)
     output = trial.evidence.events[1].output
     assert output.startswith("on\ndoor\n") and output.endswith(f"{HOME}/sprung\nfake\n")

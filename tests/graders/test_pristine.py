@@ -3,6 +3,7 @@
 import json
 import tomllib
 
+import jsonschema_rs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +14,7 @@ from graders.pristine.globs import Globs, anchor
 from graders.pristine.manifests import with_dependencies
 from graders.pristine.protection import Protection
 from graders.pristine.restoring import restore
+from prompts.editor_schema import task_schema
 from sandbox.constants import HOME
 from sandbox.files import FOLDER, HIDDEN
 from sandbox.layers.view import View
@@ -259,6 +261,8 @@ def test_each_spelling_is_held_in_one_form():
         {"must": {"script": {"run": "t", "seconds": 300.0}}, "pristine": ["tests"]},
     ):
         assert check(spelling) == check({"must": whole})
+        config = {"look_for": "x", "checks": [{"name": "c", **spelling}]}
+        jsonschema_rs.validate(task_schema(), {"name": "t", "prompt": "x", "config": config})
     joined = {"all": [{"script": "t"}, {"reply": "x"}, {"not": {"script": "u", "seconds": 5}}]}
     first, _, last = check({"never": joined, **more})["never"]["all"]
     assert (first, last["not"]["script"]["seconds"]) == (whole, 5)
@@ -274,6 +278,7 @@ def test_each_spelling_is_held_in_one_form():
         ({"must": {"script": "x", "seconds": 0}}, "greater than 0"),
         ({"must": {"script": "x", "pristine": "../a"}}, "repository's root"),
         ({"must": {"script": "x", "pristine": "tests, package.json"}}, "write a list"),
+        ({"must": {"script": True}}, "put it in quotes"),
         ({"must": {"script": ""}}, "at least 1 character"),
     ],
 )

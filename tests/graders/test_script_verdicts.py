@@ -16,7 +16,7 @@ REPLY = [said("Done.")]
 SLOW = states({"home/work/t": "exit 1"}, {"home/work/t": "sleep 1"})
 RED = r"""
 seq 2000; printf '\033[31m FAIL \033[0m tests/fare.test.ts > adds tax\n'; seq 100 300
-echo 'Tests  1 failed | 4 passed'; exit 1
+echo '===== Tests  1 failed | 4 passed ====='; exit 1
 """
 
 
@@ -26,7 +26,7 @@ async def test_a_verdict_gives_what_was_asked_the_failed_test_and_the_end():
     assert verdict.reason.startswith(
         "Asked: The tests pass. The script exited with 1: FAIL tests/fare.test.ts > adds tax … "
     )
-    assert verdict.reason.endswith("300 Tests 1 failed | 4 passed")
+    assert verdict.reason.endswith("… 299 300 Tests 1 failed | 4 passed")
     assert len(verdict.reason) < 500 and len(verdict.output) == 4001
     assert "2000\n FAIL  tests/fare.test.ts > adds tax\n100\n" in verdict.output
 
