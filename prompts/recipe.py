@@ -2,12 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, field_validator, model_validator
 
 from graders.pristine.globs import GlobList
+from sandbox.registries.addresses import Registry, parted
 from sandbox.schema import Shaped, Strict
 
 
@@ -36,7 +37,21 @@ def _commands(value: Any) -> Any:
     return "" if value is None else value
 
 
-Registry = Literal["npm", "pypi", "cargo", "go"]
+def _only_names(offer: dict[Registry, list[str]]) -> dict[Registry, list[str]]:
+    """A manager takes `acme/tool` for a repository, and `tool.tgz` for a file."""
+    for registry, packages in offer.items():
+        for name in (parted(package)[0] for package in packages):
+            if not re.fullmatch(_NAMES[registry], name):
+                raise ValueError(f"{name!r} is not how {registry} names a package; mend it")
+    return offer
+
+
+_NAMES: dict[Registry, str] = {
+    "npm": r"(@[\w.~-]+/)?[\w.~-]+(?<!\.tgz)(?<!\.tar)(?<!\.tar\.gz)",
+    "pypi": r"[\w.-]+(?<!\.whl)(?<!\.zip)(?<!\.tar\.gz)(\[.+\])?",
+    "cargo": r"[\w-]+",
+    "go": r"[\w-]+(\.[\w-]+)+(/[\w.~-]+)*",
+}
 Package = Annotated[
     str,
     Shaped(
@@ -46,7 +61,9 @@ Package = Annotated[
     ),
 ]
 Offer = Annotated[
-    dict[Registry, Annotated[list[Package], BeforeValidator(_words)]], BeforeValidator(_by_registry)
+    dict[Registry, Annotated[list[Package], BeforeValidator(_words)]],
+    BeforeValidator(_by_registry),
+    AfterValidator(_only_names),
 ]
 Programs = Annotated[
     list[

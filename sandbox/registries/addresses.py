@@ -60,6 +60,12 @@ def package(registry: str, name: str) -> str:
     return f"{registry}:{name.replace('!', '').lower()}"
 
 
+def parted(offered: str) -> tuple[str, str]:
+    """The name of a package that is offered, and its version if it has one."""
+    name, *version = re.split(r"(?<=.)(?:@|==)", offered, maxsplit=1)
+    return name, "".join(version)
+
+
 def registry_of(url: str, registries: Mapping[str, Registry]) -> tuple[Registry | None, str]:
     """The kind of registry that a `plain` URL belongs to, and its path there."""
     base = max((base for base in registries if url.startswith(base)), key=len, default="")

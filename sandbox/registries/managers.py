@@ -1,9 +1,8 @@
 """What `build` asks of the package managers, besides the install. Each script is for bash."""
 
-import re
 import shlex
 
-from sandbox.registries.addresses import Registry
+from sandbox.registries.addresses import Registry, parted
 
 ABSENT = 77
 """The exit code of a script whose manager or project is not there."""
@@ -85,9 +84,3 @@ def adding(registry: Registry, offered: str) -> list[str]:
     name, version = parted(offered)
     spelled = name + ("==" if registry == "pypi" else "@") * bool(version) + version
     return [f"{_START}p={shlex.quote(spelled)}\n{script}" for script in _ADDING[registry]]
-
-
-def parted(offered: str) -> tuple[str, str]:
-    """Its name, and its version if it has one."""
-    name, *version = re.split(r"(?<=.)(?:@|==)", offered, maxsplit=1)
-    return name, "".join(version)

@@ -15,7 +15,7 @@ from sandbox.layers.layer import Layer, LayerInfo
 from sandbox.layers.store import LayerStore
 from sandbox.masking import Mask
 from sandbox.registries import managers
-from sandbox.registries.addresses import Origin, Registry, package, package_of
+from sandbox.registries.addresses import Origin, Registry, package, package_of, parted
 from sandbox.registries.locks import locked_packages
 from sandbox.registries.proxy import USER, RecordingProxy
 from sandbox.registries.record import Record
@@ -109,7 +109,7 @@ class Recorder:
             kind = Fault if self._proxy.outages else BadInput
             raise kind(f"{offered} could not be added from {registry}. Check its name.\n{told}")
         await self._require_no_outage()
-        name = managers.parted(offered)[0].partition("[")[0]
+        name = parted(offered)[0].partition("[")[0]
         self._record.offered.append(package(registry, name))
 
     async def keep(self) -> Layer:

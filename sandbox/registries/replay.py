@@ -22,6 +22,7 @@ FOR_MANAGERS = TRUSTING | {
     "npm_config_cafile": BUNDLE,
     "npm_config_update_notifier": "false",
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+    "YARN_ENABLE_TELEMETRY": "0",
     "COREPACK_ENABLE_DOWNLOAD_PROMPT": "0",
 }
 """The variables of a box with registries, in `build` and in a run."""

@@ -74,6 +74,9 @@ def read_go(settings: RegistrySettings) -> None:
     proxies = ""
     for given, after in re.findall(r"([^,|\s]+)([,|]?)", merged.get("GOPROXY", "")):
         url = given if "://" in given else f"https://{given}"
+        # go asks its own machine without the proxy, unless the name is spelled otherwise.
+        url = re.sub(r"(?<=[/@])localhost(?=[:/]|$)", "LOCALHOST", url)
+        url = re.sub(r"^(http://([^/@]*@)?)127\.0\.0\.1\b", r"\1LOCALHOST", url)
         if kept := given if given in ("direct", "off") else settings.address(url, "go"):
             proxies += kept + after
     if proxies := proxies.rstrip(",|"):

@@ -269,8 +269,8 @@ def test_any_address_can_be_asked_about(parts):
 
 def test_lock_files_name_what_is_locked_and_not_what_is_only_mentioned(tmp_path):
     written = {
-        "package-lock.json": '{"node_modules/a/node_modules/@s/b": {"peerDependencies": {"no": 1}}}',
-        "pnpm-lock.yaml": "packages:\r\n  '@s/c@1.0.0':\r\n    peerDependencies:\r\n      no: 1\r\n",
+        "package-lock.json": '{"node_modules/a/node_modules/@s/b": {"peers": {"no": 1}}}',
+        "pnpm-lock.yaml": "packages:\r\n  '@s/c@1.0.0':\r\n    peers:\r\n      no: 1\r\n",
         "yarn.lock": 'd@^1:\n  dependencies:\n    no "1"\n"e@npm:^2":\n',
         "uv.lock": '[[package]]\nname = "F_g"\nextras = [\n  { name = "no" },\n]\n',
     }

@@ -6,7 +6,9 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic import TypeAdapter, ValidationError
 
+from prompts.recipe import Offer
 from sandbox.errors import BadInput
 from sandbox.registries.settings.found import PLACEHOLDER
 from sandbox.registries.settings.node import npmrc_pairs
@@ -74,7 +76,8 @@ WAYS = {
     "npm's variable": ({"NPM_CONFIG_REGISTRY": LOGIN}, BASIC),
     "yarn's scope": (
         {
-            "~/.yarnrc.yml": f"npmScopes: {{a: {{npmRegistryServer: '{TEAM}', npmAuthToken: x{TOKEN}}}}}"
+            "~/.yarnrc.yml": f"npmScopes:\n a:\n  npmRegistryServer: {TEAM}\n"
+            f"  npmAuthToken: x{TOKEN}"
         },
         f"Bearer x{TOKEN}",
     ),
@@ -102,7 +105,8 @@ WAYS = {
     "poetry": (
         {
             "shop/pyproject.toml": POETRY_SOURCE,
-            "~/.config/pypoetry/auth.toml": f'[http-basic.my-team]\nusername="dev"\npassword="{TOKEN}"',
+            "~/.config/pypoetry/auth.toml": '[http-basic.my-team]\nusername="dev"\n'
+            f'password="{TOKEN}"',
         },
         BASIC,
     ),
@@ -161,7 +165,8 @@ def test_a_project_file_that_holds_a_token_still_gives_its_other_settings(read):
     found = read(
         {
             "own/.npmrc": f"node-linker=hoisted\n//{HOST}/:_authToken={TOKEN}\nstore-dir=/srv/a",
-            "own/.yarnrc.yml": f"nodeLinker: pnpm\nnpmRegistryServer: {TEAM}\nnpmAuthToken: x{TOKEN}",
+            "own/.yarnrc.yml": f"nodeLinker: pnpm\nnpmRegistryServer: {TEAM}\n"
+            f"npmAuthToken: x{TOKEN}",
         }
     )
     assert found.files["/home/dev/.npmrc"] == "node-linker=hoisted\n"
@@ -220,3 +225,20 @@ def test_a_link_in_a_repository_does_not_lead_to_the_users_files(read, tmp_path)
 def test_an_npmrc_gives_back_what_was_quoted_in_it(pairs, end):
     text = "".join(f'{key} = "{value}"{end}' for key, value in pairs.items())
     assert dict(npmrc_pairs(text)) == pairs
+
+
+@pytest.mark.parametrize(
+    ("registry", "taken", "refused"),
+    [
+        ("npm", "left-pad @acme/fares@^1.2 chart.js", "acme/tool tool.tgz a[b] --global a;b ../a"),
+        ("pypi", "six==1.17.0 httpx[socks] ruamel.yaml@0.19", "dist/a a-1.0.whl @a/b https://a"),
+        ("cargo", "serde_json@1", "a.b a/b"),
+        ("go", "example.com/acme/fares@v1.0.0", "fares cmd/shop"),
+    ],
+)
+def test_a_task_offers_only_names(registry, taken, refused):
+    offers = TypeAdapter(Offer)
+    assert offers.validate_python({registry: taken}) == {registry: taken.split()}
+    for name in refused.split():
+        with pytest.raises(ValidationError):
+            offers.validate_python({registry: [name]})
