@@ -14,7 +14,7 @@ from sandbox import binds, inside, seccomp
 from sandbox.constants import HOME, MEGABYTE, NOBODY, PYTHON
 from sandbox.errors import SandboxUnavailable
 from sandbox.files import Tree, file
-from sandbox.layout import Layout as Layout
+from sandbox.layout import Layout
 from sandbox.staging import Staging
 
 _SETPRIV = "/usr/bin/setpriv"

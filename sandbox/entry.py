@@ -8,12 +8,12 @@ from pathlib import Path
 
 from sandbox import files
 from sandbox.box import Box, CommandResult, open_box
-from sandbox.bubblewrap import Layout
 from sandbox.constants import HOME, MEGABYTE
 from sandbox.doors import calls
 from sandbox.doors.base import CommandDoor
 from sandbox.files import Tree
 from sandbox.installing import Installer, open_installer
+from sandbox.layout import Layout
 from sandbox.machine import Machine, Setup
 from sandbox.network import Network
 from sandbox.opening_doors import open_doors

@@ -4,12 +4,12 @@ import contextlib
 
 from sandbox import files
 from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
 from sandbox.doors.base import CommandDoor
 from sandbox.doors.door_sandbox import DOORS, HANDLERS, DoorSandbox
 from sandbox.doors.router import DoorRouter
 from sandbox.files import Tree
 from sandbox.layers.store import LayerStore
+from sandbox.layout import Layout
 from sandbox.machine import Machine, Setup
 
 

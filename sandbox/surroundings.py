@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sandbox import files
-from sandbox.bubblewrap import Layout
 from sandbox.constants import HOME, MEMORY_MB, PATH
 from sandbox.files import Tree
 from sandbox.layers.layer import Layer
 from sandbox.layers.pins import Layers
 from sandbox.layers.store import LayerStore
+from sandbox.layout import Layout
 from sandbox.machine import Machine, Setup
 
 FIRST_ON_PATH = "/usr/local/sbin"

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from sandbox import files, keeping
 from sandbox.box import open_box
-from sandbox.bubblewrap import Layout
 from sandbox.constants import HOME
 from sandbox.doors.server import HttpResponse, Listener, serve
 from sandbox.files import FileEntry, States
+from sandbox.layout import Layout
 from sandbox.output import Output
 
 pytestmark = pytest.mark.anyio
