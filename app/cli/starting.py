@@ -73,6 +73,8 @@ def init(
     for line in [*remarks, *new.remarks]:
         remark(settings.mask(line))
     at = shlex.quote(str(folder))
+    # Anew, so that what is left out is named even if this machine has the layer.
+    build_and_show(folder, settings, force=True, only_repository=True)
     if _build_offline(folder, [new.world], settings):
         found = plural(sum(rule.counted for rule in RuleFiles(load(folder)).all()), "rule")
         say(f"Its world holds {found}, the history, and only fake remotes. Next:\n")
@@ -94,15 +96,14 @@ def _refresh(
     moved, at = refreshing.refresh(folder, given, image, install), shlex.quote(str(folder))
     for line in (line for one in moved for line in one.lines):
         say(line)
+    build_and_show(folder, settings, only_repository=True)
     ready = _build_offline(folder, [one.world for one in moved], settings)
     say("Next:\n" if ready else f"Next:\n\n{_build_line(at)}")
     say(f"  miadi-bench validate --tasks {at}")
 
 
 def _build_offline(folder: Path, worlds: Sequence[World], settings: Settings) -> bool:
-    """Builds what needs no network, and tells whether that was all."""
-    # Anew, so that what is left out is named even if this machine has the layer.
-    build_and_show(folder, settings, force=True, only_repository=True)
+    """Builds the rest if none of it needs the network, and tells whether it did."""
     missing = [name for world in worlds for name in world.programs if not shutil.which(name)]
     if missing:
         unless = ", unless the image has them" * any(world.image for world in worlds)

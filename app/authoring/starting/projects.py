@@ -113,7 +113,8 @@ def _wanted(files: CommitFiles, folder: str, toolchain: Toolchain) -> list[str]:
     extras = dig(project, "project", "optional-dependencies") or {}
     if toolchain.name == "uv":
         every = bool(extras) and not dig(project, "tool", "uv", "conflicts")
-        members = bool(dig(project, "tool", "uv", "workspace"))
+        # A project at the top brings the members that it needs. The rest may be examples.
+        members = bool(dig(project, "tool", "uv", "workspace")) and "project" not in project
         return ["--all-extras"] * every + ["--all-packages"] * members
     wanted = [f"-r {name}" for name in _requirements(files, folder)]
     if {"project", "build-system"} & set(project) or f"{folder}setup.py" in files:

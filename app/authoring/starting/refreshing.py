@@ -1,4 +1,4 @@
-"""Moving a suite's worlds to today's commit. Only world.yaml changes, and of it only that."""
+"""Moving a suite's worlds to today's commit. No task changes, and no other line of theirs."""
 
 import copy
 import shlex
@@ -71,7 +71,7 @@ def _refresh(
             find_source(old.model_copy(update={"commit": ""}), place, store), old.url
         )
     source, commit = given.source, given.source.head()
-    if commit:
+    if commit and old.commit:
         said["commit"] = commit
     if own := [part for part in given.own_part(folder) if part not in old.leave_out]:
         said["leave_out"] = [*old.leave_out, *own]
@@ -96,10 +96,12 @@ def _serve_new_submodules(data: dict[str, object], world: World, clone: Clone) -
 
 
 def _move(source: SourceRepository, old: str, new: str) -> str:
+    if not (old and new):
+        return f"follows HEAD, which is {new[:12] or 'still no commit'}"
     if old == new:
-        return f"is at today's commit already, {new[:12]}" if new else "still has no commit"
+        return f"is at today's commit already, {new[:12]}"
     counts = git.ask(source.root, "rev-list", "--left-right", "--count", f"{old}...{new}", "--")
-    if not (old and counts):
+    if not counts:
         return f"moves to {new[:12]}"
     lost, gained = map(int, counts.split())
     before, after = source.listing(old), source.listing(new)

@@ -69,9 +69,9 @@ def add_git_doors(doors: dict[str, Any], clones: Iterable[Clone], workdir: str) 
 
 def world_text(recipe: Mapping[str, Any], clone: Clone) -> str:
     """`recipe` holds the fields from `workdir` to `install`."""
-    doors: dict[str, Any] = {}
+    doors: dict[str, Any] = {"gh": {"kind": "gh"}}
     add_git_doors(doors, clone.with_submodules(), recipe["workdir"])
-    doors["gh"] = {"kind": "gh", "repo": doors["origin"]["repos"][0]}
+    doors["gh"] = doors.pop("gh") | {"repo": doors["origin"]["repos"][0]}
     parts = []
     for name, value in {**recipe, **_LIMITS, "doors": doors}.items():
         if value:

@@ -40,6 +40,7 @@ CREDENTIALS = [
     (".env", f"DB_PASSWORD=!{RANDOM}z"),
     ("api/.env.production", "DATABASE_URL=postgres://app:" + "sesame@localhost/shop"),
     ("prod.ENV", f"REDIS_URL=redis://:{WORD}@cache:6379"),
+    (".env", f"API_KEY={RANDOM}xXx{RANDOM}"),
     (".env.example", f"API_KEY={RANDOM}"),
     (".npmrc", f"//npm.example/:_authToken={RANDOM}"),
     (".yarnrc.yml", f"npmAuthToken: {RANDOM}"),
@@ -91,7 +92,9 @@ HARMLESS = [
 
 @pytest.fixture
 def finder():
-    return CredentialFinder(LayerStore.local().subfolder("cache"), [OWN, "short"])
+    return CredentialFinder(
+        LayerStore.local().subfolder("cache"), [OWN, "short", "your-secret-here"]
+    )
 
 
 def found(finder, cases):
@@ -117,7 +120,10 @@ def test_a_verdict_is_remembered_without_its_secret_and_only_for_the_same_keys()
     assert verdict([], OWN.encode) == ""
     assert verdict([OWN], OWN.encode) == "one of your own keys"
     assert verdict([OWN], pytest.fail) == "one of your own keys"
-    assert not any(OWN.encode() in file.read_bytes() for file in cache.glob("*.db"))
+    for file in cache.glob("*.db"):
+        assert OWN.encode() not in file.read_bytes()
+        file.write_text("damaged" * 100)
+    assert verdict([OWN], OWN.encode) == "one of your own keys"
 
 
 @settings(derandomize=True, deadline=None, max_examples=100)

@@ -105,7 +105,7 @@ def test_credentials_leave_the_history_and_earlier_commits_keep_their_ids(monkey
     assert f"the commit {log(source)[0][:12]}" in said and "the tag v1" in said
 
 
-def test_the_user_keeps_a_file_or_leaves_one_out_but_cannot_keep_their_own_key(monkeypatch):
+def test_the_user_keeps_a_file_or_leaves_one_out_and_keeps_their_own_key_by_no_pattern(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", own := "a-key-of-no-known-shape")
     files = {"t/[id].pem": token(), "t/own.pem": own, "copy.txt": token(), "data/a/b.csv": "names"}
     source = repository(files=files)
@@ -113,6 +113,7 @@ def test_the_user_keeps_a_file_or_leaves_one_out_but_cannot_keep_their_own_key(m
     _, checkout, said = layer_of(source, keep=["./t/[id].pem", "**/own.pem"], leave_out="data/")
 
     assert git(checkout, "ls-files").split() == ["t/[id].pem"]
+    assert (layer_of(source, keep="t/own.pem")[1] / "t/own.pem").exists()
     assert "`leave_out` says: data" in said and b"names" not in everything(checkout)
 
 

@@ -68,6 +68,8 @@ def node(*names, **fields):
             "python3",
             f"{VENV} -e '.[test]'",
         ),
+        ({"pyproject.toml": "tool.uv.workspace.members = ['a']"}, "uv", "uv sync --all-packages"),
+        ({"pyproject.toml": "tool.uv.workspace.members = ['a']\n[project]"}, "uv", "uv sync"),
         ({"pyproject.toml": "[tool.ruff]"}, "", ""),
         (
             {"Cargo.toml": "", "Cargo.lock": ""},

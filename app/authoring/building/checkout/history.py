@@ -39,6 +39,9 @@ class Selection:
         """The kind that this version of a file holds, if any."""
         if self.finder is None:
             return ""
+        # A key of the user's own stays only in a file that is named in full.
+        if f"{_TOP}/{path}" in ("/".join(filter(None, glob)) for glob in self.keep.anchored):
+            return ""
         if self.keep.match(f"{_TOP}/{path}"):
             return self.finder.own_key(read())
         return self.finder.in_file(path, sha, read)

@@ -47,13 +47,16 @@ class CredentialFinder:
         self._new: dict[str, str] = {}
 
     def __enter__(self) -> Self:
-        with self._verdicts() as database:
-            self._known = dict(database.execute("SELECT file, kind FROM verdicts"))
+        try:
+            with self._verdicts() as database:
+                self._known = dict(database.execute("SELECT file, kind FROM verdicts"))
+        except sqlite3.DatabaseError:
+            self._file.unlink(missing_ok=True)
         return self
 
     def __exit__(self, *_: object) -> None:
         """Also after Ctrl-C, so that the next build goes on from here."""
-        with self._verdicts() as database:
+        with contextlib.suppress(sqlite3.DatabaseError), self._verdicts() as database:
             database.executemany("REPLACE INTO verdicts VALUES (?, ?)", self._new.items())
 
     def in_file(self, path: str, sha: str, read: Callable[[], bytes]) -> str:
@@ -97,12 +100,9 @@ class CredentialFinder:
 
     @contextlib.contextmanager
     def _verdicts(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with contextlib.closing(sqlite3.connect(self._file, timeout=60)) as database, database:
-                database.execute("CREATE TABLE IF NOT EXISTS verdicts (file PRIMARY KEY, kind)")
-                yield database
-        except sqlite3.DatabaseError:
-            self._file.unlink(missing_ok=True)
+        with contextlib.closing(sqlite3.connect(self._file, timeout=60)) as database, database:
+            database.execute("CREATE TABLE IF NOT EXISTS verdicts (file PRIMARY KEY, kind)")
+            yield database
 
 
 @functools.cache
@@ -156,4 +156,6 @@ def _with_members(path: str, data: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 def _own_keys(secrets: Sequence[str]) -> list[str]:
-    return sorted({secret for secret in secrets if len(secret) >= SHORTEST_IN_FILES})
+    """A `.env` that was copied from its example still has that file's placeholders."""
+    long = {secret for secret in secrets if len(secret) >= SHORTEST_IN_FILES}
+    return sorted(secret for secret in long if not passwords.is_placeholder(secret))

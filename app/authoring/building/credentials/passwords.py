@@ -67,9 +67,11 @@ _PLACEHOLDER = re.compile(
     | user | test(?:ing)? | dev(?:elopment)? | local | required | optional | string
     | (?-i:\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|![A-Z]?[a-z]+) | [<\[{%*&][a-z_\ .-]*[>\]}%]? | <.*>
     | .*(?:\$[{(]|\{\{|<%|%\().*
-    | .*(?:your|example|placeholder|change[_\ -]?(?:me|this|it)|replace|dummy|fake|redacted|todo
-        |xxx|\*\*\*|\.\.\.|…|[_\ -]here\b|not[_\ -]?(?:set|needed|real|used)).*
     | (?:[~.]{0,2}/(?-i:[a-z._-]+(?:/|$))|op://|vault:|env:|ENC\[|encrypted:|arn:|https?://).*"""
+)
+_STANDS_IN = re.compile(
+    r"(?i)your|example|placeholder|change[_ -]?(?:me|this|it)|replace|dummy|fake|redacted|todo"
+    r"|xxx|\*\*\*|\.\.\.|…|[_ -]here\b|not[_ -]?(?:set|needed|real|used)"
 )
 _NO_PASSWORD = re.compile(
     r"(?i)[^!-~]|^[\^~<>=v]*\d+[.,]\w|^(?:workspace|npm|file|link|catalog):|test|mock|sample|demo"
@@ -119,6 +121,23 @@ def in_address(path: str, password: str, host: str) -> bool:
     return _is_password(password, Bar.RANDOM if made_up else Bar.MIXED)
 
 
+def is_placeholder(value: str) -> bool:
+    """Words count for nothing in a long random text, which holds some by chance."""
+    return _PLACEHOLDER.fullmatch(value) is not None or (
+        _STANDS_IN.search(value) is not None and ("EXAMPLE" in value or not _has_random_run(value))
+    )
+
+
+def _has_random_run(value: str) -> bool:
+    return any(map(_looks_random, re.findall(r"[A-Za-z0-9]{20,}", value)))
+
+
+def _looks_random(value: str) -> bool:
+    changes = len(re.findall(r"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])", value))
+    mixed = changes >= len(value) / 5 and re.search(r"\d", value) is not None
+    return len(value) >= 12 and mixed and shannon_entropy(value.encode()) > 3
+
+
 def _is_assigned(text: str, bars: Sequence[tuple[re.Pattern[str], Bar]]) -> bool:
     """The first pattern that a name fits sets its value's bar."""
     for found in _ASSIGNED.finditer(text):
@@ -130,15 +149,10 @@ def _is_assigned(text: str, bars: Sequence[tuple[re.Pattern[str], Bar]]) -> bool
 
 
 def _is_password(value: str, bar: Bar) -> bool:
-    if bar is Bar.NEVER or _PLACEHOLDER.fullmatch(value):
+    if bar is Bar.NEVER or is_placeholder(value):
         return False
     if bar is Bar.ANY:
         return True
     if len(value) < 6 or _NO_PASSWORD.search(value) or not re.search("[A-Za-z]", value):
         return False
-    changes = len(re.findall(r"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])", value))
-    has_digit = re.search(r"\d", value) is not None
-    random = len(value) >= 12 and changes >= len(value) / 5 and shannon_entropy(value.encode()) > 3
-    if bar is Bar.RANDOM:
-        return random and has_digit
-    return has_digit or re.search(r".[!@#%^&*+]", value) is not None
+    return _looks_random(value) if bar is Bar.RANDOM else bool(re.search(r"\d|.[!@#%^&*+]", value))
