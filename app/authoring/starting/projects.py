@@ -129,6 +129,7 @@ def _requirements(files: CommitFiles, folder: str) -> list[str]:
 
 
 def _runner(files: CommitFiles, folder: str) -> str:
+    """For `python -m`, which also finds a project that is not installed."""
     names = ["pyproject.toml", "setup.py", "setup.cfg", *_requirements(files, folder)]
     if any("pytest" in files.text(folder + name) for name in names):
         return "pytest"
@@ -136,7 +137,7 @@ def _runner(files: CommitFiles, folder: str) -> str:
     if not tests:
         return ""
     start = posixpath.dirname(tests[0].removeprefix(folder))
-    return "python -m unittest discover" + f" -s {start}" * bool(start)
+    return "unittest discover" + f" -s {start}" * bool(start)
 
 
 def _within(folder: str, command: str) -> str:

@@ -126,7 +126,7 @@ TOOLCHAINS = (
         ("uv.lock",),
         "uv sync --frozen{wanted}",
         "uv sync{wanted}",
-        "uv run --frozen {runner}",
+        "uv run --frozen python -m {runner}",
         r"\buv sync\b",
     ),
     Toolchain(
@@ -136,7 +136,7 @@ TOOLCHAINS = (
         ("poetry.lock",),
         "poetry install --no-interaction",
         "poetry install --no-interaction",
-        "poetry run {runner}",
+        "poetry run python -m {runner}",
         r"\bpoetry (install|sync)\b",
     ),
     Toolchain(
@@ -146,7 +146,7 @@ TOOLCHAINS = (
         ("requirements.txt",),
         _VENV,
         _VENV,
-        ".venv/bin/{runner}",
+        ".venv/bin/python -m {runner}",
         r"\bvenv \.venv\b",
     ),
     Toolchain(
