@@ -143,5 +143,6 @@ def _nothing_to_refresh(folder: Path, worlds: dict[Path, World]) -> str:
         + f"  cp -r {at}/{world}/rules {new}/{world}/\n"
         * (copies[0] / "rules").is_dir()
         + f"\nCarry over your own edits to {world}/world.yaml, setup.sh and home/, if you made "
-        f"any, and any tasks in subfolders. Then put the new folder in place of {folder}."
+        f"any, and any tasks in subfolders. Where a task names origin's address, give it the one "
+        f"in the new world.yaml. Then put the new folder in place of {folder}."
     )
