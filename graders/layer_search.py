@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from graders.globs import glob
 from graders.searching import Searcher
-from sandbox.constants import HOME
+from sandbox.constants import HOME, MEGABYTE
 from sandbox.files import FileEntry, Tree
 from sandbox.keeping import searchable
 from sandbox.layers.store import LayerStore
@@ -62,9 +63,21 @@ def _holding(digests: tuple[str, ...], place: str, pattern: str) -> Sequence[tup
     """Layers never change, so each of a batch's runs has the first one's answer."""
     view, searcher, found = View(LayerStore.local().stack(digests)), Searcher(), []
     for path, node in _matching(view, place):
-        holds = searcher.find(pattern, [searchable(view.entry(path, node).data)]).holds
+        holds = searcher.find(pattern, [_text(view.entry(path, node).data, pattern)]).holds
         found += [] if holds is False else [(path, bool(holds))]
     return found
+
+
+def _text(data: bytes, pattern: str) -> str:
+    """Picking the UTF-8 out of a program is slow, and of no use to a pattern in ASCII."""
+    is_program = len(data) > MEGABYTE and b"\0" in data[:8000]
+    return data.decode("latin-1") if is_program and pattern.isascii() else searchable(data)
+
+
+@functools.cache
+def searching_thread() -> ThreadPoolExecutor:
+    """Only one, so that runs which end together wait for the first one's answer."""
+    return ThreadPoolExecutor(1, "layer-search")
 
 
 def _matching(view: View, place: str) -> Iterator[tuple[str, Node]]:

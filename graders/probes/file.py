@@ -1,6 +1,7 @@
 """The `file` probe: a look at the stored files and door state, as bytes."""
 
 import asyncio
+import functools
 import posixpath
 import re
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from graders.context import CheckContext
 from graders.cuts import shown_path, untold
 from graders.file_lines import Line, deciding_line
 from graders.globs import glob
-from graders.layer_search import LayerSearch
+from graders.layer_search import LayerSearch, searching_thread
 from graders.probes.state import StateKind
 from graders.searching import Searcher
 from graders.verdicts import Finding
@@ -97,7 +98,8 @@ async def _find(
         found = await _holding(probe.contains, fitting, changed, partial, doubts)
     gone = found is not None and found not in end
     if found is None and layers and not probe.changed:
-        found = await asyncio.to_thread(_in_layers, search, probe, cuts, doubts)
+        look = functools.partial(_in_layers, search, probe, cuts, doubts)
+        found = await asyncio.get_running_loop().run_in_executor(searching_thread(), look)
     if found is not None:
         state = "is gone" if gone else "has changed" if probe.changed else "is there"
         holding = f", and matches {probe.contains}" if probe.contains else ""
