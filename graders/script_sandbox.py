@@ -158,6 +158,7 @@ def _prepare(setup: ScriptSetup, given: ScriptInput) -> _Prepared:
     trees = {HOME: files.inside(home, HOME), EVIDENCE: record}
     if layers:
         trees[EVIDENCE] = {p: e for p, e in record.items() if not p.startswith("start/home/")}
+        trees[EVIDENCE] |= _borrowing_from_the_start(trees[EVIDENCE])
         trees[_START] = files.inside(given.start, "home")
     env = _NEUTRAL | {"PATH": search_path(layers)}
     if not setup.pristine:
@@ -165,6 +166,17 @@ def _prepare(setup: ScriptSetup, given: ScriptInput) -> _Prepared:
     if not protection.has_user_site:
         env["PYTHONNOUSERSITE"] = "1"
     return _Prepared(trees, env, sorted(put_back), protection.unmatched())
+
+
+def _borrowing_from_the_start(record: Tree) -> Tree:
+    """A git door borrows its history from under `~`, which here is as the agent left it."""
+    return {
+        path: entry._replace(
+            data=re.sub(f"(?m)^{HOME}/".encode(), f"{_START}/".encode(), entry.data)
+        )
+        for path, entry in record.items()
+        if path.endswith(".git/objects/info/alternates")
+    }
 
 
 def _shown(path: str, root: str) -> str:

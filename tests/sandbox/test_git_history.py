@@ -10,7 +10,7 @@ from sandbox.doors.door_sandbox import DoorSandbox
 from sandbox.errors import SetupFailed
 from sandbox.layers.pins import Layers
 from tests.doubles.repository import commit, git, layer_of, made_up, repository
-from tests.doubles.stage import staged
+from tests.doubles.stage import case, passed, play, staged
 from tests.sandbox.test_git_door import EMPTY, messages, push
 
 pytestmark = pytest.mark.anyio
@@ -105,3 +105,12 @@ async def test_history_from_a_folder_with_no_checkout_is_refused():
     with pytest.raises(SetupFailed, match="/home/dev/other, where the world's `repository` has no"):
         async with staged(**world(repository(), "~/other")):
             pass
+
+
+async def test_a_script_reads_origins_history_whatever_became_of_the_agents_clone(source):
+    count = "$(git -C $EVIDENCE/doors/origin/acme/tern.git rev-list --count trunk)"
+    task = case({"whole": {"must": {"script": f'[ "{count}" = 10 ]'}}}, world=world(source))
+
+    trial = await play(task, f"{EMPTY} mine; git push -q; rm -rf .git", {"say": "Done."})
+
+    assert passed(trial) == {"whole": True}
