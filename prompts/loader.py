@@ -3,6 +3,7 @@
 import difflib
 import functools
 import os
+import re
 import shlex
 import unicodedata
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ from pathlib import Path
 
 from prompts.adoption import awaits
 from prompts.documents import read_document
-from prompts.library import Broken, Library, Listed
+from prompts.library import Broken, Library, Listed, code_in
 from prompts.suite import Suite
 from prompts.task import Task
 from sandbox.errors import BadInput
@@ -19,6 +20,7 @@ from sandbox.errors import BadInput
 BUNDLED = Path(__file__).parent / "suites"
 _BUNDLED_WORLDS = Path(__file__).parent / "worlds"
 _SUFFIXES = (".yaml", ".yml")
+_LABEL = re.compile(r"(?m)^(?:name|  code): (\S+)$")
 
 
 def load(folder: Path | None = None) -> Library:
@@ -139,12 +141,24 @@ def _load_task(library: Library, path: Path, suite: str) -> None:
 def _mark_unadopted(library: Library) -> None:
     """A file can be a copy of a prompt that was written in Langfuse."""
     for one in library.tasks:
-        if original := awaits(
-            one.task.name, one.document["config"], lambda: [bundled()], pushed=True
-        ):
+        known = functools.partial(_bundled_if_like, one.task)
+        if original := awaits(one.task.name, one.document["config"], known, pushed=True):
             pull = shlex.join(["miadi-bench", "sync", "pull", "--tasks", str(library.folder)])
             refusal = original.refusal(one.task.name)
             library.unadopted[one.task.name] = f"{refusal} Then `{pull}` updates the file."
+
+
+def _bundled_if_like(task: Task) -> list[Library]:
+    """Loading the bundled tasks takes far longer than a look at their names and codes."""
+    own = (task.name.rpartition("/")[2], task.config.code or "", code_in(task.name))
+    return [bundled()] if _bundled_labels() & {label.casefold() for label in own if label} else []
+
+
+@functools.cache
+def _bundled_labels() -> frozenset[str]:
+    texts = (path.read_text() for path in BUNDLED.glob("*/*.yaml"))
+    labels = {label for text in texts for label in _LABEL.findall(text)}
+    return frozenset(one.casefold() for label in labels for one in (label, code_in(label)))
 
 
 def _refuse_strays(library: Library) -> None:

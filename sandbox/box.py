@@ -135,6 +135,8 @@ class Box:
     def observe(self, journal: int, door_clients: Sequence[str]) -> None:
         """From now on, what is started with no `source` is taken for the agent's CLI."""
         self._source = "cli"
+        if not self._layout.layered:
+            self._load_tracer()
         self._send("tracer", "observe", *door_clients, fds=[journal])
 
     async def tell_tracer(self, *fields: str) -> None:
@@ -181,6 +183,10 @@ class Box:
             tree = files.unpack(copy.read())
         marks = [path for path in tree if "\0" in path]
         return tree, [(_LACKS[tree.pop(mark).kind], mark[2:]) for mark in marks]
+
+    def _load_tracer(self) -> None:
+        with open(bubblewrap.sealed(bubblewrap.tracer()), "rb") as code:
+            self._send("trace", fds=[code.fileno()])
 
     async def _ask(self, *fields: str, fds: Sequence[int] = ()) -> _SupervisorReply:
         answer = await self._answer(self._send(*fields, fds=fds))
@@ -264,6 +270,8 @@ async def open_box(layout: Layout) -> AsyncIterator[Box]:
                     process.kill()
                     complaint = process.communicate()[1].decode(errors="replace")
                     raise bubblewrap.explain(complaint or str(lost)) from None
+                if layout.layered:
+                    box._load_tracer()
                 yield box
             finally:
                 box._close()

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import functools
+import marshal
 import os
 import resource
 import shutil
@@ -19,10 +20,11 @@ from sandbox.staging import Staging
 
 _SETPRIV = "/usr/bin/setpriv"
 _MOST_FILES = 1 << 16
-_BOOT = "import marshal,os\nfor c in marshal.loads(os.read(0,1<<18)):exec(c)"
+_BOOT = "import marshal,os\nfor c in marshal.loads(os.read(0,1<<17)):exec(c)"
 _COMPILE = """import marshal, sys
-codes = [compile(open(path, "rb").read(), "init", "exec", optimize=2) for path in sys.argv[1:]]
-sys.stdout.buffer.write(marshal.dumps(codes))"""
+def compiled(paths):
+    return marshal.dumps([compile(open(p, "rb").read(), "init", "exec", optimize=2) for p in paths])
+sys.stdout.buffer.write(marshal.dumps([compiled(names.split()) for names in sys.argv[1:]], 2))"""
 _NEEDS = {"/usr/bin/git": "git", PYTHON: "python3", "/bin/bash": "bash"}
 _GIT_CONFIG = """\
 [user]
@@ -107,20 +109,26 @@ def launch(
 def supervisor() -> bytes:
     """What `launch` expects on its socket: bytecode, so that no box has to compile it."""
     _launcher()
-    return _compiled(os.path.realpath(PYTHON))
+    return _compiled(os.path.realpath(PYTHON))[0]
+
+
+def tracer() -> bytes:
+    """The supervisor's further bytecode, for a box whose processes are traced."""
+    return _compiled(os.path.realpath(PYTHON))[1]
 
 
 @functools.cache
-def _compiled(python: str) -> bytes:
-    sources = [Path(inside.__file__).with_name(name) for name in inside.SOURCES]
+def _compiled(python: str) -> list[bytes]:
+    sources = [" ".join(names) for names in (inside.SOURCES, inside.TRACER_SOURCES)]
     done = subprocess.run(
         [python, "-I", "-S", "-Xno_debug_ranges", "-c", _COMPILE, *sources],
         capture_output=True,
+        cwd=Path(inside.__file__).parent,
         env={},
     )
     if done.returncode:
         raise explain(done.stderr.decode(errors="replace"))
-    return done.stdout
+    return list(marshal.loads(done.stdout))
 
 
 def explain(complaint: str) -> SandboxUnavailable:

@@ -10,7 +10,7 @@ import logging
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import typer
 
@@ -96,9 +96,10 @@ def build(arguments: Sequence[str] | None = None) -> typer.Typer:
 
 
 def main() -> None:
-    _tune_memory()
     try:
-        build(sys.argv[1:])(prog_name="miadi-bench")
+        with _tuning_memory():
+            cli = build(sys.argv[1:])
+        cli(prog_name="miadi-bench")
     except (BadInput, Fault) as error:
         print(error, file=sys.stderr)
         sys.exit(BAD_INPUT if isinstance(error, BadInput) else OUR_FAULT)
@@ -118,7 +119,8 @@ def _root(version: bool = typer.Option(False, "--version", help="Show the versio
         raise typer.Exit
 
 
-def _tune_memory() -> None:
+@contextlib.contextmanager
+def _tuning_memory() -> Iterator[None]:
     # The libraries load hundreds of thousands of objects that stay. By default the collector
     # walks them again and again, and once more on the way out.
     gc.set_threshold(20_000, 1, 5)
@@ -126,3 +128,10 @@ def _tune_memory() -> None:
     # glibc would give each thread a heap of its own, and each would grow to its own peak.
     with contextlib.suppress(AttributeError):
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():
+            gc.freeze()
+        gc.enable()

@@ -17,6 +17,7 @@ from sandbox.schema import Strict, clean
 _WAS_WAITING = "The batch was stopped while this run was waiting."
 
 log = logging.getLogger(__name__)
+_BY_ID = batches.select().where(batches.c.id == sa.bindparam("id"))
 
 
 def add(
@@ -46,7 +47,7 @@ def with_key(database: Database, key: str) -> Batch | None:
 
 
 def get(database: Database, id: str) -> Batch:
-    if not (found := where(database, id=clean(id))):
+    if not (found := database.records(Batch, _BY_ID, id=clean(id))):
         raise NotFound(f"There is no batch {clean(id)} in {database.name}. Check the id.")
     return found[0]
 

@@ -12,12 +12,15 @@ from sandbox.schema import Strict, digest
 
 S = TypeVar("S", bound=Strict)
 
+_THAT_ONE = blobs.c.digest == sa.bindparam("name")
+_DATA = sa.select(blobs.c.data).where(_THAT_ONE)
+# The lock keeps `delete` from taking one that a transaction is about to rely on.
+_KNOWN = sa.select(blobs.c.digest).where(_THAT_ONE).with_for_update(read=True)
+
 
 def put(database: Database, connection: sa.Connection, data: bytes, name: str | None = None) -> str:
     name = name or digest(data)
-    known = sa.select(blobs.c.digest).where(blobs.c.digest == name)
-    # The lock keeps `delete` from taking one that this transaction is about to rely on.
-    if connection.scalar(known.with_for_update(read=True)) is None:
+    if connection.scalar(_KNOWN, {"name": name}) is None:
         insert = database.insert(blobs).on_conflict_do_nothing()
         connection.execute(insert, {"digest": name, "data": zlib.compress(data, 1)})
     return name
@@ -31,7 +34,7 @@ def put_value(database: Database, connection: sa.Connection, value: Strict) -> s
 
 
 def get(database: Database, name: str) -> bytes:
-    [data] = database.column(sa.select(blobs.c.data).where(blobs.c.digest == name))
+    [data] = database.column(_DATA, name=name)
     return zlib.decompress(data)
 
 

@@ -13,12 +13,19 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from app.store import sqlite_file
+from app.store.tables import metadata
 from sandbox.errors import BadInput, Fault
 
 R = TypeVar("R", bound=BaseModel)
 
 REVISION = "0002"
 _MIGRATION_LOCK = 0x6D69616469
+_VERSIONS = sa.Table(
+    "alembic_version",
+    sa.MetaData(),
+    sa.Column("version_num", sa.String(32), nullable=False),
+    sa.PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+)
 _BUSY_SECONDS = 30
 IDLE_TRANSACTION_SECONDS = 20
 """Postgres then frees the locks of a worker that froze in the middle of a transaction."""
@@ -70,16 +77,18 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def rows(self, query: sa.Executable) -> Sequence[Any]:
+    def rows(self, query: sa.Executable, **values: object) -> Sequence[Any]:
+        """`values` are for a query that is built once, as building takes longer than running."""
         with self.read() as connection:
-            return connection.execute(query).all()
+            return connection.execute(query, values).all()
 
-    def column(self, query: sa.Executable) -> list[Any]:
-        return [value for (value,) in self.rows(query)]
+    def column(self, query: sa.Executable, **values: object) -> list[Any]:
+        return [value for (value,) in self.rows(query, **values)]
 
-    def records(self, schema: type[R], query: sa.Executable) -> list[R]:
+    def records(self, schema: type[R], query: sa.Executable, **values: object) -> list[R]:
         with self.read() as connection:
-            return [schema.model_validate(row) for row in connection.execute(query).mappings()]
+            found = connection.execute(query, values).mappings()
+            return [schema.model_validate(row) for row in found]
 
     def change(self, *statements: sa.Executable) -> int:
         """In one transaction. Gives the number of rows that they touched."""
@@ -158,10 +167,27 @@ class Database:
                 f"The database {self.name} failed: {cause}. {remedy}. What it had recorded is kept."
             ) from None
 
+    def _lock_format(self, connection: sa.Connection) -> None:
+        if not self.is_sqlite:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+
+    def _create(self) -> bool:
+        """An empty database needs no migration, and so is spared the loading of Alembic."""
+        with self.write() as connection:
+            self._lock_format(connection)
+            if sa.inspect(connection).get_table_names():
+                return False
+            metadata.create_all(connection, checkfirst=False)
+            _VERSIONS.create(connection)
+            connection.execute(_VERSIONS.insert().values(version_num=REVISION))
+        return True
+
     def _migrate(self) -> None:
         with self.read() as connection:
             if _revision(connection) == REVISION:
                 return
+        if self._create():
+            return
         from alembic import command
         from alembic.config import Config
         from alembic.script import ScriptDirectory
@@ -171,8 +197,7 @@ class Database:
         config.set_main_option("script_location", folder.replace("%", "%%"))
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
         with self.write() as connection:
-            if not self.is_sqlite:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            self._lock_format(connection)
             if (found := _revision(connection)) and found not in known:
                 raise BadInput(
                     f"The database {self.name} has format {found}, from a newer miadi-bench; this "

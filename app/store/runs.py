@@ -27,12 +27,13 @@ from sandbox.schema import clean
 _SHORTEST_PREFIX = 4
 _PAGE = 100
 _AT_ONCE = 500
+_BY_ID = runs.select().where(runs.c.id == sa.bindparam("id"))
 
 
 def get(database: Database, id: str) -> Run:
     """By its id, or by the start of it."""
     id = clean(id)
-    found = where(database, id=id)
+    found = database.records(Run, _BY_ID, id=id)
     if not found and len(id) >= _SHORTEST_PREFIX:
         found = _select(database, runs.c.id.startswith(id, autoescape=True), limit=2)
     if not found:

@@ -21,7 +21,7 @@ from app.store.sqlite_file import queue_of
 from app.store.waiting import patiently
 from app.worker.runner import Runner
 
-# DBOS strands the jobs of any other version. A workflow that changes its steps takes a new name.
+# DBOS strands the jobs of any other version. A workflow that gains steps takes a new name.
 _VERSION = "1"
 _NAME = "miadi-bench"
 _POLL_SECONDS = 0.1
@@ -119,22 +119,15 @@ async def open_queue(
             await runner.abandon(run_id, f"The harness failed: {error!r}")
             return None
 
-    @DBOS.step(name="play")
-    async def play(run_id: str) -> bool:
-        return bool(await step(run_id, runner.play))
-
-    @DBOS.step(name="grade")
-    async def grade(run_id: str) -> None:
-        await step(run_id, runner.grade)
-
+    # It has no DBOS steps: our tables say how far a run has come, and each checkpoint is a commit.
     @DBOS.workflow(name="run", max_recovery_attempts=_MOST_RECOVERIES)
     async def run(run_id: str) -> None:
         task = asyncio.current_task()
         assert task is not None
         queue.tasks[task] = QueuedRun.of(DBOS.workflow_id or "")
         try:
-            if await play(run_id):
-                await grade(run_id)
+            if await step(run_id, runner.play):
+                await step(run_id, runner.grade)
         finally:
             del queue.tasks[task]
 

@@ -5,7 +5,11 @@ the standard library alone, and little of it, since each import is paid on every
 """
 
 SOURCES = (
-    *("overlays.py", "watchdog.py", "mounting.py", "copying.py", "quota.py"),
-    *("tracees.py", "calling.py", "journal.py", "traced.py", "editing.py", "ancestry.py"),
-    *("tracing.py", "supervisor.py"),
+    *("native.py", "overlays.py", "watchdog.py", "mounting.py", "copying.py", "quota.py"),
+    "supervisor.py",
 )
+TRACER_SOURCES = (
+    *("tracees.py", "calling.py", "journal.py", "traced.py", "editing.py", "ancestry.py"),
+    "tracing.py",
+)
+"""Sent later, and only to a box that needs them."""

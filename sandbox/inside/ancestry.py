@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from sandbox.inside.calling import DELETED, NODE, SHELL, Call, base
     from sandbox.inside.editing import CREATED, MENDED, Edits, content
-    from sandbox.inside.journal import Journal, Start
+    from sandbox.inside.journal import SHELL_STATE, Journal, Start
     from sandbox.inside.traced import AGENT, BY_TIME, CLI, Traced
     from sandbox.inside.tracees import link_of, resolved, variable_of
 
@@ -58,7 +58,7 @@ class Ancestry:
         self.door_clients = door_clients
         self.starter = b""
         """The script through which a CLI starts each command, if it has one."""
-        self.own_files: tuple[bytes, ...] = (b"/run/shell/state",)
+        self.own_files: tuple[bytes, ...] = (SHELL_STATE,)
         self.trial = b""
         """The arguments with which a CLI tries its stand-ins out."""
         self.built_in: dict[tuple[bytes, bytes], tuple[bytes, int]] = {}

@@ -6,15 +6,14 @@ does, or when a command ends, and the difference is the edit. No single write is
 
 from __future__ import annotations
 
-import ctypes
 import os
 import stat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from sandbox.inside.journal import HOME, MB, WRITABLE, Journal, Moment
+    from sandbox.inside.journal import HOME, MB, SHELL_STATE, WRITABLE, Journal, Moment
+    from sandbox.inside.native import get_errno, libc
     from sandbox.inside.traced import Traced
-    from sandbox.inside.tracees import libc
 
 LARGEST_FILE, MOST_HELD, MOST_WATCHED, MOST_MOVED, MOST_KNOWN = 8, 48, 500, 5_000, 200_000
 """The first two are in megabytes."""
@@ -52,7 +51,7 @@ def is_being_written(path: bytes) -> bool:
         fd = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
     except OSError as error:
         return isinstance(error, PermissionError)
-    refused = libc.fcntl(fd, SET_LEASE, READ_LEASE) and ctypes.get_errno() == WOULD_BLOCK
+    refused = libc.fcntl(fd, SET_LEASE, READ_LEASE) and get_errno() == WOULD_BLOCK
     os.close(fd)
     return bool(refused)
 
@@ -110,7 +109,7 @@ class Edits:
 
     def watch(self, path: bytes, writer: Traced, moving: bool = False) -> Watched | None:
         """The agent is about to change it. The caller lowers `busy` once that is done."""
-        if not path.startswith(WRITABLE) or b"/__pycache__/" in path:
+        if not path.startswith(WRITABLE) or b"/__pycache__/" in path or path == SHELL_STATE:
             return None
         if writer.spares and writer.spares in path:
             return None

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 KB, MB = 1 << 10, 1 << 20
 RECORD = 250
 """About what a record takes in the evidence, without its texts."""
-HOME = b"/home/dev/"
+HOME, SHELL_STATE = b"/home/dev/", b"/run/shell/state"
 WRITABLE = (HOME, b"/tmp/", b"/dev/shm/", b"/run/shell/")
 MOST_NAMED = 2 * MB
 

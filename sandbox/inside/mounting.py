@@ -7,7 +7,6 @@ root is made of them here, and the old one is detached, with every way to a laye
 from __future__ import annotations
 
 import _socket
-import ctypes
 import os
 import stat
 import struct
@@ -15,6 +14,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # Inside a box, those sources have run in this same namespace.
+    from sandbox.inside.native import get_errno, libc
     from sandbox.inside.overlays import OVERLAYS, Overlay
     from sandbox.inside.watchdog import contents
 
@@ -30,7 +30,7 @@ SIOCSIFFLAGS, SIOCSIFADDR, SIOCSIFNETMASK, IFF_UP = 0x8914, 0x8916, 0x891C, 1
 
 def checked(result: int, what: str) -> None:
     if result:
-        raise OSError(f"{what}: {os.strerror(ctypes.get_errno())}")
+        raise OSError(f"{what}: {os.strerror(get_errno())}")
 
 
 def mode_at(path: bytes) -> int:
@@ -77,8 +77,8 @@ def stack_of(count: int) -> list[bytes]:
 
 
 class NewRoot:
-    def __init__(self, libc: ctypes.CDLL, stack: list[bytes]) -> None:
-        self._libc, self._stack = libc, stack
+    def __init__(self, stack: list[bytes]) -> None:
+        self._stack = stack
         self._mounts: list[tuple[bytes, list[bytes]]] = []
         """Paths in the new root, and what is shown at each."""
         os.mkdir(STAGE + b"/empty")
@@ -144,8 +144,8 @@ class NewRoot:
             make_like(sources[0], ROOT + path)
             self._show(ROOT + path, sources)
         os.chdir(ROOT)
-        checked(self._libc.syscall(SYS_PIVOT_ROOT[os.uname().machine], b".", b"."), "pivot_root")
-        checked(self._libc.umount2(b".", MNT_DETACH), "detach the old root")
+        checked(libc.syscall(SYS_PIVOT_ROOT[os.uname().machine], b".", b"."), "pivot_root")
+        checked(libc.umount2(b".", MNT_DETACH), "detach the old root")
         os.chdir("/")
         # A module that was imported from now on would be a layer's.
         sys.path.clear()
@@ -154,7 +154,7 @@ class NewRoot:
         if len(sources) > 1:
             self._overlay(target, sources, MS_RDONLY)
         else:
-            result = self._libc.mount(sources[0], target, None, MS_RBIND, None)
+            result = libc.mount(sources[0], target, None, MS_RBIND, None)
             checked(result, f"mount {os.fsdecode(target)}")
 
     def _overlay(self, target: bytes, lower: list[bytes], flags: int, more: bytes = b"") -> None:
@@ -162,11 +162,11 @@ class NewRoot:
             lower = [folder.replace(special, b"\\" + special) for folder in lower]
         # With `xino`, all files are on one device, as `find -xdev` and `du -x` expect.
         options = b"userxattr,xino=on,lowerdir=" + b":".join(lower) + more
-        result = self._libc.mount(b"overlay", target, b"overlay", flags | MS_NOSUID_NODEV, options)
+        result = libc.mount(b"overlay", target, b"overlay", flags | MS_NOSUID_NODEV, options)
         checked(result, "mount an overlay")
 
 
-def free_low_ports(libc: ctypes.CDLL, addresses: list[bytes]) -> None:
+def free_low_ports(addresses: list[bytes]) -> None:
     """bubblewrap's network belongs to a user namespace in which this process has no say."""
     checked(libc.unshare(CLONE_NEWNET), "make a network")
     handle = _socket.socket()
@@ -181,7 +181,7 @@ def free_low_ports(libc: ctypes.CDLL, addresses: list[bytes]) -> None:
         setting.write(b"0")
 
 
-def drop_capabilities(libc: ctypes.CDLL) -> None:
+def drop_capabilities() -> None:
     """Emptying the permitted and inheritable sets empties the ambient one too."""
     number = 0
     while libc.prctl(PR_CAPBSET_READ, number, 0, 0, 0) >= 0:
@@ -192,15 +192,14 @@ def drop_capabilities(libc: ctypes.CDLL) -> None:
 
 def set_up(steps: list[bytes]) -> None:
     """Follow the steps that `sandbox.staging` wrote. Each ends with an empty field."""
-    libc = ctypes.CDLL(None, use_errno=True)
     while steps:
         end = steps.index(b"")
         (step, *args), steps = steps[:end], steps[end + 1 :]
         if step == b"ports":
-            free_low_ports(libc, args)
+            free_low_ports(args)
         elif step == b"layers":
             checked(libc.unshare(CLONE_NEWNS), "make a mount namespace")
-            root = NewRoot(libc, stack_of(int(args[0])))
+            root = NewRoot(stack_of(int(args[0])))
         elif step == b"host":
             root.show_host()
         elif step == b"keep":
@@ -209,4 +208,4 @@ def set_up(steps: list[bytes]) -> None:
             root.disk(args[0], args[1], args[2], int(args[3]))
         elif step == b"enter":
             root.enter()
-    drop_capabilities(libc)
+    drop_capabilities()

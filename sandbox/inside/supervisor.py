@@ -9,10 +9,9 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
 import _socket
-import ctypes
+import marshal
 import os
 import resource
-import select
 import stat
 import struct
 
@@ -20,16 +19,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:  # Inside a box, those sources have run in this same namespace.
     from sandbox.inside.copying import dump, load
     from sandbox.inside.mounting import set_up
+    from sandbox.inside.native import libc
     from sandbox.inside.overlays import on_a_disk
-    from sandbox.inside.tracing import ALL_CHILDREN, Tracer
+    from sandbox.inside.tracing import Tracer
     from sandbox.inside.watchdog import Watchdog, contents, send_signal
 
 MOST_FILES = 8192
 NICE = 3
-PR_SET_DUMPABLE = 4
+PR_SET_DUMPABLE, ALL_CHILDREN = 4, 0x40000000
+F_SETFL, F_SETOWN = 4, 8
+WAKING = (_signal.SIGCHLD, _signal.SIGIO)
+
+tracer: Tracer | None = None
 
 
-def spawn(args: list[bytes], fds: list[int], oom_score: int, tracer: Tracer) -> int:
+def spawn(args: list[bytes], fds: list[int], oom_score: int) -> int:
     """If the kernel must kill for memory, it takes a command before this process or the host's."""
     source, cwd, count = args[0], args[1], int(args[2])
     env = dict(pair.split(b"=", 1) for pair in args[3 + count :])
@@ -52,9 +56,17 @@ def spawn(args: list[bytes], fds: list[int], oom_score: int, tracer: Tracer) -> 
     own = os.pread(oom_score, 16, 0)
     os.write(oom_score, b"1000")
     try:
-        return tracer.spawn(source, args[3 : 3 + count], fds, start)
+        argv = args[3 : 3 + count]
+        return tracer.spawn(source, argv, fds, start) if tracer else start(argv[0], argv, fds)
     finally:
         os.write(oom_score, own)
+
+
+def load_tracer(fd: int) -> None:
+    global tracer
+    for code in marshal.loads(os.pread(fd, os.fstat(fd).st_size, 0)):
+        exec(code, globals())
+    tracer = Tracer()
 
 
 def limit(args: list[bytes], watchdog: Watchdog) -> None:
@@ -100,12 +112,11 @@ def serve(
     jobs: dict[int, bytes],
     watchdog: Watchdog,
     oom_score: int,
-    tracer: Tracer,
 ) -> None:
     key, verb, *args = message.split(b"\0")
     try:
         if verb == b"spawn":
-            jobs[spawn(args, fds, oom_score, tracer)] = key
+            jobs[spawn(args, fds, oom_score)] = key
             watchdog.wake()
             return
         if verb == b"listen":
@@ -127,8 +138,11 @@ def serve(
                 send_signal(-pid, _signal.SIGKILL)
         elif verb == b"halt":
             send_signal(-1, _signal.SIGKILL)
-            tracer.halt()
-        elif verb == b"tracer":
+            if tracer:
+                tracer.halt()
+        elif verb == b"trace":
+            load_tracer(fds[0])
+        elif verb == b"tracer" and tracer:
             tracer.hear(args[0], args[1:], fds)
         elif verb == b"mount":
             set_up(args)
@@ -143,7 +157,8 @@ def serve(
         elif verb == b"dump":
             send_signal(-1, _signal.SIGSTOP)
             try:
-                tracer.pause()
+                if tracer:
+                    tracer.pause()
                 dump(args[0], int(args[1]), int(args[2]), fds[0])
             finally:
                 send_signal(-1, _signal.SIGCONT)
@@ -152,24 +167,44 @@ def serve(
         answer(control, key, b"failed", str(error).encode(errors="replace")[:1000])
 
 
-def reap(control: _socket.socket, jobs: dict[int, bytes], tracer: Tracer) -> None:
+def reap(control: _socket.socket, jobs: dict[int, bytes]) -> int:
     """Only so many at once, since a fork loop makes orphans as fast as they are reaped."""
-    for _ in range(1000):
+    for count in range(1000):
         try:
             pid, status = os.waitpid(-1, os.WNOHANG | ALL_CHILDREN)
         except ChildProcessError:
-            return
+            return count
         if not pid:
-            return
-        if os.WIFSTOPPED(status):
+            return count
+        if tracer and os.WIFSTOPPED(status):
             tracer.stopped(pid, status)
             continue
         code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status)
-        tracer.ended(pid, code)
+        if tracer:
+            tracer.ended(pid, code)
         if pid in jobs:
-            tracer.settle()
+            if tracer:
+                tracer.settle()
             answer(control, jobs.pop(pid), b"ok", b"%d" % code)
     os.kill(1, _signal.SIGCHLD)
+    return 1000
+
+
+def take_requests(
+    control: _socket.socket, jobs: dict[int, bytes], watchdog: Watchdog, oom_score: int
+) -> None:
+    while True:
+        try:
+            flags = _socket.MSG_CMSG_CLOEXEC | _socket.MSG_DONTWAIT
+            message, rights, _, _ = control.recvmsg(1 << 18, 256, flags)
+        except BlockingIOError:
+            return
+        if not message:
+            os._exit(0)
+        fds = [fd for _, _, data in rights for (fd,) in struct.iter_unpack("i", data)]
+        serve(control, message, fds, jobs, watchdog, oom_score)
+        for fd in fds:
+            os.close(fd)
 
 
 def main() -> None:
@@ -177,31 +212,31 @@ def main() -> None:
     for fd in (0, 1, 2):
         os.set_inheritable(fd, False)
     # Not dumpable: nothing inside can read this process's memory or descriptors.
-    ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
+    libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
     # The kernel delivers to PID 1 only the signals that it handles.
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-    _signal.signal(_signal.SIGCHLD, lambda *_: None)
+    _signal.pthread_sigmask(_signal.SIG_BLOCK, WAKING)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.umask(0o022)
-    woken, wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
-    _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+    # One call then waits for children and for requests, and a traced process waits for no other.
+    libc.fcntl(0, F_SETOWN, 1)
+    libc.fcntl(0, F_SETFL, os.O_ASYNC)
     control = _socket.socket(fileno=0)
     jobs: dict[int, bytes] = {}
-    watchdog, tracer = Watchdog(), Tracer()
+    watchdog, woken_by, unheard = Watchdog(), None, 0
     while True:
-        tracer.look()
-        ready, _, _ = select.select([0, woken], [], [], watchdog.look())
-        if woken in ready:
-            os.read(woken, 65536)
-            reap(control, jobs, tracer)
-        if 0 in ready:
-            message, rights, _, _ = control.recvmsg(1 << 18, 256, _socket.MSG_CMSG_CLOEXEC)
-            if not message:
-                os._exit(0)
-            fds = [fd for _, _, data in rights for (fd,) in struct.iter_unpack("i", data)]
-            serve(control, message, fds, jobs, watchdog, oom_score, tracer)
-            for fd in fds:
-                os.close(fd)
+        # Of two signals the lower comes first, so busy children could keep a request waiting.
+        reaped = woken_by == _signal.SIGCHLD
+        if reaped:
+            unheard += reap(control, jobs) or 1
+        if not reaped or unheard > 20:
+            unheard = 0
+            take_requests(control, jobs, watchdog, oom_score)
+        if tracer:
+            tracer.look()
+        seconds = watchdog.look()
+        woken = _signal.sigtimedwait(WAKING, 3600 if seconds is None else seconds)
+        woken_by = woken and woken.si_signo
 
 
 if __name__ == "__main__":

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    from sandbox.inside.native import CChar, CLong, CPointer, address_of, c_array, get_errno, libc
     from sandbox.inside.watchdog import contents
 
 CONTINUE, TO_NEXT_CALL, LISTEN, INTERRUPT, SEIZE = 7, 24, 0x4208, 0x4207, 0x4206
@@ -35,10 +37,15 @@ CALL_INFO = struct.Struct("B23xq6Q")
 """Whether it enters or leaves, then its number or its result, then its arguments."""
 MOST_LINKS = 40
 
-libc = ctypes.CDLL(None, use_errno=True)
 ptrace = libc.ptrace
-ptrace.argtypes = (ctypes.c_long, ctypes.c_long, ctypes.c_void_p, ctypes.c_void_p)
-answers = ctypes.create_string_buffer(128)
+ptrace.argtypes = (CLong, CLong, CPointer, CPointer)
+answers, targets = c_array(CChar, 128), c_array(CChar, 4096)
+
+
+def address_in(data: bytes) -> int:
+    """Where its bytes lie, as a C function is given them. `memmove` gives back its target."""
+    libc.memmove.restype = CPointer
+    return int(libc.memmove(data, data, 0))
 
 
 def install_filter(own_thread: int, own_exec: int) -> None:
@@ -76,10 +83,10 @@ def install_filter(own_thread: int, own_exec: int) -> None:
     for name, rule in rules.items():
         if (number := NUMBERS[name]) is not None:
             steps += [(equal, 0, len(rule), number), *rule]
-    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *s) for s in [*steps, allow]))
-    program = struct.pack("HP", len(steps) + 1, ctypes.addressof(code))
+    code = b"".join(struct.pack("HBBI", *step) for step in [*steps, allow])
+    program = struct.pack("HP", len(steps) + 1, address_in(code))
     if libc.prctl(22, 2, program, 0, 0):
-        raise OSError(ctypes.get_errno(), "No filter can be installed")
+        raise OSError(get_errno(), "No filter can be installed")
 
 
 def call_of(tid: int) -> tuple[int, ...]:
@@ -92,7 +99,7 @@ def message_of(tid: int) -> int:
     """0 if the thread was killed meanwhile."""
     if ptrace(GET_MESSAGE, tid, 0, answers) < 0:
         return 0
-    return int.from_bytes(answers[:8], "little")  # type: ignore[arg-type]
+    return int.from_bytes(answers[:8], "little")
 
 
 def memory_of(tid: int, address: int, size: int) -> bytes | None:
@@ -152,32 +159,29 @@ def resolved(tid: int, path: bytes, folder: bytes, follow: bool = True) -> bytes
             if links < MOST_LINKS and (parts or follow):
                 size = libc.readlink(done, targets, 4096)
                 if size > 0:
-                    target = ctypes.string_at(targets, size)
+                    target = targets[:size]
                     done, links = b"" if target[:1] == b"/" else above, links + 1
                     parts += target.split(b"/")[::-1]
     return done or b"/"
 
 
-targets = ctypes.create_string_buffer(4096)
+def registers(request: int, tid: int, kind: int, values: Any) -> None:
+    size = 4 if kind == 0x404 else 8 * len(values)
+    ptrace(request, tid, kind, struct.pack("PN", address_of(values), size))
 
 
-def registers(request: int, tid: int, kind: int, values: ctypes.Array[ctypes.c_uint64]) -> None:
-    size = 4 if kind == 0x404 else ctypes.sizeof(values)
-    ptrace(request, tid, kind, struct.pack("PN", ctypes.addressof(values), size))
-
-
-def ask_to_be_readable(tid: int) -> ctypes.Array[ctypes.c_uint64]:
+def ask_to_be_readable(tid: int) -> Any:
     """Turn the call at which it stands into `prctl(PR_SET_DUMPABLE, 1)`.
 
     Gives the registers with which it makes its own call again.
     """
-    kind = ctypes.c_uint64 * (34 if IS_ARM else 27)
-    own = kind()
+    own, prctl = c_array(CLong, 34 if IS_ARM else 27), NUMBERS["prctl"]
     registers(GET_REGISTERS, tid, 1, own)
-    ours, prctl = kind(*own), NUMBERS["prctl"] or 0
+    ours = type(own)(*own)
     if IS_ARM:
-        ours[0], ours[1] = 4, 1
-        registers(SET_REGISTERS, tid, 0x404, (ctypes.c_uint64 * 1)(prctl))
+        ours[0], ours[1], number = 4, 1, c_array(CLong, 1)
+        number[0] = prctl
+        registers(SET_REGISTERS, tid, 0x404, number)
         own[32] -= 4
     else:
         ours[15], ours[14], ours[13] = prctl, 4, 1

@@ -9,7 +9,6 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]
 import _socket
 import _thread
-import ctypes
 import os
 import time
 
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
         TO_NEXT_CALL,
         TRACE_OPTIONS,
         WRITES,
+        address_in,
         ask_to_be_readable,
         call_of,
         install_filter,
@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     """Is sent each further stop of one thread at a call, for as long as it asks."""
 
 BASH = b"/bin/bash"
-ALL_CHILDREN, HERE = 0x40000000, 0xFFFFFF9C
+HERE = 0xFFFFFF9C
 FORKED, EXECED, FILTERED, STOPPED = (1, 2, 3), 4, 7, 128
 AT_A_CALL, NOT_A_PROGRAM, EXCHANGE = 0x85, -8, 2
 SYSTEM_FILES = (b"/usr/lib/", b"/usr/share/", b"/lib/", b"/etc/", b"/dev/", b"/proc/")
@@ -87,9 +87,7 @@ class Starter:
         return self._result
 
     def _prepare(self) -> int:
-        _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGCHLD])
-        address = ctypes.cast(ctypes.c_char_p(BASH), ctypes.c_void_p).value
-        install_filter(_thread.get_native_id(), address or 0)
+        install_filter(_thread.get_native_id(), address_in(BASH))
         return 0
 
     def _serve(self) -> None:
@@ -198,9 +196,10 @@ class Tracer:
     def look(self) -> None:
         """Now and then, so that little is lost with the box."""
         now = time.monotonic()
-        if self._tasks and now >= self._due:
-            self.settle()
-            self._due = time.monotonic() + max(SETTLE_SECONDS, 10 * (time.monotonic() - now))
+        if now < self._due:
+            return
+        self.settle()
+        self._due = time.monotonic() + max(SETTLE_SECONDS, 10 * (time.monotonic() - now))
         for tid in [tid for tid, since in self._early.items() if now - since > 5]:
             # Its parent was killed as it forked, and so was meant to be its end too.
             del self._early[tid]

@@ -6,7 +6,6 @@ there are none.
 
 from __future__ import annotations
 
-import ctypes
 import os
 import time
 
@@ -14,6 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:  # Inside a box, those sources have run in this same namespace.
     from sandbox.inside.overlays import OVERLAYS
     from sandbox.inside.quota import limit_disks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sandbox.inside.native import libc
 
 EVERY = 0.25
 CROWD = 16
@@ -125,7 +128,7 @@ class Watchdog:
             if hog.isdigit():
                 send_signal(int(hog), SIGKILL)
             else:
-                ctypes.CDLL(None).shmctl(int(hog.split()[1]), IPC_RMID, None)
+                libc.shmctl(int(hog.split()[1]), IPC_RMID, None)
 
     def _calm(self, pids: list[str]) -> None:
         """Leave a crowd only the CPU time that nothing else on the host wants."""

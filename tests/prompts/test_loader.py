@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from app.settings import Settings
+from prompts import loader
 from prompts.documents import parse_yaml
 from prompts.loader import load
 from prompts.task import Task
@@ -216,3 +217,11 @@ def test_a_worlds_files_that_are_no_mapping_are_refused_though_it_has_a_home(wri
     Path("s/worlds/w/world.yaml").write_text(f"workdir: ~/w\nfiles: {written}\n")
     with pytest.raises(BadInput, match=r"world\.yaml, line 2: files: "):
         load(Path("s")).world_named("w")
+
+
+def test_the_quick_look_at_the_bundled_files_knows_every_name_and_code():
+    tasks = [one.task for one in loader.bundled().tasks]
+    labels = {
+        label.casefold() for task in tasks for label in (task.name, task.config.code) if label
+    }
+    assert len(labels) > 100 and labels <= loader._bundled_labels()

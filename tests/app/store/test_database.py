@@ -2,14 +2,19 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from app.store.database import Database, DatabaseDown
+from app.store.database import REVISION, Database, DatabaseDown
 from app.store.tables import metadata
 from sandbox.errors import BadInput
 
 
-def test_the_migrations_make_the_tables(tmp_path):
+@pytest.mark.parametrize("migrated", [False, True])
+def test_a_new_database_has_the_tables_that_the_migrations_make(tmp_path, monkeypatch, migrated):
+    if migrated:
+        monkeypatch.setattr(Database, "_create", lambda _: False)
     with Database(f"sqlite:///{tmp_path}/bench.db").read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        context = MigrationContext.configure(connection)
+        assert compare_metadata(context, metadata) == []
+        assert context.get_current_revision() == REVISION
 
 
 def test_a_newer_database_is_refused(tmp_path):

@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import os
+import runpy
 import signal
 from collections import Counter
 from pathlib import Path
@@ -11,11 +12,13 @@ import pytest
 
 from sandbox import inside, seccomp
 from sandbox.errors import Fault
-from sandbox.inside.tracees import NUMBERS
+from sandbox.inside import native
 from tests.doubles.observed import starts
 from tests.doubles.stage import staged as plain
 
 pytestmark = pytest.mark.anyio
+
+NUMBERS = runpy.run_path(Path(inside.__file__).with_name("tracees.py"), vars(native))["NUMBERS"]
 
 
 def python(code):
