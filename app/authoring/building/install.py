@@ -17,7 +17,7 @@ from prompts.world import World
 from sandbox import files
 from sandbox.constants import HOME, MEGABYTE
 from sandbox.entry import CommandResult, Installer, open_installer
-from sandbox.errors import BadInput
+from sandbox.errors import BadInput, Fault
 from sandbox.layers.layer import Layer, LayerInfo
 from sandbox.layers.store import LayerStore
 from sandbox.machine import Setup
@@ -55,12 +55,19 @@ class Install:
         self._world, self._registries, self._store = world, registries, store
         self._progress, self._minutes = progress, minutes
         self._workdir = world.start_folder(Setup())
+        self.salvaged: Layer | None = None
+        """What an install that failed had downloaded, so that the next try need not."""
 
     async def run(self, below: Sequence[Layer], earlier: Sequence[Layer]) -> list[Layer]:
         """The install's layer, if the world has an install, and then what it downloaded."""
         async with self._recording(earlier) as recorder:
-            made = [await self._install(below, recorder)] if self._world.install else []
-            await self._complete(recorder, [*below, *made])
+            try:
+                made = [await self._install(below, recorder)] if self._world.install else []
+                await self._complete(recorder, [*below, *made])
+            except (BadInput, Fault):
+                with contextlib.suppress(BadInput, Fault, OSError):
+                    self.salvaged = await recorder.keep() if recorder.size else None
+                raise
             return [*made, await recorder.keep()]
 
     async def add(self, offer: Offer, world: Sequence[Layer], earlier: Sequence[Layer]) -> Layer:
@@ -147,6 +154,8 @@ class Install:
         if shutil.disk_usage(self._store.folder).free < _NEARLY_FULL:
             return self._store.full()
         remedy = "Mend `install` in its world.yaml"
+        if recorder.troubles:
+            remedy = "Check the network and your registry settings, or mend `install`"
         if code == _NOT_FOUND:
             remedy = "Add the program that it lacks to `programs` in its world.yaml"
         return self._explained(

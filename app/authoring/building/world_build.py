@@ -25,6 +25,7 @@ from sandbox.layers.store import LayerStore
 from sandbox.machine import Setup
 from sandbox.masking import SHORTEST_IN_FILES
 from sandbox.registries.settings.reading import read_settings
+from sandbox.schema import digest
 
 
 class WorldBuild:
@@ -37,6 +38,7 @@ class WorldBuild:
         path = world.repository and world.repository.path
         self._own = Path(os.path.abspath(folder / Path(path).expanduser())) if path else None
         """The user's working copy."""
+        self._failures = digest(["failed", str(folder.resolve())])
         self._read_registry_settings(None)
 
     def run(self, offers: Sequence[Offer], minutes: float) -> Built:
@@ -46,7 +48,7 @@ class WorldBuild:
         repository = self._repository() if world.repository else []
         checkout = repository[0].files / world.start_folder(Setup())[1:] if repository else None
         self._read_registry_settings(checkout)
-        programs = self._programs(image, checkout) if world.programs else []
+        programs = self._programs(image, repository, checkout) if world.programs else []
         layers = [*image, *programs, *repository]
         install = Install(world, self._registries, self._store, self._progress, minutes)
         if world.install or world.programs or world.image:
@@ -54,7 +56,7 @@ class WorldBuild:
         pins = _pins(layers)
         wanted = dict(sorted({offer_name(offer): offer for offer in offers}.items()))
         standing = self._was.packages if pins == self._was.layers else {}
-        packages = {name: digest for name, digest in standing.items() if name in wanted}
+        packages = {name: one for name, one in standing.items() if name in wanted}
         (built := Built(recipe=self._recipe, layers=pins, packages=packages)).write(self._folder)
         for name, offer in wanted.items():
             packages[name] = self._offer(install, offer, layers, standing.get(name)).digest
@@ -75,10 +77,10 @@ class WorldBuild:
         self._progress.hide(secrets)
         self._store = LayerStore.local([one for one in secrets if len(one) >= SHORTEST_IN_FILES])
 
-    def _pinned(self, digest: str | None, *parts: str) -> list[str]:
+    def _pinned(self, layer: str | None, *parts: str) -> list[str]:
         """What layers.json names, unless one of these parts of the recipe has changed."""
         changed = self._was.changed(self._recipe)
-        return [digest] if digest and not set(parts) & set(changed) else []
+        return [layer] if layer and not set(parts) & set(changed) else []
 
     def _image(self) -> list[Layer]:
         def plan() -> tuple[object, Callable[[], list[Layer]]]:
@@ -102,9 +104,16 @@ class WorldBuild:
 
         fixed = world.repository and world.repository.commit
         pinned = self._pinned(self._was.layers.repository, "repository") if fixed else []
-        return self._steps.take("repository", pinned, lambda: (repository_key(world, folder), make))
+        # A folder of tasks can be copied to where its repository is not.
+        absent = self._own is not None and not self._own.is_dir()
+        return self._steps.take(
+            "repository", pinned, lambda: (repository_key(world, folder), make), foreign=absent
+        )
 
-    def _programs(self, image: list[Layer], checkout: Path | None) -> list[Layer]:
+    def _programs(
+        self, image: list[Layer], repository: list[Layer], checkout: Path | None
+    ) -> list[Layer]:
+        """The repository bears on them, since it can name their versions."""
         asked_in = self._own if self._own and self._own.is_dir() else checkout or self._folder
 
         def plan() -> tuple[object, Callable[[], list[Layer]]]:
@@ -119,8 +128,9 @@ class WorldBuild:
 
             return planned.fingerprint, make
 
-        same = _pins(image).image == self._was.layers.image
-        pinned = self._pinned(self._was.layers.programs, "programs") if same else []
+        now, was = _pins([*image, *repository]), self._was.layers
+        same = (now.image, now.repository) == (was.image, was.repository)
+        pinned = self._pinned(was.programs, "programs") if same else []
         return self._steps.take("programs", pinned, plan)
 
     def _install(self, install: Install, below: list[Layer]) -> list[Layer]:
@@ -133,7 +143,11 @@ class WorldBuild:
         inputs = [digests, self._recipe.get("install"), self._registries.key]
 
         def make() -> list[Layer]:
-            return asyncio.run(install.run(below, self._earlier()))
+            try:
+                return asyncio.run(install.run(below, self._earlier()))
+            finally:
+                if install.salvaged:
+                    self._steps.ledger.remember(self._failures, [install.salvaged.digest])
 
         name = "install" if self._world.install else "registries"
         return self._steps.take(name, pinned, lambda: (inputs, make))
@@ -150,10 +164,11 @@ class WorldBuild:
         return self._steps.take(name, [pinned] if pinned else [], lambda: (inputs, make))[0]
 
     def _earlier(self) -> list[Layer]:
-        """What the last build downloaded."""
+        """What the last build downloaded, and the last few that failed."""
         digests = [*self._was.layers.downloads, *self._was.packages.values()]
+        digests += [one for (one,) in self._steps.ledger.recall(self._failures)[-3:]]
         here = [] if self._steps.force else filter(self._store.has, digests)
-        return [self._store.get(digest) for digest in here]
+        return [self._store.get(one) for one in here]
 
 
 def _pins(layers: Sequence[Layer]) -> Layers:
