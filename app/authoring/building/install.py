@@ -29,6 +29,8 @@ _NOT_FOR_REGISTRIES = (
     *("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_"),
     *("ANTHROPIC_", "CLAUDE_", "OPENAI_", "AWS_", "PG"),
 )
+_READY_TO_RUN = {"UV_COMPILE_BYTECODE": "1"}
+"""Or each run would compile every dependency that it imports, which a desk does only once."""
 _NOT_FOUND = 127
 _NEARLY_FULL = 16 * MEGABYTE
 
@@ -87,7 +89,7 @@ class Install:
     async def _install(self, below: Sequence[Layer], recorder: Recorder) -> Layer:
         command, progress = self._world.install, self._progress
         with self._store.draft() as draft:
-            async with self._installer(below, draft, recorder) as installer:
+            async with self._installer(below, draft, recorder, _READY_TO_RUN) as installer:
                 if code := await installer.run(command, progress.log):
                     raise self._failure(code, recorder)
             progress.doing("keeping what it made")
@@ -116,7 +118,7 @@ class Install:
             self._progress.log(text)
 
         with self._store.draft() as draft:
-            async with self._installer(layers, draft, recorder) as installer:
+            async with self._installer(layers, draft, recorder, {}) as installer:
                 code = await installer.run(f"set +e\n{script}", heard)
         return CommandResult(code, "".join(lines).encode())
 
@@ -140,12 +142,12 @@ class Install:
 
     @contextlib.asynccontextmanager
     async def _installer(
-        self, layers: Sequence[Layer], draft: Path, recorder: Recorder
+        self, layers: Sequence[Layer], draft: Path, recorder: Recorder, defaults: dict[str, str]
     ) -> AsyncIterator[Installer]:
         system = {p: e for p, e in recorder.files.items() if not p.startswith(f"{HOME}/")}
         env = recorder.environment(self._world.env)
         async with open_installer(
-            layers, draft, env=env, workdir=self._workdir, system=system
+            layers, draft, env=defaults | env, workdir=self._workdir, system=system
         ) as installer:
             await installer.box.load(HOME, files.inside(recorder.files, HOME))
             yield installer

@@ -1,6 +1,7 @@
 """`build` and `layers`, as a user runs them."""
 
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from sandbox.layers.store import LayerStore
 from tests.app.worker.watching import Ledger, processes_with
 from tests.doubles.anthropic import bash, say, script
 from tests.doubles.built_world import WORLD, pinned, write_world
-from tests.doubles.repository import commit, repository
+from tests.doubles.registry import PackageRegistry
+from tests.doubles.repository import commit, git, repository
 from tests.doubles.site import site, words
 from tests.doubles.user import process, until
 
@@ -21,6 +23,13 @@ RUN = ("run", "--tasks", "s", "--model", "control:reference", "--repeats", 1)
 @pytest.fixture(autouse=True)
 def store(empty_store):
     return empty_store()
+
+
+@pytest.fixture
+def registry(tmp_path, monkeypatch):
+    with PackageRegistry(private=True) as registry:
+        registry.use(tmp_path / "user", monkeypatch)
+        yield registry
 
 
 def statuses(done):
@@ -81,14 +90,21 @@ def test_only_what_changed_is_made_again(cli, store):
     commit(shop, {"a.txt": "two\n"})
     assert cli(*BUILD).code == 0 and installed(store, "installed.txt") == "two\n"
 
+    recipe["repository"]["commit"] = git(shop, "rev-parse", "HEAD").strip()
+    write_world(**recipe)
+    cli(*BUILD)
+    shop.rename("moved")
+    assert set(statuses(cli(*BUILD, "--json")).values()) == {"unchanged"}
+
 
 def test_an_install_has_the_worlds_variables_and_none_of_the_users(cli, store, anthropic):
-    write_world(install="env > seen; echo $HTTPS_PROXY", env={"FLAVOUR": "mint"})
+    write_world(install="env > seen", env={"FLAVOUR": "mint"})
 
     assert cli(*BUILD).code == 0
     assert "FLAVOUR=mint" in installed(store, "seen")
     assert os.environ["ANTHROPIC_API_KEY"] not in installed(store, "seen")
     assert "MIADI_BENCH" not in installed(store, "seen")
+    assert re.search(r"(?m)^HTTPS_PROXY=http://\w+:0+@", installed(store, "seen"))
 
 
 def test_a_failed_install_shows_its_last_lines_and_keeps_nothing(cli, store):
@@ -105,6 +121,41 @@ def test_a_failed_install_shows_its_last_lines_and_keeps_nothing(cli, store):
     assert (late.code, "give --minutes" in late.err) == (2, True)
 
 
+def test_no_package_is_downloaded_again_after_a_failure_or_a_change(cli, store, registry):
+    registry.add_npm("tax")
+    path = "/npm/tax/-/tax-1.0.0.tgz"
+    fetch = f"curl -fsS {registry.url}{path} -o installed.txt"
+    codes = []
+    for end in ("false", "true", "ls"):
+        write_world(install=f"{fetch}; {end}")
+        codes.append(cli(*BUILD).code)
+
+    assert codes == [2, 0, 0] and len(registry.asked) == 1
+    assert cli(*BUILD, "--force").code == 0 and len(registry.asked) == 2
+
+
+def test_a_token_that_reaches_an_install_is_neither_kept_nor_shown(cli, store, registry):
+    write_world(install="echo $OOPS | tee ~/rc", env={"OOPS": registry.token})
+    done = cli(*BUILD)
+
+    assert (done.code, "/home/dev/rc holds one of your registry tokens" in done.err) == (2, True)
+    (log,) = store.folder.glob("logs/*")
+    assert "[secret]" in log.read_text() and registry.token not in log.read_text() + done.err
+    assert store.digests() == []
+
+
+def test_a_key_of_ours_is_never_sent_to_a_registry(cli, anthropic, registry, monkeypatch):
+    monkeypatch.setenv("NPM_TOKEN", registry.token)
+    write_world(install=f"curl -s {registry.npm}tax")
+    for name in ("NPM_TOKEN", "ANTHROPIC_API_KEY"):
+        login = f"{registry.npm.partition(':')[2]}:_authToken=${{{name}}}"
+        Path("user/.npmrc").write_text(f"registry={registry.npm}\n{login}\n")
+        cli(*BUILD, "--force")
+
+    assert registry.admits(registry.asked[0].authorization)
+    assert os.environ["ANTHROPIC_API_KEY"] not in str(registry.asked)
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_build_leaves_nothing_half_made_and_keeps_what_it_finished(cli, store, number):
@@ -112,8 +163,8 @@ def test_a_stopped_build_leaves_nothing_half_made_and_keeps_what_it_finished(cli
     Path("s/worlds/first").mkdir()
     Path("s/worlds/first/world.yaml").write_text("install: touch done")
     with process(*BUILD) as child:
-        until(lambda: list(store.folder.glob("draft-*/**/half")) or child.poll())
-        assert processes_with(mark)
+        until(lambda: processes_with(f"sleep\0{mark}") or child.poll())
+        assert list(store.folder.glob("draft-*/**/half"))
         child.send_signal(number)
         assert child.wait() == (-9 if number == signal.SIGKILL else 130), child.output()
     until(lambda: not processes_with(mark))
