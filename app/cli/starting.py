@@ -96,7 +96,7 @@ def _refresh(
     moved, at = refreshing.refresh(folder, given, image, install), shlex.quote(str(folder))
     for line in (line for one in moved for line in one.lines):
         say(line)
-    build_and_show(folder, settings, force=True, only_repository=True)
+    build_and_show(folder, settings, only_repository=True)
     ready = _build_offline(folder, [one.world for one in moved], settings)
     say("Next:\n" if ready else f"Next:\n\n{_build_line(at)}")
     say(f"  miadi-bench validate --tasks {at}")

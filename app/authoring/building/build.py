@@ -44,6 +44,11 @@ def build_folder(
 
     It blocks, and starts an event loop of its own.
     """
+    if folder.resolve().name == "worlds":
+        # Without its tasks, a world would lose the packages that they offer.
+        folder = folder.resolve().parent
+    if any(folder.glob("world.y*ml")):
+        raise BadInput(f"{folder} is one world. Give --tasks the folder that holds worlds/.")
     own = find_worlds(folder, bundled=False) if folder.is_dir() else {}
     offers = _offers(load(folder), own, progress)
     worlds = {name: (read_world(path), path.parent) for name, path in sorted(own.items())}

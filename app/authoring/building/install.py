@@ -115,7 +115,8 @@ class Install:
 
         def heard(text: str) -> None:
             lines.append(text)
-            self._progress.log(text)
+            # Some of these scripts are meant to fail, and their errors would alarm.
+            self._progress.log(text, shown=False)
 
         with self._store.draft() as draft:
             async with self._installer(layers, draft, recorder, {}) as installer:

@@ -62,13 +62,14 @@ class Progress:
         self._write(text)
         self.tell(text)
 
-    def log(self, text: str) -> None:
+    def log(self, text: str, *, shown: bool = True) -> None:
         """Whole lines of a tool's output."""
         for whole in self.mask(_ESCAPES.sub("", text)).splitlines():
             self._write(whole)
             if line := whole.rstrip()[:_LONGEST_LINE]:
                 self.last_lines.append(line)
-                self._show(self._step + line)
+                if shown:
+                    self._show(self._step + line)
 
     def _write(self, line: str) -> None:
         if self._file:

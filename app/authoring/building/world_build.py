@@ -65,7 +65,7 @@ class WorldBuild:
 
     def take_repository(self) -> None:
         """That layer alone. If layers.json names another, the world awaits a whole build."""
-        made = _pins(self._repository() if self._world.repository else []).repository
+        made = _pins(self._repository(as_pinned=False) if self._world.repository else []).repository
         if self._was.layers.repository not in (None, made):
             layers = self._was.layers.model_copy(update={"repository": None})
             self._was.model_copy(update={"layers": layers}).write(self._folder)
@@ -96,13 +96,13 @@ class WorldBuild:
         pinned = self._pinned(self._was.layers.image, "image", "Dockerfile")
         return self._steps.take("image", pinned, plan)
 
-    def _repository(self) -> list[Layer]:
+    def _repository(self, *, as_pinned: bool = True) -> list[Layer]:
         world, folder = self._world, self._folder
 
         def make() -> list[Layer]:
             return [make_repository(world, folder, self._store, self._progress)]
 
-        fixed = world.repository and world.repository.commit
+        fixed = as_pinned and world.repository and world.repository.commit
         pinned = self._pinned(self._was.layers.repository, "repository") if fixed else []
         # A folder of tasks can be copied to where its repository is not.
         absent = self._own is not None and not self._own.is_dir()

@@ -184,6 +184,14 @@ def test_two_builds_at_once_install_once():
         assert (one.output() + other.output()).count("install: built") == 1
 
 
+def test_the_folder_of_worlds_stands_for_its_tasks_and_one_world_is_refused(cli):
+    write_world()
+
+    assert cli("build", "--tasks", WORLD).code == 2
+    done = cli("build", "--tasks", WORLD.parent)
+    assert (done.code, "Cannot be read" in done.err, bool(pinned().install)) == (0, False, True)
+
+
 def test_the_folder_of_layers_can_be_set_in_dotenv(cli, store, monkeypatch):
     monkeypatch.delenv("MIADI_BENCH_LAYERS")
     Path(".env").write_text(f"MIADI_BENCH_LAYERS={store.folder}\n")
