@@ -83,7 +83,7 @@ def test_a_world_with_an_install_names_build_and_what_it_chose(cli, monkeypatch)
     files = {"package.json": '{"scripts": {"test": "node t.js"}}', "bun.lock": "", "a.js": ""}
     source = repository(files=files | {"deploy.sh": token()})
     found = shutil.which
-    monkeypatch.setattr(shutil, "which", lambda name: None if name == "bun" else found(name))
+    monkeypatch.setattr(shutil, "which", lambda n, **more: None if n == "bun" else found(n, **more))
 
     made = cli("init", "bench", "--from", source)
 
