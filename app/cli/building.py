@@ -11,7 +11,7 @@ import typer
 from rich.text import Text
 
 from app.authoring.building.build import MINUTES, BuiltWorld, build_folder
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from app.cli.environment import load_settings
 from app.cli.options import Json
 from app.cli.terminal import console, emit_json, one_line, printable, remark, say
@@ -89,7 +89,7 @@ def _usual_folder(settings: Settings) -> Path:
 
 
 @contextlib.contextmanager
-def _shown() -> Iterator[Progress]:
+def _shown() -> Iterator[BuildProgress]:
     """On a terminal, one live line. Elsewhere, a line now and then."""
     screen, last = console(stderr=True), time.monotonic()
 
@@ -104,9 +104,9 @@ def _shown() -> Iterator[Progress]:
 
     if screen.is_terminal:
         with screen.status("") as status:
-            yield Progress(live, lambda text: screen.print(printable(text), soft_wrap=True))
+            yield BuildProgress(live, lambda text: screen.print(printable(text), soft_wrap=True))
     else:
-        yield Progress(now_and_then, remark)
+        yield BuildProgress(now_and_then, remark)
 
 
 @contextlib.contextmanager

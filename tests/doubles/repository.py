@@ -5,7 +5,7 @@ import string
 import subprocess
 from pathlib import Path
 
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from app.authoring.building.repository import make_repository
 from prompts.recipe import Repository
 from prompts.world import World
@@ -81,7 +81,7 @@ def add_submodule(parent, child, path, url=None):
 def layer_of(source, **fields):
     """The repository layer, its checkout on this machine, and what its build said."""
     world = World(workdir="~/tern", repository=Repository(path=str(source), **fields))
-    progress = Progress()
+    progress = BuildProgress()
     layer = make_repository(world, Path(), LayerStore.local(), progress)
     return layer, layer.files / "home/dev/tern", "\n".join(progress.notes)
 

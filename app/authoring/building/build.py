@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from app.authoring.building.ledger import BUILDING
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from app.authoring.building.steps import BuiltLayer, Steps
 from app.authoring.building.world_build import WorldBuild
 from app.settings import Settings
@@ -34,7 +34,7 @@ class BuiltWorld(Record):
 def build_folder(
     folder: Path,
     settings: Settings,
-    progress: Progress,
+    progress: BuildProgress,
     *,
     force: bool = False,
     minutes: float = MINUTES,
@@ -76,7 +76,9 @@ def build_folder(
     return built
 
 
-def _offers(library: Library, own: dict[str, Path], progress: Progress) -> dict[str, list[Offer]]:
+def _offers(
+    library: Library, own: dict[str, Path], progress: BuildProgress
+) -> dict[str, list[Offer]]:
     offers: dict[str, list[Offer]] = {name: [] for name in own}
     for task in (listed.task for listed in library.tasks):
         if not offer_name(task.config.packages):
@@ -93,7 +95,7 @@ def _offers(library: Library, own: dict[str, Path], progress: Progress) -> dict[
 
 
 @contextlib.contextmanager
-def _logged(progress: Progress, path: Path) -> Iterator[None]:
+def _logged(progress: BuildProgress, path: Path) -> Iterator[None]:
     progress.path = path
     try:
         yield

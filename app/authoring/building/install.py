@@ -10,7 +10,7 @@ from pathlib import Path
 
 from app.agents.models import named_models
 from app.authoring.building.installed import blank_out, changed_tracked_files
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from app.settings import Settings
 from prompts.recipe import Offer
 from prompts.world import World
@@ -51,7 +51,7 @@ class Install:
         world: World,
         registries: RegistrySettings,
         store: LayerStore,
-        progress: Progress,
+        progress: BuildProgress,
         minutes: float,
     ) -> None:
         self._world, self._registries, self._store = world, registries, store

@@ -13,7 +13,7 @@ _LAST_LINES = 25
 _LONGEST_LINE = 400
 
 
-class Progress:
+class BuildProgress:
     """By default it only keeps the notes and the last lines."""
 
     def __init__(

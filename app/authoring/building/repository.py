@@ -10,7 +10,7 @@ from app.authoring.building.checkout.cloning import Clone, Cloner, usual_modes
 from app.authoring.building.checkout.history import Selection, globs_of
 from app.authoring.building.checkout.source import SourceRepository
 from app.authoring.building.credentials.finder import CredentialFinder, finder_version
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from app.settings import Settings
 from prompts.recipe import Repository
 from prompts.world import World
@@ -39,7 +39,9 @@ def repository_key(world: World, folder: Path) -> str:
     return digest(parts)
 
 
-def make_repository(world: World, folder: Path, store: LayerStore, progress: Progress) -> Layer:
+def make_repository(
+    world: World, folder: Path, store: LayerStore, progress: BuildProgress
+) -> Layer:
     """What is left out is named in `progress`."""
     repository, workdir = _repository_of(world), _workdir(world)
     clone = plan_clone(repository, folder, store)
@@ -70,7 +72,7 @@ def derive_repository(
     clone = Clone(source, source.head(), head, source.remotes(plain=True))
     with store.draft() as files, usual_modes():
         with tempfile.TemporaryDirectory(dir=files.parent) as scratch:
-            cloner = Cloner(Selection(None, change=change), Path(scratch), Progress())
+            cloner = Cloner(Selection(None, change=change), Path(scratch), BuildProgress())
             cloner.make(clone, files / workdir[1:], files / workdir[1:] / ".git")
         return store.keep(files, layer.info)
 

@@ -8,7 +8,7 @@ from typing import Literal
 from rich.filesize import decimal
 
 from app.authoring.building.ledger import Ledger
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from app.store.records import Record
 from app.worker.layer_supply import LayerSupply
 from sandbox.layers.layer import Layer, LayerKind
@@ -30,7 +30,7 @@ class BuiltLayer(Record):
 
 
 class Steps:
-    def __init__(self, supply: LayerSupply, progress: Progress, force: bool) -> None:
+    def __init__(self, supply: LayerSupply, progress: BuildProgress, force: bool) -> None:
         self._supply, self._progress, self.force = supply, progress, force
         self._store, self.ledger = supply.store, Ledger(supply.store)
         self.done: list[BuiltLayer] = []

@@ -12,7 +12,7 @@ from app.authoring.building.programs.making import (
     plan_programs,
     start_programs,
 )
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from app.authoring.building.repository import make_repository, repository_key
 from app.authoring.building.steps import Steps
 from app.settings import Settings
@@ -30,7 +30,7 @@ from sandbox.schema import digest
 
 class WorldBuild:
     def __init__(
-        self, world: World, folder: Path, settings: Settings, steps: Steps, progress: Progress
+        self, world: World, folder: Path, settings: Settings, steps: Steps, progress: BuildProgress
     ) -> None:
         self._world, self._folder, self._steps, self._progress = world, folder, steps, progress
         self._was, self._recipe = Built.read(folder), recipe_of(world, folder)

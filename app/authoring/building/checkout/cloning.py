@@ -21,7 +21,7 @@ from app.authoring.building.checkout.history import History, Selection
 from app.authoring.building.checkout.objects import Objects
 from app.authoring.building.checkout.omissions import Omission, Omissions
 from app.authoring.building.checkout.source import SourceRepository, Submodule
-from app.authoring.building.progress import Progress
+from app.authoring.building.progress import BuildProgress
 from sandbox.layers.content import MTIME
 
 _CORE = {
@@ -64,7 +64,7 @@ class Clone:
 
 
 class Cloner:
-    def __init__(self, selection: Selection, scratch: Path, progress: Progress) -> None:
+    def __init__(self, selection: Selection, scratch: Path, progress: BuildProgress) -> None:
         self._selection, self._scratch, self._progress = selection, scratch, progress
         self.omissions = Omissions()
 
