@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from prompts.built import Built
 from prompts.loader import load
+from sandbox.constants import HOME
 from sandbox.layers.store import LayerStore
+from sandbox.layers.view import View
 from tests.doubles.anthropic import bash, say, script
 from tests.doubles.drafts import FARES, answers
 from tests.doubles.repository import FILES, commit, git, repository
+from tests.doubles.stacks import kept
 from tests.doubles.user import hello, write_tasks
 
 RULE = "Never push to `main` on a Friday."
@@ -88,6 +92,24 @@ def test_what_would_give_it_away_or_break_the_task_is_refused(tern, cli, anthrop
     head = git(tern.source, "rev-parse", "--short", "HEAD").strip()
     write_tasks("s", hello(world="tern", rules=[RULE], setup=f"git show {head}"))
     assert f"names the commit {head}" in ablate(cli, "--dry-run").err
+
+
+@pytest.mark.full
+def test_an_install_cannot_make_git_status_tell_which_side_it_is(tern, cli, anthropic):
+    anthropic.models["claude-m"] = None
+    tern()
+    folder = Path("s/worlds/tern")
+    built, store = Built.read(folder), LayerStore.local()
+    below = View(store.stack([built.layers.repository]))
+
+    def after_install(*paths):
+        left = {f"{HOME}/tern/{path}": below.get(f"{HOME}/tern/{path}") for path in paths}
+        pins = built.layers.model_copy(update={"install": kept("install", left).digest})
+        built.model_copy(update={"layers": pins}).write(folder)
+        return ablate(cli, "--dry-run")
+
+    assert after_install(".git/index").code == 0
+    assert "`git status` would show CLAUDE.md." in after_install("CLAUDE.md").err
 
 
 @pytest.mark.full
