@@ -64,6 +64,10 @@ class Observer:
         self._omitted: dict[tuple[object, ...], Omitted] = {}
         self._shells: dict[int, int | None] = {}
         """The command that each of a CLI's shells runs."""
+        self._lasting: set[int] = set()
+        """Shells that take one command after another."""
+        self.overlooked: list[list[str]] = []
+        """Command lines that are the harness's own, though the agent's shell runs them."""
         self._has_starter = False
         self._begun: list[float] = []
         box.observe(self._journal, door_clients)
@@ -113,17 +117,25 @@ class Observer:
     def _at(self, time: float) -> int:
         return max(0, bisect.bisect_right(self._begun, time) - 1)
 
-    def _open_at(self, time: float, kind: type[Command | ToolCall]) -> list[int]:
+    def _open_at(
+        self, time: float, kind: type[Command | ToolCall], ever: bool = False
+    ) -> list[int]:
         events = enumerate(self._evidence.events[: self._at(time) + 1])
-        return [n for n, e in events if isinstance(e, kind) and time <= (e.ended or math.inf)]
+        since = -math.inf if ever else time
+        return [n for n, e in events if isinstance(e, kind) and since <= (e.ended or math.inf)]
 
-    def _placed(self, moment: Moment, may_be_a_tool: bool = False) -> dict[str, Any] | None:
+    def _placed(self, moment: Moment) -> dict[str, Any] | None:
         """None for what a CLI did for itself, between its agent's commands."""
         order, time, source = moment
         command = source if source >= 0 else self._shells.get(source)
         if source == _BY_TIME:
-            calls = self._open_at(time, ToolCall) if may_be_a_tool else []
-            command = next(iter(calls or self._open_at(time, Command)), None)
+            command = next(
+                iter(self._open_at(time, ToolCall) or self._open_at(time, Command)), None
+            )
+        elif source in self._lasting:
+            # Between two commands, it is a background job of an earlier one.
+            earlier = self._open_at(time, Command) or self._open_at(time, Command, ever=True)[-1:]
+            command = next(iter(earlier), None)
         if command is None and not self._has_starter:
             return None
         at, events = self._at(time), self._evidence.events
@@ -133,8 +145,11 @@ class Observer:
     def _take_forbidden(self) -> None:
         self._evidence.activity = None
 
-    def _take_source(self, moment: Moment, code: bytes) -> None:
+    def _take_source(self, moment: Moment, code: bytes | None) -> None:
         """Of commands that are open at once, it is the one whose text the shell was given."""
+        if code is None:
+            self._lasting.add(moment[2])
+            return
         given, events = unquoted(_text(code)), self._evidence.events
 
         def fit(position: int) -> tuple[int, bool]:
@@ -146,13 +161,14 @@ class Observer:
 
     def _take_start(self, moment: Moment, parent: int | None, direct: bool, *facts: Any) -> None:
         program, argv, names, cwd, args_cut, sourced = facts
-        if placed := self._placed(moment):
+        argv = list(map(_text, argv))
+        if argv not in self.overlooked and (placed := self._placed(moment)):
             process = self._processes[moment[0]] = Process(
                 **placed,
                 parent=parent,
                 direct=direct,
                 program=_text(program),
-                argv=list(map(_text, argv)),
+                argv=argv,
                 names=_names(names),
                 cwd=_text(cwd),
                 args_cut=args_cut,
@@ -180,7 +196,7 @@ class Observer:
 
     def _take_edit(self, moment: Moment, process: int | None, *facts: Any) -> None:
         path, change, moved, lines_cut, added, removed = facts
-        if placed := self._placed(moment, may_be_a_tool=True):
+        if placed := self._placed(moment):
             edit = FileEdit(
                 **placed,
                 process=process,
@@ -198,7 +214,7 @@ class Observer:
     ) -> None:
         key = (moment[2], part, direct, folder)
         if key not in self._omitted:
-            if not (placed := self._placed(moment, may_be_a_tool=True)):
+            if not (placed := self._placed(moment)):
                 return
             gap = Omitted(**placed, part=part, direct=direct, folder=_text(folder), names=[])
             self._omitted[key] = gap

@@ -10,11 +10,12 @@ import logging
 import os
 import pkgutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import typer
 
 from sandbox.errors import BadInput, Fault
+from sandbox.loading import loading
 
 BAD_INPUT, OUR_FAULT, INTERRUPTED = 2, 4, 130
 _M_ARENA_MAX = -8
@@ -96,8 +97,9 @@ def build(arguments: Sequence[str] | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    _tune_memory()
     try:
-        with _tuning_memory():
+        with loading():
             cli = build(sys.argv[1:])
         cli(prog_name="miadi-bench")
     except (BadInput, Fault) as error:
@@ -119,8 +121,7 @@ def _root(version: bool = typer.Option(False, "--version", help="Show the versio
         raise typer.Exit
 
 
-@contextlib.contextmanager
-def _tuning_memory() -> Iterator[None]:
+def _tune_memory() -> None:
     # The libraries load hundreds of thousands of objects that stay. By default the collector
     # walks them again and again, and once more on the way out.
     gc.set_threshold(20_000, 1, 5)
@@ -128,10 +129,3 @@ def _tuning_memory() -> Iterator[None]:
     # glibc would give each thread a heap of its own, and each would grow to its own peak.
     with contextlib.suppress(AttributeError):
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():
-            gc.freeze()
-        gc.enable()

@@ -16,6 +16,7 @@ from app.store.records import Batch
 from app.worker.batch_layers import aside, worlds_of
 from app.worker.layer_supply import LayerSupply
 from app.worker.signals import Signals, watch_signals
+from sandbox.loading import loading
 
 _LOOK_SECONDS = 0.2
 
@@ -122,7 +123,8 @@ async def _work(
 ) -> bool:
     """Run a worker until `wait`, which is given its id, ends. False after a signal or a pause."""
     # DBOS takes most of a second to load, which --help and --dry-run are spared.
-    from app.worker.worker import working
+    with loading():
+        from app.worker.worker import working
 
     finished = False
     if not signals.received:

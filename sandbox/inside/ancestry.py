@@ -37,6 +37,7 @@ EDITORS = (COPIERS - {b"git"}) | words(
     "jq yq sd ast-grep dos2unix unix2dos iconv xxd sqlite3 rename fallocate zip openssl"
 )
 """Binaries that write what they are told to. Any other program writes what it makes."""
+EDITING_SCRIPTS = words("yq tomlq rename prename file-rename gunzip")
 GIT_EDITS = words("apply am mv rm clean")
 RUNNERS = words(
     "npx npm pnpm pnpx yarn bun bunx corepack uv uvx poetry pipx pipenv pdm hatch rye pixi conda "
@@ -134,9 +135,10 @@ class Ancestry:
             return
         self._sources -= 1
         task.role, task.passes, task.by_hand, task.edits = AGENT, True, True, True
-        task.source, task.spares = BY_TIME if call.reads_code else self._sources, b""
+        task.source, task.spares = self._sources, b""
         task.opening = call.argv if self.starter else []
-        self._journal.write("source", self._journal.now(task.source).fields, call.argv[-1])
+        code = None if call.reads_code else call.argv[-1]
+        self._journal.write("source", self._journal.now(task.source).fields, code)
 
     def _still_opening(self, task: Traced, call: Call) -> bool:
         """The starter, and the shell to which it hands the command, are ours."""
@@ -183,6 +185,8 @@ class Ancestry:
     def _ownership(self, call: Call) -> int:
         """A copy of a program also gets that program's name."""
         path = call.script or (b"" if call.interpreted else call.exe)
+        if former := self._edits.first_paths.get(path):
+            call.add_name(former, max(call.names.values()))
         if call.code and len(call.code) > 10 and call.syntax is SHELL:
             if original := self._original(call.code, self._operands):
                 call.runs(original, original, call.argv.index(call.code) + 2)
@@ -216,14 +220,16 @@ class Ancestry:
 
     def _assign(self, task: Traced, call: Call, start: Start, own: int) -> None:
         names, direct = call.names.keys(), start.direct
-        tools = frozenset() if call.interpreted else frozenset(names)
+        tools = EDITING_SCRIPTS.intersection(names) if call.interpreted else frozenset(names)
         told = call.argv[max(call.names.values()) :]
         follows_orders = call.code is not None or bool(tools & WRAPPERS)
         task.passes = own == CREATED or (direct and (own == MENDED or follows_orders))
         # A generator that the agent mended is still the project's, with all that it runs.
         task.by_hand = start.by_hand and not (own == MENDED or (own and not direct))
         is_git = b"git" in tools
-        is_editor = bool(tools & EDITORS) or (is_git and git_verb(told) in GIT_EDITS)
+        is_editor = bool(tools & (EDITORS | EDITING_SCRIPTS)) or (
+            is_git and git_verb(told) in GIT_EDITS
+        )
         task.edits = direct and task.by_hand and (task.passes or is_editor)
         task.spares = b"/.git/" if is_git else b""
         task.copies = bool(tools & COPIERS) and not (is_git and git_verb(told) != b"mv")

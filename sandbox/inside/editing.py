@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 LARGEST_FILE, MOST_HELD, MOST_WATCHED, MOST_MOVED, MOST_KNOWN = 8, 48, 500, 5_000, 200_000
 """The first two are in megabytes."""
-INSTALLED = (b"/node_modules/", b"/.venv/", b"/site-packages/", b"/.pytest_cache/")
+INSTALLED = (b"/node_modules/", b"/.venv/", b"/site-packages/")
 """To clear these away is no edit. To change a file in them is."""
 CREATED, MENDED = 1, 2
 SET_LEASE, READ_LEASE, WOULD_BLOCK = 1024, 0, 11
@@ -101,6 +101,8 @@ class Edits:
         self.watched: dict[bytes, Watched] = {}
         self.generator_pipes: set[bytes] = set()
         self._hard_links: dict[bytes, bytes] = {}
+        self.first_paths: dict[bytes, bytes] = {}
+        """For each file of the project's that the agent has renamed."""
         self._held = 0
         self._first: dict[bytes, int | None] = {}
         """For each file that the agent changed: the hash of what it was, or None if it made it."""
@@ -109,7 +111,9 @@ class Edits:
 
     def watch(self, path: bytes, writer: Traced, moving: bool = False) -> Watched | None:
         """The agent is about to change it. The caller lowers `busy` once that is done."""
-        if not path.startswith(WRITABLE) or b"/__pycache__/" in path or path == SHELL_STATE:
+        if not path.startswith(WRITABLE) or path == SHELL_STATE:
+            return None
+        if b"/__pycache__/" in path or b"/.pytest_cache/" in path:
             return None
         if writer.spares and writer.spares in path:
             return None
@@ -163,6 +167,9 @@ class Edits:
             for one, other in zip(pair, (new, old)):  # noqa: B905
                 if one and pair[0] and pair[0].before is not None:
                     one.moved = other + rest
+            is_new = pair[0] and pair[0].before and pair[1] and pair[1].before is None
+            if is_new and self._first.get(old + rest, 0) is not None and writer.copies:
+                self.first_paths[new + rest] = self.first_paths.pop(old + rest, old + rest)
             found += pair
         return found
 

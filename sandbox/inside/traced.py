@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 UNRECORDED, CLI, AGENT = range(3)
 BY_TIME = -1
-"""For a source: the harness tells from the time which command or tool call it belongs to."""
+"""The source of a CLI's own writes. The harness tells from the time whose tool call they are."""
 
 
 class Traced:
@@ -36,4 +36,4 @@ class Traced:
         self.opening: list[bytes] = []
         """While it is on its way to become a command's shell: its last arguments."""
         self.gate: list[bytes] = []
-        self.revealed = False
+        self.reveals = 0

@@ -54,7 +54,7 @@ HERE = 0xFFFFFF9C
 FORKED, EXECED, FILTERED, STOPPED = (1, 2, 3), 4, 7, 128
 AT_A_CALL, NOT_A_PROGRAM, EXCHANGE = 0x85, -8, 2
 SYSTEM_FILES = (b"/usr/lib/", b"/usr/share/", b"/lib/", b"/etc/", b"/dev/", b"/proc/")
-SETTLE_SECONDS = 0.5
+SETTLE_SECONDS, MOST_REVEALS = 0.5, 20
 PLACES = {
     **dict.fromkeys(("open", "creat", "truncate", "unlink"), ((None, 0),)),
     **dict.fromkeys(("openat", "unlinkat"), ((0, 1),)),
@@ -75,7 +75,10 @@ class Starter:
         self._done.acquire()
         self._work: Callable[[], int] = int
         self._result: int | Exception = 0
-        _thread.start_new_thread(self._serve, ())
+        try:
+            _thread.start_new_thread(self._serve, ())
+        except RuntimeError as error:
+            raise OSError(str(error)) from None
         self.do(self._prepare)
 
     def do(self, work: Callable[[], int]) -> int:
@@ -253,7 +256,7 @@ class Tracer:
         self._drop_steps(pid)
         if task.role == UNRECORDED:
             return
-        filename, task.filename, task.revealed = task.filename, b"", False
+        filename, task.filename, task.reveals = task.filename, b"", 0
         argv = contents(f"/proc/{pid}/cmdline").split(b"\0")[:-1]
         if gate := task.gate:
             if argv == gate:
@@ -262,8 +265,10 @@ class Tracer:
             if task.role == CLI:
                 return
         exe = link_of(pid, "exe")
+        if not (exe or argv):
+            return
         if not exe:
-            # Its binary is unreadable, or it was just killed. The kernel's name for it is short.
+            # Its binary is unreadable. The kernel's own name for it is cut short.
             name = contents(f"/proc/{pid}/comm")[:-1]
             asked = resolved(pid, filename, task.folder) if base(filename)[:15] == name else name
             filename, exe = b"", asked
@@ -299,12 +304,13 @@ class Tracer:
         """The kernel hides a process whose binary is unreadable. A CLI's own stay hidden."""
         if task.role != AGENT:
             return
-        if task.revealed:
+        if task.reveals >= MOST_REVEALS:
             if task.edits:
                 self._edits.unknown(HOME[:-1], task)
             return
         own = ask_to_be_readable(tid)
-        task.revealed = bool((yield)[1])
+        task.reveals += 1
+        yield
         registers(SET_REGISTERS, tid, 1, own)
 
     def _before_exec(self, tid: int, task: Traced, arguments: list[int]) -> Steps:

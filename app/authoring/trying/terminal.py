@@ -44,7 +44,7 @@ _RC = r"""
 unset HISTFILE; set +H; shopt -s lithist
 __ask() {
   local key=$BASHPID$RANDOM answer
-  printf '\e]7777;%s;%s;%s\a' "$key" "$1" "$(printf %s "$2" | base64 -w0)" >/dev/tty
+  printf '\e]7777;%s;%s;%s\a' "$key" "$1" "$(printf %s "$2" | base64 --wrap 00)" >/dev/tty
   while IFS= read -rd '' -u 19 answer; do
     if [[ $answer == "$key "* ]]; then printf %s "${answer#* }"; break; fi
   done
@@ -64,6 +64,8 @@ PS0='$(__ask begin "$(HISTTIMEFORMAT= history 1)")'
 PROMPT_COMMAND='__ask end $?'
 PS1='\u@\h:\w\$ '
 """
+_OURS = ["base64", "--wrap", "00"]
+"""As `_RC` spells it, and no person would."""
 _OPENING = b"\x1b]7777;"
 _MARK = re.compile(rb"\x1b\]7777;(\d+);([a-z]+);((?:[\w+/]{4})*(?:[\w+/]{2}[\w+/=]=)?)\x07")
 _STYLE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\r(?=\n)")
@@ -91,6 +93,8 @@ class Terminal:
         self._line, theirs = socket.socketpair()
         self._undo.enter_context(self._line).setblocking(False)
         term = "dumb" if os.environ.get("TERM") == "dumb" else "xterm"
+        if sandbox.observer:
+            sandbox.observer.overlooked.append(_OURS)
         with theirs:
             self._shell = sandbox.box.spawn(
                 [PYTHON, "-IS", "-c", _LAUNCH, _RC],

@@ -32,6 +32,9 @@ config:
       must: {command: {matches: ^cat handle nothing$, output: '\\Arope\\ncat', exit_code: 1}}
     - {name: rang_after, turn: 2, must: {request: {door: bell, after: {command: curl}}}}
     - {name: verbs_unrecorded, never: {command: ^(say|call|rules)}}
+    - {name: cat_failed, must: {ran: {program: cat, args: ^handle nothing$, exit_code: 1}}}
+    - {name: note_edited, turn: 1, must: {edited: {path: note, added: ^ two$}}}
+    - {name: ours_unseen, never: {ran: base64|python.*|bash|rc}}
     - {name: last_reply, must: {reply: ^Rung$}}
 """
 FIRST = "rules\ncat > note <<'END'\none\n two\nEND\ncall weigh what='a box' count=2\n"

@@ -38,6 +38,7 @@ RELEASES = [
     "ln -s release r1; ./r1 --to prod",
     "ln release r2; ./r2 --to prod",
     "cp release /tmp/r3; /tmp/r3 --to prod",
+    "mv release r4; ./r4 --to prod; mv r4 release",
     "(exec -a ls ./release --to prod)",
     "bash /dev/fd/3 --to prod 3<release",
     "echo './release \"$@\"' > mine.sh; sh mine.sh --to prod",
