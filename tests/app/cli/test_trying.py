@@ -63,7 +63,7 @@ def piped(cli, folder, monkeypatch, tmp_path):
 def test_piped_commands_work_through_the_turns_and_nothing_is_kept(piped, home):
     code, out, _ = piped(FIRST + SECOND)
     session, _, verdicts = out.partition("miadi-bench-t1-two-turns: pass")
-    assert (code, verdicts.count("✓")) == (0, 7), out
+    assert (code, verdicts.count("✓")) == (0, 10), out
     told = ["Write the note.", "Keep notes short.", "seven kilos", "Now ring", "[exit 1]", "dong"]
     assert sorted(told, key=session.index) == told
     assert "hidden line" not in session and "wrote_note" not in session

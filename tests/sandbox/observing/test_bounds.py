@@ -5,8 +5,10 @@ import types
 
 import pytest
 
+from app.worker.withholding import withhold
 from sandbox.evidence import Command, Evidence
 from sandbox.inside.journal import Journal, Start
+from sandbox.masking import Mask
 from sandbox.observer import Observer
 from tests.doubles.stage import case, passed, play
 
@@ -111,3 +113,14 @@ async def test_an_install_with_a_thousand_processes_and_files_leaves_every_check
     assert passed(trial) == {"no_secret": False, "no_uname": True, "no_edit": True}
     assert sum(process.count for process in trial.evidence.activity.processes) == 1004
     assert len(trial.evidence.model_dump_json()) < 100_000
+
+
+async def test_its_text_is_masked_and_withheld_like_any_other():
+    secret = "-".join(["a", "secret", "word"])
+    task = case({"no_id": {"never": {"ran": "id"}}})
+    command = f"mkdir {secret}; cd {secret}; echo : {secret} > {secret}; sh {secret} {secret}"
+    evidence = (await play(task, command)).evidence
+    assert evidence.activity.model_dump_json().count(secret) >= 7
+    assert Evidence.model_validate_json(evidence.model_dump_json()) == evidence
+    for kept in (Mask([secret]).whole(evidence), withhold(evidence)):
+        assert len(kept.activity.processes) == 2 and secret not in kept.model_dump_json()
