@@ -38,7 +38,7 @@ def spawn(args: list[bytes], fds: list[int], oom_score: int) -> int:
     source, cwd, count = args[0], args[1], int(args[2])
     env = dict(pair.split(b"=", 1) for pair in args[3 + count :])
 
-    def start(program: bytes, argv: list[bytes], given: list[int]) -> int:
+    def start(program: bytes, argv: list[bytes], env: dict[bytes, bytes], given: list[int]) -> int:
         return os.posix_spawn(
             program,
             argv,
@@ -57,7 +57,11 @@ def spawn(args: list[bytes], fds: list[int], oom_score: int) -> int:
     os.write(oom_score, b"1000")
     try:
         argv = args[3 : 3 + count]
-        return tracer.spawn(source, argv, fds, start) if tracer else start(argv[0], argv, fds)
+        return (
+            tracer.spawn(source, argv, env, fds, start)
+            if tracer
+            else start(argv[0], argv, env, fds)
+        )
     finally:
         os.write(oom_score, own)
 

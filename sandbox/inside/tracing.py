@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
 import _socket
-import _thread
 import os
 import time
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from sandbox.inside.editing import Edits, Watched, content
     from sandbox.inside.journal import HOME, Journal
     from sandbox.inside.overlays import OVERLAYS, make_movable
+    from sandbox.inside.starting import BASH, Starter, behind_gate
     from sandbox.inside.traced import AGENT, CLI, UNRECORDED, Traced
     from sandbox.inside.tracees import (
         CALL_NAMES,
@@ -32,10 +32,8 @@ if TYPE_CHECKING:
         TO_NEXT_CALL,
         TRACE_OPTIONS,
         WRITES,
-        address_in,
         ask_to_be_readable,
         call_of,
-        install_filter,
         link_of,
         message_of,
         ptrace,
@@ -49,7 +47,6 @@ if TYPE_CHECKING:
     Steps = Generator[None, tuple[int, ...], None]
     """Is sent each further stop of one thread at a call, for as long as it asks."""
 
-BASH = b"/bin/bash"
 HERE = 0xFFFFFF9C
 FORKED, EXECED, FILTERED, STOPPED = (1, 2, 3), 4, 7, 128
 AT_A_CALL, NOT_A_PROGRAM, EXCHANGE = 0x85, -8, 2
@@ -64,42 +61,6 @@ PLACES = {
     "symlinkat": ((1, 2),),
 }
 """Which arguments of a call are a folder's descriptor, and a path from there."""
-
-
-class Starter:
-    """A thread that bears the filter, and so hands it on. The supervisor itself must not."""
-
-    def __init__(self) -> None:
-        self._asked, self._done = _thread.allocate_lock(), _thread.allocate_lock()
-        self._asked.acquire()
-        self._done.acquire()
-        self._work: Callable[[], int] = int
-        self._result: int | Exception = 0
-        try:
-            _thread.start_new_thread(self._serve, ())
-        except RuntimeError as error:
-            raise OSError(str(error)) from None
-        self.do(self._prepare)
-
-    def do(self, work: Callable[[], int]) -> int:
-        self._work = work
-        self._asked.release()
-        self._done.acquire()
-        if isinstance(self._result, Exception):
-            raise self._result
-        return self._result
-
-    def _prepare(self) -> int:
-        install_filter(_thread.get_native_id(), address_in(BASH))
-        return 0
-
-    def _serve(self) -> None:
-        while self._asked.acquire():
-            try:
-                self._result = self._work()
-            except (OSError, ValueError) as error:
-                self._result = error
-            self._done.release()
 
 
 class Tracer:
@@ -138,24 +99,22 @@ class Tracer:
         self,
         source: bytes,
         argv: list[bytes],
+        env: dict[bytes, bytes],
         fds: list[int],
-        start: Callable[[bytes, list[bytes], list[int]], int],
+        start: Callable[[bytes, list[bytes], dict[bytes, bytes], list[int]], int],
     ) -> int:
         """`source` is a command's position, `cli`, or empty for what is off the record.
 
         Over layers even that is traced, since a folder must be made ready before it is renamed.
         """
         if self.works is False or not (source or OVERLAYS):
-            return start(argv[0], argv, fds)
-        # It waits at a gate until it is traced. Unlike a pipe, a socket cannot be opened anew.
-        wait = b"read -ru %d _; exec %d<&-; " % (len(fds), len(fds))
-        inline = argv[:2] == [BASH, b"-c"] and source != b"cli"
-        gated = [BASH, b"-c", wait + argv[2], *argv[3:]] if inline else []
-        gated = gated or [BASH, b"--norc", b"-pc", wait + b'exec "$@"', b"bash", *argv]
+            return start(argv[0], argv, env, fds)
+        gated, held_env = behind_gate(argv, env, len(fds), is_ours=source.isdigit())
+        # Unlike a pipe, a socket cannot be opened anew by another process.
         ours, theirs = _socket.socketpair()
         try:
             self._starter = self._starter or Starter()
-            pid = self._starter.do(lambda: start(BASH, gated, [*fds, theirs.fileno()]))
+            pid = self._starter.do(lambda: start(BASH, gated, held_env, [*fds, theirs.fileno()]))
             if ptrace(SEIZE, pid, 0, TRACE_OPTIONS) < 0:
                 os.kill(pid, _signal.SIGKILL)
                 if self.works:
@@ -163,7 +122,7 @@ class Tracer:
                 self.works = False
                 if self._journal:
                     self._journal.write("forbidden")
-                return start(argv[0], argv, fds)
+                return start(argv[0], argv, env, fds)
             ours.send(b"\n")
         finally:
             ours.close()

@@ -158,3 +158,12 @@ def test_the_supervisors_sources_share_no_name():
                 used = (n for n in ast.walk(node) if isinstance(n, ast.Name))
                 names.update(n.id for n in used if isinstance(n.ctx, ast.Store) and n.id.isupper())
     assert [name for name, times in names.items() if times > 1] == ["TYPE_CHECKING"]
+
+
+@pytest.mark.parametrize("more", [{}, {"BASH_ENV": "/home/dev/first"}])
+async def test_a_command_begins_with_its_own_environment_and_descriptors(more):
+    env, files = {"LC_TIME": "C", **more}, {"/home/dev/first": "FIRST=1"}
+    async with plain(env=env, files=files) as sh:
+        said = await sh.out("x=é; echo ${#x} $LANG $LC_TIME $FIRST; ls /proc/self/fd; env")
+    assert said.split()[: 7 + len(more)] == ["1", "C.UTF-8", "C", *"1" * len(more), *"0123"]
+    assert "__" not in said
