@@ -2,7 +2,7 @@
 
 python -m benchmarks.repository [--rounds 5] [--files 10000] [--megabytes 1000]
 
-The repository is generated, and taken in by `init` and `build`. Shared memory and the disk are
+The repository is generated, and taken in by `init` and `build`. Shared memory is
 read for the whole machine, so keep it quiet.
 """
 
@@ -10,7 +10,6 @@ import argparse
 import json
 import os
 import re
-import shutil
 import statistics
 import subprocess
 import tempfile
@@ -75,7 +74,7 @@ class Bench:
     def __init__(self, folder: Path, files: int, megabytes: int) -> None:
         self.folder = folder
         self.env = {"HOME": str(folder), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
-        self.env["MIADI_BENCH_LAYERS"] = str(folder / "layers")
+        self.env |= {"MIADI_BENCH_LAYERS": str(folder / "layers"), "TMPDIR": str(folder)}
         sources = {f"src/p{n % PACKAGES}/m{n}.py": MODULE.format(n) for n in range(files)}
         sources |= {"install.py": INSTALL, "test.py": TEST, "run-tests": RUN_TESTS}
         self.shop = repository(folder / "shop", sources | {".gitignore": "node_modules\n"})
@@ -118,7 +117,10 @@ class Bench:
 
         def now() -> tuple[float, float]:
             shared = re.findall(r"Shmem: +(\d+)", Path("/proc/meminfo").read_text())[0]
-            return int(shared) / 1024, shutil.disk_usage(self.folder).used / 2**20
+            # It complains of files that go while it counts, and still gives a total.
+            du = ["du", "-sk", "--exclude", self.shop, self.folder]
+            used = subprocess.run(du, capture_output=True).stdout.split()[0]
+            return int(shared) / 1024, int(used) / 1024
 
         before, peaks = now(), {"memory": 0.0, "disk": 0.0}
 
@@ -127,7 +129,7 @@ class Bench:
             peaks["memory"] = max(peaks["memory"], tree_mib(pid) + max(shared, 0))
             peaks["disk"] = max(peaks["disk"], disk)
 
-        self.batch(name, "idle", 3, watch)
+        self.batch(name, "idle", 10, watch)
         return peaks
 
     def on_host(self) -> Figures:
