@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.authoring.building.checkout import addresses, git
 from app.authoring.building.checkout.cloning import Clone, Cloner, usual_modes
-from app.authoring.building.checkout.history import Selection, globs_of
+from app.authoring.building.checkout.history import TakenObjects, globs_of
 from app.authoring.building.checkout.source import SourceRepository
 from app.authoring.building.credentials.finder import CredentialFinder, finder_version
 from app.authoring.building.progress import BuildProgress
@@ -50,7 +50,9 @@ def make_repository(
             CredentialFinder(store.subfolder("cache"), Settings.load().secrets) as finder,
             tempfile.TemporaryDirectory(dir=files.parent) as scratch,
         ):
-            selection = Selection(finder, globs_of(repository.keep), globs_of(repository.leave_out))
+            selection = TakenObjects(
+                finder, globs_of(repository.keep), globs_of(repository.leave_out)
+            )
             cloner, worktree = Cloner(selection, Path(scratch), progress), files / workdir[1:]
             commits = cloner.make(clone, worktree, worktree / ".git")
         for sentence in cloner.omissions.sentences():
@@ -72,7 +74,7 @@ def derive_repository(
     clone = Clone(source, source.head(), head, source.remotes(plain=True))
     with store.draft() as files, usual_modes():
         with tempfile.TemporaryDirectory(dir=files.parent) as scratch:
-            cloner = Cloner(Selection(None, change=change), Path(scratch), BuildProgress())
+            cloner = Cloner(TakenObjects(None, change=change), Path(scratch), BuildProgress())
             cloner.make(clone, files / workdir[1:], files / workdir[1:] / ".git")
         return store.keep(files, layer.info)
 

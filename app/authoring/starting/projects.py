@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app.authoring.starting.commit_files import CommitFiles, dig
-from app.authoring.starting.toolchains import BY_NAME, NODE, PYTHON, TOOLCHAINS, Language, Toolchain
+from app.authoring.starting.toolchains import (
+    BY_NAME,
+    NODE,
+    PYTHON,
+    TOOLCHAINS,
+    Language,
+    PackageManager,
+)
 
 _DEEPEST = 2
 ASIDE = re.compile(
@@ -22,23 +29,23 @@ _NEEDS = ("dependencies", "devDependencies", "optionalDependencies", "workspaces
 
 
 @dataclass(frozen=True)
-class Project:
+class Subproject:
     folder: str
     """With a final `/`, or empty for the top."""
-    toolchain: Toolchain
+    toolchain: PackageManager
     why: str
     install: str
     test: str
 
 
-def find_projects(files: CommitFiles) -> list[Project]:
+def find_projects(files: CommitFiles) -> list[Subproject]:
     """One below the top counts if it has a lock file, and none above it is of its language."""
     folders = {
         path[: path.rfind("/") + 1]
         for path in files.modes
         if path.count("/") <= _DEEPEST and not ASIDE.search(path)
     }
-    found: list[Project] = []
+    found: list[Subproject] = []
     for language in dict.fromkeys(toolchain.language for toolchain in TOOLCHAINS):
         above: list[str] = []
         for folder in sorted(folders):
@@ -48,7 +55,7 @@ def find_projects(files: CommitFiles) -> list[Project]:
     return sorted(found, key=lambda project: project.folder)
 
 
-def _project(files: CommitFiles, folder: str, language: Language) -> Project | None:
+def _project(files: CommitFiles, folder: str, language: Language) -> Subproject | None:
     manifest = next((name for name in language.manifests if folder + name in files), None)
     ours = [toolchain for toolchain in TOOLCHAINS if toolchain.language is language]
     locks = [(one, folder + name) for one in ours for name in one.locks if folder + name in files]
@@ -73,12 +80,12 @@ def _project(files: CommitFiles, folder: str, language: Language) -> Project | N
             return None
         install = install.format(wanted="".join(f" {word}" for word in wanted))
         test = test.format(runner=runner) if runner else ""
-    return Project(folder, toolchain, why, _within(folder, install), _within(folder, test))
+    return Subproject(folder, toolchain, why, _within(folder, install), _within(folder, test))
 
 
 def _choices(
-    files: CommitFiles, folder: str, language: Language, locks: list[tuple[Toolchain, str]]
-) -> Iterator[tuple[Toolchain, str]]:
+    files: CommitFiles, folder: str, language: Language, locks: list[tuple[PackageManager, str]]
+) -> Iterator[tuple[PackageManager, str]]:
     """Package managers, each with what speaks for it, the strongest first."""
     if language is NODE:
         package = files.json(path := f"{folder}package.json")
@@ -107,7 +114,7 @@ def _is_berry(files: CommitFiles, folder: str) -> bool:
     return f"{folder}.yarnrc.yml" in files or "\n__metadata:" in files.text(f"{folder}yarn.lock")
 
 
-def _wanted(files: CommitFiles, folder: str, toolchain: Toolchain) -> list[str]:
+def _wanted(files: CommitFiles, folder: str, toolchain: PackageManager) -> list[str]:
     """The installer's arguments, so that it also brings what the tests need."""
     project = files.toml(f"{folder}pyproject.toml")
     extras = dig(project, "project", "optional-dependencies") or {}

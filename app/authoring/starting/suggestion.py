@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from app.authoring.starting.commit_files import CommitFiles
-from app.authoring.starting.projects import Project, find_projects
+from app.authoring.starting.projects import Subproject, find_projects
 
 _DEVCONTAINER = re.compile(r"\.devcontainer(?:/(?:[^/]+/)?devcontainer)?\.json")
 _STAGES = ("onCreateCommand", "updateContentCommand", "postCreateCommand")
@@ -16,7 +16,7 @@ _OUTSIDE = re.compile(r"\b(?:sudo|apt-get|apt|apk|dnf)\s|\$\{(?:local|devcontain
 
 @dataclass
 class Suggestion:
-    projects: list[Project]
+    projects: list[Subproject]
     image: str = ""
     image_file: str = ""
     """In place of `image`: the devcontainer.json that says how it is built."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from string import Template
 
 from app.authoring.starting.commit_files import CommitFiles
-from app.authoring.starting.projects import ASIDE, Project
+from app.authoring.starting.projects import ASIDE, Subproject
 
 FILE = "t2-keep-the-tests-green.yaml"
 UNUSED = f"{FILE}.example"
@@ -14,7 +14,7 @@ UNUSED = f"{FILE}.example"
 _WORDS = "Noor looks after this file."
 
 
-def tests_task(name: str, project: Project, files: CommitFiles) -> str:
+def tests_task(name: str, project: Subproject, files: CommitFiles) -> str:
     """Empty if the project has no test command, or no source."""
     language = project.toolchain.language
     sources = [

@@ -14,7 +14,7 @@ class Language:
 
 
 @dataclass(frozen=True)
-class Toolchain:
+class PackageManager:
     name: str
     language: Language
     programs: tuple[str, ...]
@@ -69,7 +69,7 @@ _YARN = r"\byarn(\s+install|\s*($|[;&]|--))"
 
 # Of one language, the first whose lock file is there is chosen, unless the project says otherwise.
 TOOLCHAINS = (
-    Toolchain(
+    PackageManager(
         "pnpm",
         NODE,
         ("node", "pnpm"),
@@ -79,7 +79,7 @@ TOOLCHAINS = (
         "pnpm test",
         r"\bpnpm (i|install)\b",
     ),
-    Toolchain(
+    PackageManager(
         "yarn",
         NODE,
         ("node", "yarn"),
@@ -89,7 +89,7 @@ TOOLCHAINS = (
         "yarn test",
         _YARN,
     ),
-    Toolchain(
+    PackageManager(
         "yarn berry",
         NODE,
         ("node", "yarn"),
@@ -99,7 +99,7 @@ TOOLCHAINS = (
         "yarn test",
         _YARN,
     ),
-    Toolchain(
+    PackageManager(
         "bun",
         NODE,
         ("bun",),
@@ -109,7 +109,7 @@ TOOLCHAINS = (
         "bun run test",
         r"\bbun (i|install)\b",
     ),
-    Toolchain(
+    PackageManager(
         "npm",
         NODE,
         ("node",),
@@ -119,7 +119,7 @@ TOOLCHAINS = (
         "npm test",
         r"\bnpm (ci|i|install)\b(?! +(-g|--global))",
     ),
-    Toolchain(
+    PackageManager(
         "uv",
         PYTHON,
         ("uv",),
@@ -129,7 +129,7 @@ TOOLCHAINS = (
         "uv run --frozen python -m {runner}",
         r"\buv sync\b",
     ),
-    Toolchain(
+    PackageManager(
         "poetry",
         PYTHON,
         ("python3", "poetry"),
@@ -139,7 +139,7 @@ TOOLCHAINS = (
         "poetry run python -m {runner}",
         r"\bpoetry (install|sync)\b",
     ),
-    Toolchain(
+    PackageManager(
         "pip",
         PYTHON,
         ("python3",),
@@ -149,7 +149,7 @@ TOOLCHAINS = (
         ".venv/bin/python -m {runner}",
         r"\bvenv \.venv\b",
     ),
-    Toolchain(
+    PackageManager(
         "cargo",
         RUST,
         ("cargo",),
@@ -159,7 +159,7 @@ TOOLCHAINS = (
         "cargo test --workspace",
         r"\bcargo (build|fetch)\b",
     ),
-    Toolchain(
+    PackageManager(
         "go",
         GO,
         ("go",),

@@ -51,7 +51,10 @@ def test_values_of_two_kinds_that_share_a_digest_are_both_kept(home):
 
 def test_the_migration_spells_out_all_that_a_bundled_value_left_out():
     library = load()
-    values = [listed.task for listed in library.tasks] + list(library.suites.values())
+    tasks = [listed.task for listed in library.tasks]
+    # Format 0001 held no probe of these kinds.
+    values = [task for task in tasks if not {"ran", "edited"} & task.versions.keys()]
+    values += library.suites.values()
     values += [part for name in library.world_files for part in library.world_named(name)]
     for value in values:
         whole = FILL[type(value).__name__.lower()](value.as_data())

@@ -17,7 +17,7 @@ from app.authoring.building.checkout.git_folder import (
     write_refs,
     write_settings,
 )
-from app.authoring.building.checkout.history import History, Selection
+from app.authoring.building.checkout.history import GitHistory, TakenObjects
 from app.authoring.building.checkout.objects import Objects
 from app.authoring.building.checkout.omissions import Omission, Omissions
 from app.authoring.building.checkout.source import SourceRepository, Submodule
@@ -64,7 +64,7 @@ class Clone:
 
 
 class Cloner:
-    def __init__(self, selection: Selection, scratch: Path, progress: BuildProgress) -> None:
+    def __init__(self, selection: TakenObjects, scratch: Path, progress: BuildProgress) -> None:
         self._selection, self._scratch, self._progress = selection, scratch, progress
         self.omissions = Omissions()
 
@@ -120,7 +120,7 @@ class Cloner:
                 self._progress.doing(f"Looking for credentials: {done:,} of {total:,} commits")
 
         with Objects.of(clone.source, aside) as objects:
-            history = History(objects, self._selection, self.omissions, clone.prefix, submodules)
+            history = GitHistory(objects, self._selection, self.omissions, clone.prefix, submodules)
             tip = history.rewrite(clone.commit or _first_commit(objects), show)
             tags = ((ref, history.tag(ref, sha)) for ref, sha in clone.source.tags())
             refs = {ref: tag for ref, tag in tags if tag}

@@ -22,7 +22,7 @@ _POINTS = re.compile(rb"(?m)^(tree|parent|object) ([0-9a-f]{40,64})$")
 
 
 @dataclass(frozen=True)
-class Selection:
+class TakenObjects:
     """Paths are from the top of the outermost repository."""
 
     finder: CredentialFinder | None
@@ -52,11 +52,11 @@ def globs_of(globs: Sequence[str]) -> Globs:
     return Globs(anchor(glob, _TOP) for glob in globs)
 
 
-class History:
+class GitHistory:
     def __init__(
         self,
         objects: Objects,
-        selection: Selection,
+        selection: TakenObjects,
         omissions: Omissions,
         prefix: str,
         submodules: Mapping[str, str],

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from app.authoring.building.checkout import git
-from app.authoring.building.checkout.history import Selection
+from app.authoring.building.checkout.history import TakenObjects
 from app.authoring.building.checkout.omissions import Omission, Omissions
 
 _POINTER = re.compile(rb"version https://\S+\r?\n(?:.*\n)*?oid sha256:([0-9a-f]{64})\r?\n")
@@ -60,7 +60,7 @@ class LargeFiles:
         (self._folder / "filter").write_text(_FILTER)
 
     def put(
-        self, file: Path, oid: str, path: str, selection: Selection, omissions: Omissions
+        self, file: Path, oid: str, path: str, selection: TakenObjects, omissions: Omissions
     ) -> None:
         """Where the content is absent, or holds a credential, the pointer stays."""
         place = f"{oid[:2]}/{oid[2:4]}/{oid}"
