@@ -22,14 +22,24 @@ x-settings: &settings
   OPENAI_BASE_URL:
   MIADI_BENCH_JUDGE:
   MIADI_BENCH_PUBLISH_TO:
+  MIADI_BENCH_SHARED_LAYERS:
+  AWS_ACCESS_KEY_ID:
+  AWS_SECRET_ACCESS_KEY:
+  AWS_SESSION_TOKEN:
+  AWS_REGION:
+  AWS_ENDPOINT_URL:
 
 x-bench: &bench
   <<: *locked
-  build: .
+  build:
+    context: .
+    args:
+      BASE: ${STACK_BASE_IMAGE:-debian:12.11-slim}
   init: true
   cap_drop: [ALL]
   read_only: true
   tmpfs: [/tmp, "/data:uid=10001"]
+  volumes: ["layers:/data/layers"]
   depends_on:
     postgres: {condition: service_healthy}
 
@@ -197,6 +207,7 @@ services:
     volumes: ["s3:/data/langfuse"]
 
 volumes:
+  layers:
   postgres:
   langfuse-postgres:
   clickhouse:

@@ -1,4 +1,4 @@
-"""The Compose file's promises. No container is started."""
+"""The Compose file's promises. `test_container.py` starts it."""
 
 import re
 import shutil
@@ -14,7 +14,7 @@ SERVICES = yaml.safe_load(TEXT)["services"]
 
 def test_images_are_pinned_ports_are_local_and_only_sandboxes_are_unconfined():
     images = [service["image"] for service in SERVICES.values() if "build" not in service]
-    images += re.findall(r"^FROM (\S+)", (ROOT / "Dockerfile").read_text(), re.M)
+    images += re.findall(r"^ARG BASE=(\S+)", (ROOT / "Dockerfile").read_text(), re.M)
     assert all(re.search(r":\d+\.\d+", image) for image in images)
     ports = [port for service in SERVICES.values() for port in service.get("ports", [])]
     assert len(ports) == 2 and all(port.startswith("127.0.0.1:") for port in ports)
