@@ -5,10 +5,12 @@ import os
 import shutil
 import ssl
 import subprocess
+import tempfile
 from pathlib import Path
 
+from tests.doubles.images import own_podman
 from tests.doubles.layers_by_hand import write
-from tests.doubles.toolchains import run
+from tests.doubles.toolchains import run, tool
 from tests.doubles.user import until
 
 ROOT = Path(__file__).parents[2]
@@ -22,7 +24,8 @@ echo "CREATE DATABASE $POSTGRES_USER" | postgres --single postgres
 exec postgres -h 0.0.0.0 -k /tmp
 """
 _POSTGRES = f"""FROM {BASE}
-RUN mkdir /etc/postgresql-common && echo create_main_cluster = false >/etc/postgresql-common/createcluster.conf
+WORKDIR /etc/postgresql-common
+RUN echo create_main_cluster = false >createcluster.conf
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \\
  -o Dpkg::Options::=--force-confold postgresql && install -d -m 700 -o postgres $DATA
 COPY start /start
@@ -32,14 +35,18 @@ ENTRYPOINT ["/start"]
 """.replace("$DATA", "/var/lib/postgresql/data")
 
 
-def tool(name):
-    path = shutil.which(name, path=f"{os.environ['PATH']}:" + ":".join(map(str, _tools())))
-    assert path, f"`scripts/test --full` installs {name}."
-    return path
-
-
-def _tools():
-    return ROOT.glob(".tools/*/bin")
+@contextlib.contextmanager
+def podman_with_bases(monkeypatch):
+    """A podman of the test's own. Its folder is short, since a socket's path must be."""
+    with tempfile.TemporaryDirectory() as folder:
+        own_podman(Path(folder), monkeypatch)
+        try:
+            build_base(Path(folder))
+            build_postgres(Path(folder, "postgres"))
+            yield
+        finally:
+            run("podman", "rm", "--all", "--force", "--time=0")
+            run("podman", "rmi", "--all", "--force")
 
 
 def build_base(folder):

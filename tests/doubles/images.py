@@ -1,12 +1,22 @@
 """Images written out by a test, and a podman that keeps to the test's own folder."""
 
+import contextlib
+import functools
 import gzip
 import hashlib
 import io
 import json
 import os
+import re
 import shutil
+import socket
 import tarfile
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from tests.doubles.layers_by_hand import write
+from tests.doubles.toolchains import run
 
 ARCHITECTURE = {"x86_64": "amd64", "aarch64": "arm64"}[os.uname().machine]
 _OCI = "application/vnd.oci.image."
@@ -34,6 +44,21 @@ def archive(paths):
     return data.getvalue()
 
 
+@functools.cache
+def slim(libc_lacks=None):
+    """bash and grep with their libraries, and a merged /usr. It has no git and no Python."""
+    programs = ["/bin/bash", "/bin/grep"]
+    paths = {name: f"-> usr/{name}" for name in ("bin", "lib", "lib64")}
+    paths |= {"usr/bin/sh": "-> bash", "usr/lib64": None}
+    for path in {*programs, *re.findall(r"(/\S+) \(0x", run("ldd", *programs))}:
+        paths["usr" + path.removeprefix("/usr")] = Path(path).read_bytes()
+    if libc_lacks:
+        (libc,) = (path for path in paths if path.endswith("/libc.so.6"))
+        assert libc_lacks in paths[libc]
+        paths[libc] = paths[libc].replace(libc_lacks, libc_lacks.lower())
+    return archive(dict(sorted(paths.items())))
+
+
 def oci_folder(folder, *archives, env=(), architecture=ARCHITECTURE):
     (folder / "blobs/sha256").mkdir(parents=True, exist_ok=True)
 
@@ -58,6 +83,37 @@ def oci_folder(folder, *archives, env=(), architecture=ARCHITECTURE):
     return folder
 
 
+@contextlib.contextmanager
+def registry(folder, monkeypatch):
+    """It serves an OCI folder under the tag 1, on loopback. Gives its host and port."""
+    (manifest,) = json.loads((folder / "index.json").read_text())["manifests"]
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            name = self.path.replace("/manifests/1", "/" + manifest["digest"]).rpartition(":")[2]
+            blob = folder / "blobs/sha256" / Path(name).name
+            self.send_response(200 if blob.is_file() or self.path == "/v2/" else 404)
+            self.send_header("Content-Type", manifest["mediaType"])
+            self.end_headers()
+            self.wfile.write(blob.read_bytes() if blob.is_file() else b"{}")
+
+        def handle(self):
+            # Clients try TLS first.
+            if self.connection.recv(1, socket.MSG_PEEK) != b"\x16":
+                super().handle()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        host = f"127.0.0.1:{server.server_port}"
+        settings = f'[[registry]]\nlocation = "{host}"\ninsecure = true\n'
+        write(folder.parent, {"home/.config/containers/registries.conf": settings})
+        monkeypatch.setenv("HOME", str(folder.parent / "home"))
+        try:
+            yield host
+        finally:
+            server.shutdown()
+
+
 def own_podman(folder, monkeypatch):
     """crun fails on hybrid cgroups, and podman's usual limits can be above the machine's."""
     assert shutil.which("podman"), "`scripts/test --full` installs podman."
@@ -68,7 +124,6 @@ def own_podman(folder, monkeypatch):
         f'[engine]\nruntime = "runc"\ntmp_dir = "{folder}/tmp"\nevents_logger = "file"\n',
         "CONTAINERS_STORAGE_CONF": f'[storage]\ndriver = "overlay"\ngraphroot = "{folder}/images"\n'
         f'runroot = "{folder}/run"\n[storage.options.overlay]\nskip_mount_home = "true"\n',
-        "CONTAINERS_REGISTRIES_CONF": '[[registry]]\nlocation = "127.0.0.1"\ninsecure = true\n',
     }
     for name, text in settings.items():
         (folder / name).write_text(text)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -19,6 +20,14 @@ from tests.doubles.layers_by_hand import write
 
 TOKEN = "-".join(["token", "of", "alice"])
 _PRIVATE = (".npmrc", ".ssh/id", ".cargo/credentials.toml", ".condarc", ".config/pip/pip.conf")
+_TOOLS = [os.environ["PATH"], *map(str, Path(__file__).parents[2].glob(".tools/*/bin"))]
+
+
+def tool(name):
+    """From the PATH that the tests were started with, or from what scripts/test installs."""
+    path = shutil.which(name, path=":".join(_TOOLS))
+    assert path, f"`scripts/test --full` installs {name}."
+    return path
 
 
 def says(text):

@@ -1,6 +1,5 @@
 """Images, through the real podman and skopeo, as the root of real sandboxes."""
 
-import functools
 import io
 import json
 import os
@@ -19,7 +18,7 @@ from app.authoring.building.image.making import make_image_layer, plan_image
 from app.authoring.building.image.unpacking import unpack
 from sandbox.errors import BadInput
 from sandbox.layers.store import LayerStore
-from tests.doubles.images import archive, oci_folder, own_podman
+from tests.doubles.images import archive, oci_folder, own_podman, registry, slim
 from tests.doubles.layers_by_hand import write
 from tests.doubles.toolchains import Alice, inside, run, says
 
@@ -27,21 +26,6 @@ GIT_AND_PYTHON = """git init -q r && cd r && git commit -q --allow-empty -m One
 git log --format=%s
 git ls-remote http://127.0.0.1:9/ 2>&1 | grep -q 'unable to access' || echo no http
 /usr/bin/python3 -c 'import json, socket, ssl, subprocess; print(json.dumps([1]))'"""
-
-
-@functools.cache
-def slim(libc_lacks=None):
-    """bash and grep with their libraries, and a merged /usr. It has no git and no Python."""
-    programs = ["/bin/bash", "/bin/grep"]
-    paths = {name: f"-> usr/{name}" for name in ("bin", "lib", "lib64")}
-    paths |= {"usr/bin/sh": "-> bash", "usr/lib64": None}
-    for path in {*programs, *re.findall(r"(/\S+) \(0x", run("ldd", *programs))}:
-        paths["usr" + path.removeprefix("/usr")] = Path(path).read_bytes()
-    if libc_lacks:
-        (libc,) = (path for path in paths if path.endswith("/libc.so.6"))
-        assert libc_lacks in paths[libc]
-        paths[libc] = paths[libc].replace(libc_lacks, libc_lacks.lower())
-    return archive(dict(sorted(paths.items())))
 
 
 def made(image, folder=None):
@@ -177,6 +161,25 @@ def test_a_devcontainer_is_built_on_an_image_that_podman_has(tmp_path, podman):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("engine", ["podman", "skopeo"])
+def test_an_image_is_pulled_once_and_then_no_registry_is_asked(
+    tmp_path, podman, monkeypatch, engine
+):
+    more = archive({"usr/bin/git": says("theirs"), "opt/python3": says("theirs too")})
+    folder = oci_folder(tmp_path / "oci", slim(), more, env=["PATH=/opt:/usr/bin"])
+    only(monkeypatch, tmp_path, engine)
+    with registry(folder, monkeypatch) as host:
+        first = plan_image(name := f"{host}/team/dev:1", tmp_path)
+        image = make_image_layer(first, LayerStore.local())
+        with pytest.raises(BadInput, match=f"(?s){engine} cannot get.*Check the image's name"):
+            made(f"{host}/team/dev:2")
+
+    assert plan_image(name, tmp_path).fingerprint == first.fingerprint
+    monkeypatch.setenv("PATH", os.defpath)
+    assert inside([image], "git; /usr/bin/python3") == "theirs\ntheirs too"
+
+
+@pytest.mark.full
 def test_an_image_that_cannot_serve_is_refused_with_the_reason(tmp_path, podman, monkeypatch):
     oci_folder(tmp_path / "bare", archive({"bin/sh": says("")}))
     oci_folder(tmp_path / "mainframe", archive({"bin/bash": says("")}), architecture="s390x")
@@ -196,7 +199,6 @@ def test_an_image_that_cannot_serve_is_refused_with_the_reason(tmp_path, podman,
     assert "names no image" in refusal("a.json")
     assert "is no reference" in refusal("--help")
     only(monkeypatch, tmp_path, "skopeo")
-    assert re.search("(?s)skopeo cannot get.*refused.*Check the image's name", refusal(absent))
     assert "needs podman, or docker" in refusal("Dockerfile")
     write(only(monkeypatch, tmp_path), {"docker": "#!/bin/sh\nexit 1\n"})
     assert "needs podman, skopeo, or docker with its daemon running" in refusal(absent)

@@ -17,16 +17,9 @@ from sandbox.errors import BadInput
 from sandbox.layers.host_files import differing_host_files
 from sandbox.layers.store import LayerMissing, LayerStore
 from tests.doubles.layers_by_hand import layer
-from tests.doubles.toolchains import TOKEN, Alice, inside, run, says
+from tests.doubles.toolchains import TOKEN, Alice, inside, run, says, tool
 
-TOOLS = f"{os.environ['PATH']}:{Path(__file__).parents[4]}/.tools/uv/bin"
 PYTHON = "/usr/bin/python3"
-
-
-def tool(name):
-    path = shutil.which(name, path=TOOLS)
-    assert path, f"`scripts/test --full` installs {name}."
-    return path
 
 
 @pytest.fixture
