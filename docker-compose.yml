@@ -38,7 +38,7 @@ x-bench: &bench
   init: true
   cap_drop: [ALL]
   read_only: true
-  tmpfs: [/tmp, "/data:uid=10001"]
+  tmpfs: [/tmp, "/data:mode=1777"]
   volumes: ["layers:/data/layers"]
   depends_on:
     postgres: {condition: service_healthy}

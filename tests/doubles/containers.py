@@ -6,6 +6,8 @@ import shutil
 import ssl
 import subprocess
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.doubles.images import own_podman
@@ -72,10 +74,22 @@ def build_postgres(folder):
 @contextlib.contextmanager
 def docker_socket():
     """podman, answering as Docker's engine does, where DOCKER_HOST points."""
-    address = os.environ["DOCKER_HOST"]
-    with subprocess.Popen(["podman", "system", "service", "--time=0", address]) as service:
+    address, ended = os.environ["DOCKER_HOST"], threading.Event()
+
+    def check_health():
+        """podman leaves this to systemd, which a CI machine need not have."""
+        while not ended.wait(2):
+            for name in run("podman", "ps", "--quiet", "--filter=health=starting").split():
+                subprocess.run(["podman", "healthcheck", "run", name], capture_output=True)
+
+    with (
+        subprocess.Popen(["podman", "system", "service", "--time=0", address]) as service,
+        ThreadPoolExecutor() as threads,
+    ):
         try:
             until(Path(address.removeprefix("unix://")).exists)
+            threads.submit(check_health)
             yield
         finally:
+            ended.set()
             service.terminate()

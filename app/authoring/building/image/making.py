@@ -1,6 +1,7 @@
 """Planning the image layer, and making it."""
 
 import platform
+import re
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,11 @@ from sandbox.schema import digest
 _FORMAT = 1
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 _OF_THE_SANDBOX = {"PATH", "HOME", "HOSTNAME", "USER", "LOGNAME", "SHELL", "TERM", "container"}
+_CACHES = re.compile(
+    r"CARGO_HOME|GOPATH|GO(MOD)?CACHE|PNPM_HOME|GRADLE_USER_HOME|XDG_\w+_HOME"
+    r"|(UV|PIP|POETRY)_CACHE_DIR|YARN_CACHE_FOLDER|(?i:npm_config_cache)"
+)
+"""An image is read-only, so these go back to their usual places in the home folder."""
 _BASH, _FOR_DOORS = "/bin/bash", ("/usr/bin/git", PYTHON)
 
 
@@ -56,7 +62,11 @@ def make_image_layer(plan: ImagePlan, store: LayerStore, say: Say = lambda _: No
         env = {name: value for name, _, value in pairs} | plan.source.env
         path = [folder for folder in env.get("PATH", PATH).split(":") if folder.startswith("/")]
         _complete(plan.name, files, path, say)
-        env = {name: value for name, value in env.items() if name not in _OF_THE_SANDBOX}
+        env = {
+            name: value
+            for name, value in env.items()
+            if name not in _OF_THE_SANDBOX and not _CACHES.fullmatch(name)
+        }
         about = plan.source.dockerfile or plan.source.stored
         info = LayerInfo("image", about.name if about else plan.source.reference, path, env)
         return store.keep(files, info)

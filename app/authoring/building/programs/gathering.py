@@ -38,6 +38,14 @@ class Gathering:
     def gather(self, names: list[str]) -> None:
         wanted = [name for name in names if not self._in_image(name)]
         found = {name: find(name, self._folder) for name in wanted}
+        for name in [name for name in node_packages.OF_COREPACK if found.get(name, "") is None]:
+            if shim := self._shim_in_image(name):
+                # It fetches the pinned version when the install first starts it.
+                self.selection.links[f"{LINKS}/{name}"] = shim
+                del found[name]
+            elif corepack := find("corepack", self._folder):
+                shim = node_packages.shim_beside(os.path.realpath(corepack), name)
+                found[name] = shim if is_program(shim) else None
         if missing := [name for name, path in found.items() if not path]:
             where = "neither in the image nor on" if self.image else "not on"
             raise BadInput(
@@ -74,7 +82,7 @@ class Gathering:
         held: dict[str, list[str]] = {}
         for path in self.selection.sources:
             held.setdefault(os.path.dirname(path), []).append(path)
-        folders = []
+        folders = [LINKS] * any(path.startswith(LINKS) for path in self.selection.links)
         for name, path in self.commands.items():
             folder = os.path.dirname(path)
             usual = folder in self._usual
@@ -85,7 +93,7 @@ class Gathering:
             )
             # Python finds its environment only if it is started by a path in it.
             bound = pythons.NAME.fullmatch(name) and pythons.environment_of(path)
-            if usual or only_ours or bound:
+            if os.path.basename(path) == name and (usual or only_ours or bound):
                 folders += [folder] * (not usual)
             else:
                 self.selection.links[f"{LINKS}/{name}"] = path
@@ -94,6 +102,13 @@ class Gathering:
 
     def _in_image(self, name: str) -> bool:
         return bool(self.image and roots.program_in(self.image, self._usual, name))
+
+    def _shim_in_image(self, name: str) -> str | None:
+        """Node's images have corepack, but have not enabled it."""
+        if self.image and (corepack := roots.program_in(self.image, self._usual, "corepack")):
+            shim = node_packages.shim_beside(roots.resolve(self.image, corepack), name)
+            return shim if roots.on_host(self.image, shim).is_file() else None
+        return None
 
     def _offer(self, name: str, path: str | None) -> None:
         """Put a program on PATH, unless one of that name is there."""
@@ -183,8 +198,6 @@ class Gathering:
     def _add_python_of_uv(self, uv: str) -> None:
         """uv finds it as python3.N, so `python3` stays what it was."""
         self._offer("uvx", os.path.join(os.path.dirname(uv), "uvx"))
-        if python := pythons.chosen_by_uv(uv, self._folder):
-            if re.search(r"\d\.\d", name := os.path.basename(python)):
-                self._offer(name, python)
-            if "/uv/python/" in python or os.environ.get("UV_PYTHON_INSTALL_DIR", "\0") in python:
-                self.selection.env["UV_PYTHON_INSTALL_DIR"] = str(Path(python).parents[2])
+        python = pythons.chosen_by_uv(uv, self._folder)
+        if python and re.search(r"\d\.\d", name := os.path.basename(python)):
+            self._offer(name, python)

@@ -11,6 +11,7 @@ from app.authoring.building.programs.selection import Selection
 from sandbox.constants import HOME
 from sandbox.errors import BadInput
 
+OF_COREPACK = ("pnpm", "yarn")
 _PACKAGE = re.compile(r".*/node_modules/(@[^/]+/)?[^/.][^/]*(?=/)")
 _COREPACK = re.compile(r".*/corepack/(?:dist|shims)/(pnpm|pnpx|yarn|yarnpkg|npm|npx)(?:\.js)?")
 _MANAGER_OF = {"pnpx": "pnpm", "yarnpkg": "yarn", "npx": "npm"}
@@ -50,6 +51,11 @@ def add_package(selection: Selection, folder: str) -> None:
             for name in manifest.get(kind) or ():
                 places = (one / "node_modules" / name for one in (Path(real), *Path(real).parents))
                 waiting += [str(path) for path in places if path.is_dir()][:1]
+
+
+def shim_beside(corepack: str, name: str) -> str:
+    """What `corepack enable` would link to."""
+    return f"{os.path.dirname(corepack)}/{name}.js"
 
 
 def add_corepack_cache(selection: Selection, path: str, checkout: Path) -> None:

@@ -18,6 +18,8 @@ NAME = re.compile(r"(python|pypy)[\d.]*t?")
 _QUESTION = """import json, os, site, sys
 print(json.dumps([os.path.dirname(os.__file__), sys.path[1:], site.USER_BASE, site.USER_SITE]))"""
 _NOT_THE_LIBRARY = re.compile(r"/(site-packages|dist-packages|test|libpython[^/]*\.a)$")
+_ACTIVATION = re.compile(r"/bin/(post|pre)?(de)?activate[^/]*$", re.I)
+"""People add their keys to these."""
 _REQUIREMENT = re.compile(r"([\w.-]+)\s*(?:\[(.*?)\])?")
 
 
@@ -65,7 +67,7 @@ def add_environment(selection: Selection, folder: str, *, whole: bool) -> None:
     """A virtual environment. That of one tool is always whole, since it holds the plugins."""
     if whole or any(os.path.exists(f"{folder}/{mark}") for mark in OWN_ENVIRONMENTS):
         for name in ("bin", "lib", "share"):
-            selection.add_tree(f"{folder}/{name}")
+            selection.add_tree(f"{folder}/{name}", _ACTIVATION.search)
     selection.add(f"{folder}/lib64")
     settings = Path(selection.add(f"{folder}/pyvenv.cfg")).read_text(errors="replace")
     for home in re.findall(r"^home *= *(/.*)", settings, re.M):

@@ -101,16 +101,19 @@ def test_no_archive_reaches_out_of_its_folder(members):
 
 @pytest.mark.full
 def test_an_image_without_git_or_python_gets_them_and_its_own_programs_win(tmp_path, monkeypatch):
-    tools = archive({"opt/bin/lint": says("theirs"), "opt/bin/gone": says("")})
-    env = ["PATH=/opt/bin:/usr/bin", "MODE=a=b", "HOME=/root"]
+    paths = {"opt/bin/lint": says("theirs"), "opt/bin/gone": says("")}
+    paths |= {f"opt/corepack/dist/{name}.js": says(name) for name in ("corepack", "yarn")}
+    tools = archive(paths | {"opt/bin/corepack": "-> /opt/corepack/dist/corepack.js"})
+    env = ["PATH=/opt/bin:/usr/bin", "MODE=a=b", "HOME=/root", "CARGO_HOME=/usr/local/cargo"]
     oci_folder(tmp_path / "oci", slim(), tools, archive({"opt/bin/.wh.gone": ""}), env=env)
     image = made("oci:oci")
     alice = Alice(tmp_path, monkeypatch)
     alice.has({".local/bin/lint": says("hers")})
 
     assert inside([image], GIT_AND_PYTHON).split() == ["One", "[1]"]
-    assert inside([image], "echo $MODE $HOME; command -v gone jq") == "a=b /home/dev"
-    assert inside(alice.builds("lint", "jq", image=image), "lint; jq -n 1+1") == "theirs\n2"
+    assert inside([image], "echo $MODE $HOME $CARGO_HOME; command -v gone jq") == "a=b /home/dev"
+    layers = alice.builds("lint", "jq", "yarn", image=image)
+    assert inside(layers, "lint; jq -n 1+1; yarn").split() == ["theirs", "2", "yarn"]
     assert not (image.files / "usr/lib/host").exists()
 
 

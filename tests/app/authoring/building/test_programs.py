@@ -225,6 +225,16 @@ def test_a_python_tool_brings_what_it_requires_and_no_other_package(alice, tmp_p
     assert seen.split("\n") == ["clean", PYTHON]
 
 
+def test_the_python_of_an_environment_brings_it_whole_but_for_its_activation(alice, tmp_path):
+    wheel(tmp_path, "leaf", "print('leaf')")
+    run(tool("uv"), "venv", "--python", PYTHON, folder := alice.home / "env")
+    run(tool("uv"), "pip", "install", "--no-index", "-f", tmp_path, "--python", folder, "leaf")
+    alice.has({"env/bin/activate": f"export KEY={TOKEN}"})
+    alice.path("env/bin")
+
+    assert inside(alice.builds("python"), "python -m leaf; python3 -m leaf") == "leaf\nleaf"
+
+
 def python_at(prefix):
     """A real interpreter that finds its library in this prefix."""
     real = Path(PYTHON).resolve()
@@ -302,9 +312,11 @@ def test_npm_g_brings_one_package_with_its_dependencies(alice, tmp_path):
 
 
 @pytest.mark.full
-def test_corepack_brings_the_pinned_package_manager_and_no_other(alice):
+@pytest.mark.parametrize("enabled", [True, False])
+def test_corepack_brings_the_pinned_package_manager_and_no_other(alice, enabled):
     alice.path(Path(tool("node")).parent)
-    run(tool("corepack"), "enable", "pnpm", "--install-directory", alice.home / ".local/bin")
+    if enabled:
+        run(tool("corepack"), "enable", "pnpm", "--install-directory", alice.home / ".local/bin")
     alice.has({".cache/node/corepack/v1/pnpm/8.0.0/a": TOKEN})
     manifest = json.dumps({"packageManager": "pnpm@9.15.9"})
     alice.has({"shop/package.json": manifest})
