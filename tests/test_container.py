@@ -143,7 +143,8 @@ def run_the_compose_file(stack, shop):
         (stack / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / path, stack / path)
     ours = {"image": "localhost/miadi-bench", "pull_policy": "never"}
-    suite = {"volumes": [f"{shop}:/repo:ro"], "environment": {"MIADI_BENCH_WORLDS": "/repo/bench"}}
+    (override,) = re.findall(r"(?ms)^```yaml\n(services:.*?)^```", MANUAL)
+    suite = yaml.safe_load(override.replace("/path/to/shop", str(shop)))["services"]["api"]
     services = {"api": ours | suite, "worker": ours, "postgres": ours | {"image": POSTGRES}}
     (stack / "docker-compose.override.yml").write_text(json.dumps({"services": services}))
     env = {

@@ -19,10 +19,12 @@ ROOT = Path(__file__).parents[2]
 BASE, POSTGRES = "localhost/base:1", "localhost/postgres:1"
 _START_POSTGRES = """#!/bin/sh -e
 PATH=$(echo /usr/lib/postgresql/*/bin):$PATH
-echo "$POSTGRES_PASSWORD" >/tmp/password
-initdb --no-sync -E UTF8 -U "$POSTGRES_USER" --pwfile /tmp/password
-echo "host all all all scram-sha-256" >>"$PGDATA/pg_hba.conf"
-echo "CREATE DATABASE $POSTGRES_USER" | postgres --single postgres
+if [ ! -e "$PGDATA/PG_VERSION" ]; then
+  echo "$POSTGRES_PASSWORD" >/tmp/password
+  initdb --no-sync -E UTF8 -U "$POSTGRES_USER" --pwfile /tmp/password
+  echo "host all all all scram-sha-256" >>"$PGDATA/pg_hba.conf"
+  echo "CREATE DATABASE $POSTGRES_USER" | postgres --single postgres
+fi
 exec postgres -h 0.0.0.0 -k /tmp
 """
 _POSTGRES = f"""FROM {BASE}

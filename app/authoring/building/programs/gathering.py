@@ -29,6 +29,8 @@ class Gathering:
         """Each name that is to be on PATH, and where it is."""
         self.system_files: set[str] = set()
         """Those in the host's /usr that decide which version runs."""
+        self.loose_scripts: list[str] = []
+        """Those of no package or toolchain, which the user may have written."""
         self.image = image
         self._usual = [*image_path, *PATH.split(":")]
         self._folder, self._checkout = folder, checkout
@@ -153,6 +155,8 @@ class Gathering:
         # A Python's folder also holds all that was installed into it.
         elif (own := _OWN_FOLDER.match(real)) and not any(Path(own[0]).glob("bin/python*")):
             self.selection.add_tree(own[0])
+        elif not in_system(real) and head(real, 2) == b"#!":
+            self.loose_scripts.append(real)
 
     def _add_what_it_starts(self, real: str) -> None:
         text = head(real).decode(errors="replace")

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from app.authoring.building.credentials.finder import CredentialFinder
 from app.authoring.building.programs.copying import copy_programs
 from app.authoring.building.programs.gathering import Gathering
 from app.authoring.building.programs.managers import VERSION_ARGUMENTS
+from app.settings import Settings
 from sandbox.constants import HOME
 from sandbox.entry import open_stored
 from sandbox.errors import BadInput
@@ -54,6 +56,7 @@ def make_programs_layer(
     plan: ProgramsPlan, store: LayerStore, say: Callable[[str], None] = lambda _: None
 ) -> Layer:
     gathered = plan.gathered
+    _refuse_credentials(gathered.loose_scripts, store)
     with store.draft() as files:
         with _reading():
             copy_programs(gathered, files, "/usr/lib/host/programs", say)
@@ -100,6 +103,17 @@ async def start_programs(plan: ProgramsPlan, layers: Sequence[Layer]) -> dict[st
             "files of yours, since nothing else of your home folder is brought in."
         )
     return said
+
+
+def _refuse_credentials(scripts: list[str], store: LayerStore) -> None:
+    """A wrapper often exports a key before it starts the real program."""
+    with CredentialFinder(store.subfolder("cache"), Settings.load().secrets) as finder:
+        for path in scripts:
+            if kind := finder.in_file(path, host_digest(path), Path(path).read_bytes):
+                raise BadInput(
+                    f"programs: {path} holds {kind}, which the agent could read. Take that out, "
+                    "or put the program that it starts ahead of it on your PATH."
+                )
 
 
 @contextlib.contextmanager

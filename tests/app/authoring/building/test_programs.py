@@ -162,6 +162,14 @@ def test_a_wrapper_is_followed_to_its_program_but_not_to_its_settings(alice):
     assert inside(alice.builds("pnpm"), "pnpm") == "9"
 
 
+def test_a_wrapper_that_holds_a_key_is_refused(alice, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "-".join(["key", "of", "alice", "1234"]))
+    alice.has({".local/bin/ask": f'#!/bin/sh\nexport KEY={key}\nexec jq "$@"\n'})
+
+    with pytest.raises(BadInput, match="bin/ask holds one of your own keys"):
+        alice.builds("ask")
+
+
 def test_a_link_in_a_package_does_not_bring_what_it_names_of_the_home_folder(alice):
     own = "lib/node_modules/x"
     alice.has({f"{own}/x": says("x"), f"{own}/key": "-> @~/.ssh/id", f"{own}/all": "-> @~/.ssh"})
