@@ -50,7 +50,7 @@ x-sandboxing: &sandboxing
     - no-new-privileges:true
     - seccomp=unconfined
     - apparmor=unconfined
-    - systempaths=unconfined
+    - ${STACK_UNMASK:-systempaths=unconfined}
   mem_limit: ${STACK_WORKER_MEMORY:-8g}
   pids_limit: 4096
 

@@ -89,6 +89,10 @@ def runs_of(client, *models):
     return {run["model"]: run for run in client.get(path).json()["runs"]}
 
 
+def layers_of(shop):
+    return json.loads((shop / "bench/worlds/repo/layers.json").read_text())["layers"]
+
+
 def start_a_suite(shop):
     write(shop, SHOP)
     run(tool("uv"), "lock", "--python", "/usr/bin/python3")
@@ -100,8 +104,7 @@ def start_a_suite(shop):
     task.write_text(yaml.safe_dump(TASK))
     run(*in_container("build --tasks bench"))
 
-    layers = json.loads((shop / "bench/worlds/repo/layers.json").read_text())["layers"]
-    assert layers["programs"] and layers["install"]
+    assert {"programs", "repository", "install"} <= {*layers_of(shop)}
 
 
 def start_one_on_an_image(shop):
@@ -150,7 +153,7 @@ def run_the_compose_file(stack, shop):
     env = {
         name: value for name, value in os.environ.items() if name.startswith(("DOCKER_", "PATH"))
     }
-    env["STACK_API_PORT"] = str(port := free_port())
+    env |= {"STACK_API_PORT": str(port := free_port()), "STACK_UNMASK": "unmask=ALL"}
     run(stack / "scripts/secrets", env=env)
     token = re.search(r"MIADI_BENCH_TOKEN=(.*)", (stack / ".env").read_text())[1]
 
@@ -162,6 +165,9 @@ def run_the_compose_file(stack, shop):
         try:
             compose("up", "--detach", "--no-build", "--scale", "worker=2")
             compose(*build.replace("/path/to/shop", str(shop)).split())
+            # podman's socket loses the exit code of a container that it removes.
+            kept = compose("exec", "worker", "ls", "/data/layers")
+            assert layers_of(shop)["install"] in kept
             with api(port, Authorization=f"Bearer {token}") as client:
                 runs = runs_of(client, "control:reference", "control:careless")
         finally:

@@ -2,6 +2,7 @@
 
 import platform
 import re
+import shutil
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,12 +81,14 @@ def _check_platform(name: str, said: dict[str, Any]) -> None:
 
 def _complete(name: str, root: Path, path: list[str], say: Say) -> None:
     """Commands need bash, and the doors' client needs git and Python, each at its usual path."""
+    folders = [*path, *PATH.split(":")]
+    _remove_old_git(root, folders)
     gathered = Gathering(Path("/"), Path("/"), root, path)
     for wanted in (_BASH, *_FOR_DOORS):
         folder, _, program = wanted.rpartition("/")
         if roots.program_in(root, [folder], program):
             continue
-        if own := roots.program_in(root, [*path, *PATH.split(":")], program):
+        if own := roots.program_in(root, folders, program):
             gathered.selection.links[wanted] = own
         elif wanted == _BASH:
             raise BadInput(
@@ -95,3 +98,19 @@ def _complete(name: str, root: Path, path: list[str], say: Say) -> None:
         else:
             gathered.add(wanted)
     copy_programs(gathered, root, "/usr/lib/host/image", say)
+
+
+def _remove_old_git(root: Path, folders: list[str]) -> None:
+    """Before 2.37, which knows a pack's `.mtimes`, git touches packs that it only reads.
+
+    Under an overlay, that would copy the whole history into the run's memory and its evidence.
+    """
+    for folder in folders:
+        if git := roots.program_in(root, [folder], "git"):
+            code = roots.on_host(root, git).read_bytes()
+            if code.startswith(b"\x7fELF") and b".mtimes" not in code:
+                prefix = Path(roots.resolve(root, git)).parent.parent
+                (root / roots.place(root, git)[1:]).unlink()
+                for part in ("lib", "libexec", "share"):
+                    helpers = root / roots.place(root, f"{prefix}/{part}/git-core")[1:]
+                    shutil.rmtree(helpers, ignore_errors=True)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from app.authoring.building.programs.selection import Selection
+from app.authoring.building.programs.selection import ChosenFiles
 
 _UNUSED = re.compile(r"share/(doc|man|info)/|.*\.opt-[12]\.pyc$")
 
@@ -17,7 +17,7 @@ class CondaPrefixes:
         self._packages: dict[Path, dict[str, dict[str, Any]]] = {}
         self._taken: set[tuple[Path, str]] = set()
 
-    def add_package(self, selection: Selection, real: str) -> bool:
+    def add_package(self, selection: ChosenFiles, real: str) -> bool:
         """Whether a package of conda's holds this file."""
         prefix = next((one for one in Path(real).parents if (one / "conda-meta").is_dir()), None)
         if prefix is None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from app.authoring.building import roots
 from app.authoring.building.programs import libraries
 from app.authoring.building.programs.gathering import Gathering
-from app.authoring.building.programs.selection import Selection, in_system
+from app.authoring.building.programs.selection import ChosenFiles, in_system
 
 
 def copy_programs(
@@ -35,7 +35,7 @@ def _is_there(path: str, image: Path | None) -> bool:
 
 
 def _write(
-    selection: Selection, into: Path, image: Path | None, say: Callable[[str], None]
+    selection: ChosenFiles, into: Path, image: Path | None, say: Callable[[str], None]
 ) -> dict[str, Path]:
     """Says where each file of the host went. Nothing that an image has is replaced."""
     copies: dict[str, Path] = {}

@@ -9,7 +9,7 @@ from app.authoring.building.programs import node_packages, pythons, scripts
 from app.authoring.building.programs.conda_packages import CondaPrefixes
 from app.authoring.building.programs.finding import find, head, is_program
 from app.authoring.building.programs.managers import OWN_FOLDERS, SETTINGS, TOOLCHAINS
-from app.authoring.building.programs.selection import Selection, in_system
+from app.authoring.building.programs.selection import ChosenFiles, in_system
 from sandbox.constants import PATH
 from sandbox.errors import BadInput
 
@@ -24,7 +24,7 @@ class Gathering:
     def __init__(
         self, folder: Path, checkout: Path, image: Path | None, image_path: list[str]
     ) -> None:
-        self.selection = Selection()
+        self.selection = ChosenFiles()
         self.commands: dict[str, str] = {}
         """Each name that is to be on PATH, and where it is."""
         self.system_files: set[str] = set()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from app.authoring.building import roots
 from app.authoring.building.programs.finding import ask, head
-from app.authoring.building.programs.selection import Selection, in_system
+from app.authoring.building.programs.selection import ChosenFiles, in_system
 from sandbox.errors import BadInput
 
 _COMPILED = re.compile(r"\.(so(\.[\d.]+)?|node)$")
@@ -45,7 +45,7 @@ def linked(files: Iterable[str]) -> list[Linked]:
     return found
 
 
-def add_for_host(selection: Selection, files: list[Linked]) -> None:
+def add_for_host(selection: ChosenFiles, files: list[Linked]) -> None:
     """Those outside /usr. The loader finds them as it does on the host."""
     given = [one for one in os.environ.get("LD_LIBRARY_PATH", "").split(":") if one]
     used = set()
@@ -72,7 +72,7 @@ class ImageLibraries:
         self._rewired: dict[str, str] = {}
         self._content = functools.cache(Path.read_bytes)
 
-    def add(self, selection: Selection, files: list[Linked]) -> None:
+    def add(self, selection: ChosenFiles, files: list[Linked]) -> None:
         unfit = [file.path for file in files if not self._fits(file)]
         # A program and the modules that it loads must share one libc.
         prefixes = {

@@ -34,7 +34,7 @@ NODE_PINS = (".nvmrc", ".node-version")
 
 
 @dataclass(frozen=True)
-class Toolchain:
+class ToolchainLayout:
     """Programs in PREFIX/bin that need more of PREFIX. Others may share that folder."""
 
     programs: str
@@ -53,37 +53,37 @@ class Toolchain:
 
 _RUST = ("cargo", "rustc", "rustdoc", "rustfmt", "cargo-fmt", "cargo-clippy", "clippy-driver")
 TOOLCHAINS = (
-    Toolchain("node|nodejs", ("include/node", "share/nodejs"), companions=("npm", "npx")),
-    Toolchain(
+    ToolchainLayout("node|nodejs", ("include/node", "share/nodejs"), companions=("npm", "npx")),
+    ToolchainLayout(
         "|".join(_RUST),
         ("lib/rustlib", "lib/librustc*", "lib/libLLVM*", "libexec/rust-*"),
         sign="lib/rustlib",
         companions=_RUST,
     ),
-    Toolchain(
+    ToolchainLayout(
         "go|gofmt",
         ("lib", "misc", "pkg/tool", "pkg/include", "src", "go.env", "VERSION"),
         sign="pkg/tool",
         companions=("go", "gofmt"),
     ),
-    Toolchain(
+    ToolchainLayout(
         "java|javac|jar",
         ("bin", "conf", "include", "jre", "lib", "release"),
         sign="release",
         companions=("java", "javac", "jar"),
         variable="JAVA_HOME",
     ),
-    Toolchain("mvn", ("bin", "boot", "conf", "lib"), sign="boot/plexus-*", needs=("java",)),
-    Toolchain("gradle", ("lib",), sign="lib/gradle-*", needs=("java",)),
-    Toolchain(
+    ToolchainLayout("mvn", ("bin", "boot", "conf", "lib"), sign="boot/plexus-*", needs=("java",)),
+    ToolchainLayout("gradle", ("lib",), sign="lib/gradle-*", needs=("java",)),
+    ToolchainLayout(
         r"ruby[\d.]*",
         ("lib/ruby", "lib/*-linux-gnu/ruby"),
         sign="lib/ruby",
         companions=("gem", "bundle", "rake"),
     ),
-    Toolchain(r"php[\d.]*", ("lib/php", "../etc/php")),
-    Toolchain("git", ("lib/git-core", "libexec/git-core", "share/git-core")),
-    Toolchain(
+    ToolchainLayout(r"php[\d.]*", ("lib/php", "../etc/php")),
+    ToolchainLayout("git", ("lib/git-core", "libexec/git-core", "share/git-core")),
+    ToolchainLayout(
         r"yarn(\.js)?", ("bin/yarn*", "lib/*.js", "package.json"), "lib/cli.js", needs=("node",)
     ),
 )

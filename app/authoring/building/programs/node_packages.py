@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from app.authoring.building.programs.finding import ask
-from app.authoring.building.programs.selection import Selection
+from app.authoring.building.programs.selection import ChosenFiles
 from sandbox.constants import HOME
 from sandbox.errors import BadInput
 
@@ -31,7 +31,7 @@ def package_of(real: str) -> str | None:
     return None
 
 
-def add_package(selection: Selection, folder: str) -> None:
+def add_package(selection: ChosenFiles, folder: str) -> None:
     """Take it, and its dependencies wherever Node would find them."""
     waiting, seen = [folder], set()
     while waiting:
@@ -58,7 +58,7 @@ def shim_beside(corepack: str, name: str) -> str:
     return f"{os.path.dirname(corepack)}/{name}.js"
 
 
-def add_corepack_cache(selection: Selection, path: str, checkout: Path) -> None:
+def add_corepack_cache(selection: ChosenFiles, path: str, checkout: Path) -> None:
     """If `path` is a shim of corepack's, take the one version that it starts in the repository."""
     if not (shim := _COREPACK.fullmatch(os.path.realpath(path))):
         return

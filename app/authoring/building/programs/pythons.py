@@ -11,7 +11,7 @@ from pathlib import Path
 
 from app.authoring.building.programs.finding import ask
 from app.authoring.building.programs.managers import OWN_ENVIRONMENTS
-from app.authoring.building.programs.selection import Selection, in_system
+from app.authoring.building.programs.selection import ChosenFiles, in_system
 from sandbox.errors import BadInput
 
 NAME = re.compile(r"(python|pypy)[\d.]*t?")
@@ -49,7 +49,7 @@ def environment_of(python: str) -> str | None:
     return folder if os.path.isfile(f"{folder}/pyvenv.cfg") else None
 
 
-def add_library(selection: Selection, python: str) -> None:
+def add_library(selection: ChosenFiles, python: str) -> None:
     """The standard library, and the headers that a package needs to compile."""
     library = selection.add(paths_of(python).library)
     selection.add_tree(library, _NOT_THE_LIBRARY.search)
@@ -63,7 +63,7 @@ def add_library(selection: Selection, python: str) -> None:
                 selection.add_tree(str(path))
 
 
-def add_environment(selection: Selection, folder: str, *, whole: bool) -> None:
+def add_environment(selection: ChosenFiles, folder: str, *, whole: bool) -> None:
     """A virtual environment. That of one tool is always whole, since it holds the plugins."""
     if whole or any(os.path.exists(f"{folder}/{mark}") for mark in OWN_ENVIRONMENTS):
         for name in ("bin", "lib", "share"):
@@ -74,7 +74,7 @@ def add_environment(selection: Selection, folder: str, *, whole: bool) -> None:
         selection.add(home.strip())
 
 
-def add_packages(selection: Selection, python: str, script: str) -> None:
+def add_packages(selection: ChosenFiles, python: str, script: str) -> None:
     """The package that installed `script`, and those that it requires."""
     paths = paths_of(python)
     sites = [folder for folder in paths.search if folder.endswith("-packages")]
@@ -107,7 +107,7 @@ def add_packages(selection: Selection, python: str, script: str) -> None:
                     waiting += [(found, one) for one in extras]
 
 
-def _add_files(selection: Selection, package: Distribution, site: str) -> None:
+def _add_files(selection: ChosenFiles, package: Distribution, site: str) -> None:
     for file in package.files or ():
         if ".." not in file.parts and not file.is_absolute():
             selection.add_listed(f"{site}/{file}")

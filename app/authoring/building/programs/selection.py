@@ -20,7 +20,7 @@ def in_system(path: str) -> bool:
 
 
 @dataclass
-class Selection:
+class ChosenFiles:
     sources: dict[str, str] = field(default_factory=dict)
     """A path in the sandbox, and the file, link or folder of the host that is copied to it."""
     written: dict[str, bytes] = field(default_factory=dict)
@@ -68,7 +68,7 @@ class Selection:
                         waiting += [entry.path] * entry.is_dir()
 
     def move_tree(self, source: str, target: str) -> None:
-        inner = Selection()
+        inner = ChosenFiles()
         inner.add_tree(real := os.path.realpath(source))
         for path in inner.sources:
             if Path(path).is_relative_to(real):

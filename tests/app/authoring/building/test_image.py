@@ -118,12 +118,13 @@ def test_an_image_without_git_or_python_gets_them_and_its_own_programs_win(tmp_p
 
 
 @pytest.mark.full
-def test_programs_that_need_a_newer_libc_than_the_images_bring_their_own(tmp_path, monkeypatch):
+def test_an_old_image_gets_a_newer_git_and_the_libc_that_it_needs(tmp_path, monkeypatch):
     def versions(*programs):
         return set(re.findall(r"GLIBC_[\d.]+", run("ldd", "-v", *programs)))
 
     lacking = min(versions("/usr/bin/python3") - versions("/bin/bash", "/bin/grep"))
-    oci_folder(tmp_path / "oci", slim(lacking.encode() + b"\0"))
+    old = dict.fromkeys(["usr/bin/git", "usr/lib/git-core/git-remote-http"], b"\x7fELF 2.34")
+    oci_folder(tmp_path / "oci", slim(lacking.encode() + b"\0"), archive(old))
     image = made("oci:oci")
 
     assert inside([image], GIT_AND_PYTHON).split() == ["One", "[1]"]
