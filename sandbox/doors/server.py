@@ -73,6 +73,16 @@ class _BadHttp(Exception):
         self.status = status
 
 
+class _Stream(asyncio.StreamReaderProtocol):
+    """asyncio's own logs a warning when a client leaves just as its TLS handshake ends."""
+
+    secure = False
+
+    def eof_received(self) -> bool:
+        super().eof_received()
+        return not self.secure
+
+
 @contextlib.asynccontextmanager
 async def serve(bound: socket.socket, listener: Listener | Handler) -> AsyncIterator[None]:
     """Answer until the block ends."""
@@ -91,7 +101,9 @@ async def serve(bound: socket.socket, listener: Listener | Handler) -> AsyncIter
         talk.add_done_callback(talks.discard)
         talk.add_done_callback(lambda _: transport.abort())
 
-    server = await asyncio.start_server(accept, sock=bound, backlog=2 * most)
+    server = await asyncio.get_running_loop().create_server(
+        lambda: _Stream(asyncio.StreamReader(), accept), sock=bound, backlog=2 * most
+    )
     try:
         yield
     finally:
@@ -171,6 +183,7 @@ class _Connection:
         if first != _TLS_HANDSHAKE or self.listener.tls is None:
             transport.resume_reading()
             return False
+        cast(_Stream, transport.get_protocol()).secure = True
         await self.writer.start_tls(self.listener.tls)
         return True
 
@@ -236,6 +249,9 @@ class _Connection:
         async def emit(event: h11.Event) -> None:
             self.writer.write(self.parser.send(event) or b"")
             await self.writer.drain()
+            if self.listener.downloads:
+                # Under TLS, nothing waits for a client that has left, or gives others their turn.
+                await asyncio.sleep(0)
 
         headers = [item for item in answer.headers.items() if item[0].lower() not in _FRAMING]
         length = answer.length

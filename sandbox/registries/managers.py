@@ -1,6 +1,7 @@
 """What `build` asks of the package managers, besides the install. Each script is for bash."""
 
 import shlex
+from collections.abc import Collection
 
 from sandbox.registries.addresses import Registry, parted
 
@@ -26,29 +27,20 @@ _LOOKING: dict[Registry, list[str]] = {
     "cargo": ["cargo info $p"],
     "go": ["go -C / mod download $p.invalid/x@latest"],
 }
-LOOKING = (
-    _START
-    + "".join(
-        f"(p={UNKNOWN}-{registry}; timeout 60 {command}) &\n"
-        for registry, commands in _LOOKING.items()
-        for command in commands
-    )
-    + "wait\n"
-)
-
-RELOCKING = {
-    name: _START + script
-    for name, script in {
-        "pnpm": "needs pnpm pnpm-lock.yaml; "
-        "pnpm install --resolution-only --no-frozen-lockfile --ignore-scripts",
-        "uv": "needs uv uv.lock; env -u UV_FROZEN -u UV_LOCKED uv lock --refresh --dry-run",
+_RELOCKING: dict[Registry, dict[str, str]] = {
+    "npm": {
+        "npm": "needs npm package-lock.json; npm install --ignore-scripts --no-audit",
+        "yarn": "needs yarn yarn.lock; YARN_ENABLE_SCRIPTS=0 yarn install",
+        "pnpm": "needs pnpm pnpm-lock.yaml; pnpm install --no-frozen-lockfile --ignore-scripts; "
+        "pnpm install --no-frozen-lockfile --ignore-scripts --resolution-only",
+    },
+    "pypi": {
+        "uv": "needs uv uv.lock; unset UV_FROZEN UV_LOCKED; uv sync; uv lock --refresh --dry-run",
         "poetry": "needs poetry poetry.lock; poetry lock --no-update 2>/dev/null || poetry lock",
-        "cargo": "needs cargo Cargo.lock; cargo fetch",
-        "go": "needs go go.sum; go mod tidy",
-    }.items()
+    },
+    "cargo": {"cargo": "needs cargo Cargo.lock; cargo fetch"},
+    "go": {"go": "needs go go.sum; go mod tidy"},
 }
-"""An install from a lock file skips the pages that a manager reads once a manifest has changed."""
-
 _ADDING: dict[Registry, list[str]] = {
     "npm": [
         "needs pnpm pnpm-lock.yaml; "
@@ -77,6 +69,26 @@ _ADDING: dict[Registry, list[str]] = {
         'needs go; cd /tmp && go mod init added && go get "$p"',
     ],
 }
+
+
+def looking() -> str:
+    """Has each manager ask for `UNKNOWN`."""
+    jobs = (
+        f"(p={UNKNOWN}-{registry}; timeout 60 {command}) &\n"
+        for registry, commands in _LOOKING.items()
+        for command in commands
+    )
+    return f"{_START}{''.join(jobs)}wait\n"
+
+
+def relocking(registries: Collection[str]) -> dict[str, str]:
+    """By manager: what an agent types. It reads pages that an install from a lock file skips."""
+    return {
+        manager: _START + script
+        for registry, scripts in _RELOCKING.items()
+        for manager, script in scripts.items()
+        if registry in registries
+    }
 
 
 def adding(registry: Registry, offered: str) -> list[str]:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import httpx
 
+from sandbox.constants import MEGABYTE
 from sandbox.doors.certificates import server_context
 from sandbox.doors.server import HttpRequest, HttpResponse, Listener
 from sandbox.errors import BadInput
@@ -28,6 +29,7 @@ USER = "build"
 _LASTING = (200, 206, 301, 302, 303, 307, 308, 404, 410)
 """The answers that say something of the registry, and not of the moment or of who asked."""
 _FOR_THE_CLIENT = ("www-authenticate", "retry-after")
+_MOST_FILLED_IN = 64 * MEGABYTE
 _FAILURES = (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, BadInput)
 
 
@@ -60,6 +62,15 @@ class RecordingProxy:
     async def settle(self) -> None:
         """A download goes on when its client leaves, since a replay may be read further."""
         await asyncio.gather(*self._downloads)
+
+    async def fill_in(self) -> None:
+        """A resolver reads only parts of a wheel, and may read others, or all of it, in a run."""
+        await self.settle()
+        for url, forms in list(self._record.answers.items()):
+            size = forms["HEAD"].size if "HEAD" in forms else None
+            if is_file(url) and size and size <= _MOST_FILLED_IN and "GET" not in forms:
+                await self._fetch(url, HttpRequest("GET", "", {}, b""))
+        await self.settle()
 
     async def aclose(self) -> None:
         for download in self._downloads:

@@ -89,6 +89,8 @@ class Record:
 
     def replay(self, url: str, request: HttpRequest, answer: RecordedAnswer) -> HttpResponse:
         headers, status, start, size = told(url, answer), answer.status, 0, answer.size
+        if answer.body and status == 200 and "content-encoding" not in headers:
+            headers["accept-ranges"] = "bytes"
         if request.method == "HEAD":
             return HttpResponse(status, b"", headers, size)
         encoding, path = headers.get("content-encoding"), self.body_of(answer)

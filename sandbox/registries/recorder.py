@@ -81,18 +81,16 @@ class Recorder:
     async def complete(self, throwaway: Throwaway) -> list[str]:
         """Add what a run needs beyond the install's own downloads. Returns warnings."""
         await self._overhear(throwaway)
-        warnings = []
-        for name, script in managers.RELOCKING.items():
+        warnings, used = [], {name.partition(":")[0] for name in self._packages()}
+        for name, script in managers.relocking(used).items():
             if (done := await throwaway(script)).exit_code not in (0, managers.ABSENT):
                 warnings.append(
                     f"{name} could not work out the lock file anew, so it may not manage that in "
                     f"a run either:\n{self._last_lines(done)}"
                 )
-        await self._require_no_outage()
-        record, checkout = self._record, self._settings.checkout
-        fetched = (package_of(url, record.registries) for url in self._fetched())
-        own = {*filter(None, fetched), *(locked_packages(checkout) if checkout else ())}
-        record.packages = sorted(own)
+        await self._leave_no_gap()
+        locked = locked_packages(self._settings.checkout) if self._settings.checkout else set()
+        self._record.packages = sorted(self._packages() | locked)
         return warnings
 
     async def add(self, registry: Registry, offered: str, throwaway: Throwaway) -> None:
@@ -108,7 +106,7 @@ class Recorder:
             told = "\n".join([self._last_lines(tried[0]), *self.troubles])
             kind = Fault if self._proxy.outages else BadInput
             raise kind(f"{offered} could not be added from {registry}. Check its name.\n{told}")
-        await self._require_no_outage()
+        await self._leave_no_gap()
         name = parted(offered)[0].partition("[")[0]
         self._record.offered.append(package(registry, name))
 
@@ -124,20 +122,24 @@ class Recorder:
         answers = self._record.answers.items()
         return [url for url, forms in answers if any(a.status < 400 for a in forms.values())]
 
+    def _packages(self) -> set[str]:
+        named = (package_of(url, self._record.registries) for url in self._fetched())
+        return set(filter(None, named))
+
     async def _overhear(self, throwaway: Throwaway) -> None:
         """Learn where the managers look, so that a run has a door there to say "not found"."""
         heard = self._proxy.overheard = []
         try:
-            await throwaway(managers.LOOKING)
+            await throwaway(managers.looking())
         finally:
             self._proxy.overheard = None
         for found in filter(None, map(_OVERHEARD.fullmatch, sorted(heard))):
             kind: Registry = found[2] or "cargo"  # type: ignore[assignment]
             self._record.registries.setdefault(found[1], kind)
 
-    async def _require_no_outage(self) -> None:
+    async def _leave_no_gap(self) -> None:
         """A gap in the record would fail an agent for what the registry did today."""
-        await self._proxy.settle()
+        await self._proxy.fill_in()
         working = set(map(Origin.of, self._fetched()))
         if gaps := sorted(url for url in self._proxy.outages if Origin.of(url) in working):
             raise Fault(

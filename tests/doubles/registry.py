@@ -128,7 +128,7 @@ class PackageRegistry:
         trust = f"cafile={home}/authority.pem\n" * bool(self.authority)
         written = {
             ".npmrc": f"registry={self.npm}\nfetch-retries=0\n{login}{trust}",
-            ".yarnrc": f'registry "{self.npm}"\n',
+            ".yarnrc": f'registry "{self.npm}"\n' + trust.replace("=", " ", 1),
             ".config/pip/pip.conf": f"[global]\nindex-url = {simple}\nextra-index-url =\n",
             ".config/uv/uv.toml": f'[[index]]\nurl = "{simple}"\ndefault = true\n',
             "authority.pem": self.authority,

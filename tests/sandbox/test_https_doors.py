@@ -1,10 +1,17 @@
+import asyncio
+import contextlib
+import socket
+import ssl
+
 import pytest
 from pydantic import ValidationError
 
 from prompts.world import World
-from sandbox.doors.certificates import BUNDLE
+from sandbox.doors.certificates import BUNDLE, server_context, trust_files
+from sandbox.doors.server import HttpResponse, Listener, serve
 from sandbox.entry import BaseStates
 from sandbox.evidence import Request
+from tests.doubles.layers_by_hand import tiny_image
 from tests.doubles.stage import staged
 
 pytestmark = pytest.mark.anyio
@@ -78,3 +85,32 @@ async def test_the_authority_is_in_no_state_and_only_in_worlds_that_need_it():
     assert not any(b"CERTIFICATE" in entry.data for entry in base.values())
     async with staged(doors={"api": API | {"https": False, "port": 8080}}) as sh:
         assert await sh.out(f"env | grep -c CERT; test ! -e {BUNDLE}") == "0"
+
+
+async def test_a_door_is_trusted_on_an_image():
+    async with staged(doors={"api": API}, layers={"image": tiny_image().digest}) as sh:
+        assert await sh.out("cat /etc/issue") == "Tiny"
+        assert await sh.out(f"{CLIENTS['python']} https://api.example.com") == "hello"
+
+
+async def test_clients_that_leave_early_put_nothing_in_the_log(caplog):
+    async def chunks():
+        for _ in range(2000):
+            yield bytes(1 << 16)
+
+    async def handler(request):
+        return HttpResponse(200, chunks())
+
+    def leave(port):
+        trust = ssl.create_default_context(cadata=trust_files()[BUNDLE].data.decode())
+        for sent in (b"", b"GET / HTTP/1.1\r\nHost: a\r\n\r\n") * 10:
+            plain = socket.create_connection(("127.0.0.1", port))
+            with trust.wrap_socket(plain, server_hostname="localhost") as secure:
+                secure.sendall(sent)
+                with contextlib.suppress(OSError):
+                    secure.recv(1) if sent else secure.unwrap()
+
+    bound = socket.create_server(("127.0.0.1", 0))
+    async with serve(bound, Listener(handler, tls=server_context("localhost"), downloads=True)):
+        await asyncio.to_thread(leave, bound.getsockname()[1])
+    assert caplog.messages == []

@@ -155,6 +155,16 @@ async def test_a_download_that_its_client_left_is_recorded_whole(registry):
     assert body.read_bytes() == registry.pages[TAX][2]
 
 
+async def test_a_file_that_was_only_looked_into_is_recorded_whole(registry):
+    async with proxied() as (recorder, client):
+        await client.head(registry.url + TAX)
+        assert [one.method for one in registry.asked] == ["HEAD"]
+        await recorder.complete(no_managers)
+        layer = await recorder.keep()
+    [body] = (layer.files / "bodies").iterdir()
+    assert body.read_bytes() == registry.pages[TAX][2]
+
+
 async def test_a_package_that_no_manager_can_add_is_named(registry):
     async def failing(_):
         return CommandResult(1, f"not found with {registry.token}".encode())
@@ -214,7 +224,7 @@ async def test_a_registry_that_the_install_never_asked_says_not_found(tmp_path, 
         async with proxied() as (recorder, client):
 
             async def looking(script):
-                if script == managers.LOOKING:
+                if script == managers.looking():
                     await client.get(f"https://py.example.com/s/{managers.UNKNOWN}-pypi/")
                     await client.get("https://192.0.2.7/crates/config.json")
                 return await no_managers(script)

@@ -26,6 +26,9 @@ version = "1.0"
 requires-python = ">=3.9"
 dependencies = ["fares", "windows-only; sys_platform == 'win32'"]
 
+[dependency-groups]
+dev = ["linter"]
+
 [build-system]
 requires = ["backend"]
 build-backend = "backend"
@@ -45,7 +48,7 @@ def registry(tmp_path, monkeypatch):
         registry.add_python("fares", requires=["cents"])
         registry.add_python("six", requires=["seven"])
         registry.add_python("backend", code=BACKEND)
-        for name in ("cents", "seven", "windows-only"):
+        for name in ("cents", "seven", "linter", "windows-only"):
             registry.add_python(name)
         yield registry
 
@@ -112,6 +115,7 @@ def assert_offered(plain, offering, command, page, missing):
     [
         ("pnpm", "install --lockfile-only", "install --frozen-lockfile", "add", "remove"),
         ("npm", "install --package-lock-only", "ci", "install", "uninstall"),
+        ("yarn", "install", "install --frozen-lockfile", "add", "remove"),
     ],
 )
 def test_a_node_project_installs_again_and_can_add_only_what_is_offered(
@@ -120,7 +124,7 @@ def test_a_node_project_installs_again_and_can_add_only_what_is_offered(
     plain, offering = built(
         cli,
         registry,
-        {"package.json": json.dumps(PACKAGE)},
+        {"package.json": json.dumps(PACKAGE), ".npmrc": "always-auth=true\n" * (manager == "yarn")},
         f"{manager} {lock}",
         {"npm": "left-pad"},
         programs=["node", "npm", manager],
@@ -146,7 +150,7 @@ def test_a_uv_project_syncs_and_locks_again_also_in_a_script_check(cli, registry
         "uv lock -q",
         {"pypi": ["six"]},
         programs=["uv"],
-        install="uv sync --frozen",
+        install="uv sync --frozen --no-dev",
     )
     again = "rm -rf .venv ~/.cache && uv run --locked python -c 'import fares, cents'"
     bump = 'sed -i \'s/"1.0"/"1.1"/\' pyproject.toml && rm -rf ~/.cache && uv run python -V'
