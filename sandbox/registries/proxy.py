@@ -21,7 +21,7 @@ from sandbox.doors.server import HttpRequest, HttpResponse, Listener
 from sandbox.errors import BadInput
 from sandbox.masking import Mask
 from sandbox.registries.addresses import Origin, is_file, plain
-from sandbox.registries.record import CHUNK, KEPT_HEADERS, Record, RecordedAnswer, form_of, told
+from sandbox.registries.record import CHUNK, KEPT_HEADERS, Downloads, RecordedAnswer, form_of, told
 from sandbox.registries.settings.found import PLACEHOLDER, RegistrySettings
 from sandbox.registries.upstream import Upstream
 
@@ -37,9 +37,9 @@ class RecordingProxy:
     def __init__(
         self,
         settings: RegistrySettings,
-        record: Record,
-        earlier: Sequence[Record],
-        base: Record | None,
+        record: Downloads,
+        earlier: Sequence[Downloads],
+        base: Downloads | None,
     ) -> None:
         """Released files come from `earlier`. What `base` holds is served, and not kept again."""
         self.password = secrets.token_hex(16)

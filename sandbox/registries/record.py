@@ -1,6 +1,6 @@
 """A `downloads` layer: what registries answered, and how each answer is given again.
 
-index.json      the `Record`
+index.json      the `Downloads`
 bodies/SHA256   one answer's bytes
 """
 
@@ -41,7 +41,7 @@ class RecordedAnswer:
 
 
 @dataclass
-class Record:
+class Downloads:
     folder: Path
     answers: dict[str, dict[str, RecordedAnswer]] = field(default_factory=dict)
     """By `plain` URL, and then by `form_of` the request."""
@@ -57,14 +57,14 @@ class Record:
 
     @staticmethod
     @functools.lru_cache(maxsize=64)
-    def read(folder: Path) -> "Record":
+    def read(folder: Path) -> "Downloads":
         """A layer's folder is named by its content, so it is read once."""
         data = json.loads((folder / "index.json").read_bytes())
         answers = {
             url: {form: RecordedAnswer(**answer) for form, answer in forms.items()}
             for url, forms in data.pop("answers").items()
         }
-        return Record(folder, answers, **data)
+        return Downloads(folder, answers, **data)
 
     def write(self) -> None:
         data = {key: value for key, value in asdict(self).items() if key != "folder"}

@@ -18,7 +18,7 @@ from sandbox.registries import managers
 from sandbox.registries.addresses import Origin, Registry, package, package_of, parted
 from sandbox.registries.locks import locked_packages
 from sandbox.registries.proxy import USER, RecordingProxy
-from sandbox.registries.record import Record
+from sandbox.registries.record import Downloads
 from sandbox.registries.replay import FOR_MANAGERS
 from sandbox.registries.settings.found import RegistrySettings
 
@@ -45,7 +45,7 @@ class Recorder:
         self,
         settings: RegistrySettings,
         store: LayerStore,
-        record: Record,
+        record: Downloads,
         proxy: RecordingProxy,
         port: int,
     ) -> None:
@@ -164,10 +164,10 @@ async def recording(
     world's own layer, beside which the new one will be replayed.
     """
     with store.draft() as folder, socket.create_server(("127.0.0.1", 0)) as bound:
-        record = Record(folder, {}, dict(settings.registries), env=settings.env)
+        record = Downloads(folder, {}, dict(settings.registries), env=settings.env)
         record.files = settings.files
-        before = [Record.read(layer.files) for layer in earlier]
-        beside = Record.read(base.files) if base else None
+        before = [Downloads.read(layer.files) for layer in earlier]
+        beside = Downloads.read(base.files) if base else None
         proxy = RecordingProxy(settings, record, before, beside)
         port = bound.getsockname()[1]
         async with contextlib.aclosing(proxy), serve(bound, Listener(proxy.answer, downloads=True)):

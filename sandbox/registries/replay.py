@@ -14,7 +14,7 @@ from sandbox.evidence import Cut, Evidence, Request
 from sandbox.keeping import Allowance, storable
 from sandbox.layers.layer import Layer
 from sandbox.registries.addresses import Origin, is_file, package_of, plain, registry_of
-from sandbox.registries.record import Record, RecordedAnswer
+from sandbox.registries.record import Downloads, RecordedAnswer
 
 REGISTRY_DOOR = "registry"
 MOST_EVENTS = 5_000
@@ -39,7 +39,7 @@ class RegistryDoor:
     """
 
     def __init__(self, downloads: Sequence[Layer]) -> None:
-        records = [Record.read(layer.files) for layer in downloads]
+        records = [Downloads.read(layer.files) for layer in downloads]
         self._records = sorted(records, key=lambda record: bool(record.offered))
         self.origins = sorted({origin for record in records for origin in record.origins})
         first_last = self._records[::-1]
@@ -107,14 +107,14 @@ class RegistryDoor:
                 event.cuts.append(Cut(part="body", why="sealed"))
             event.body = await storable(kept.data)
 
-    def _find(self, url: str, request: HttpRequest) -> tuple[Record, RecordedAnswer] | None:
+    def _find(self, url: str, request: HttpRequest) -> tuple[Downloads, RecordedAnswer] | None:
         for exact in (True, False) if url else ():
             for record in self._records:
                 if answer := record.find(url, request, exact=exact):
                     return record, answer
         return None
 
-    def _is_routine(self, url: str, request: HttpRequest, record: Record | None) -> bool:
+    def _is_routine(self, url: str, request: HttpRequest, record: Downloads | None) -> bool:
         if (record and not record.offered) or _ROUTINE.search(url):
             return True
         if request.method not in ("GET", "HEAD"):
