@@ -149,7 +149,9 @@ def _allow_many_files() -> None:
 
 def _launcher() -> list[str]:
     if not sys.platform.startswith("linux"):
-        raise SandboxUnavailable("The sandbox needs Linux. Use a Linux virtual machine.")
+        raise SandboxUnavailable(
+            "The sandbox needs Linux. Use the container of docs/operations.md."
+        )
     bwrap = shutil.which("bwrap")
     needs = _NEEDS | ({_SETPRIV: "util-linux"} if os.geteuid() == 0 else {})
     missing = [package for path, package in needs.items() if not os.path.exists(path)]
