@@ -18,6 +18,8 @@ class Overlay:
         )
         self.most = most
         """The bytes that the watchdog holds it to, where `upper` has no size of its own."""
+        self.left = most
+        """Of those, at its last look."""
         self._shared = {self.upper: False}
         """Folders of `upper` that the layers have too, and whether each hides theirs."""
 
@@ -151,7 +153,7 @@ def rebuild(top: bytes, overlay: Overlay) -> None:
             if not os.path.lexists(overlay.upper + entry.path[len(overlay.path) :]):
                 needed += status.st_blocks * 512
     room = os.statvfs(top)
-    if needed > min(room.f_bavail * room.f_frsize, overlay.most or needed):
+    if needed > min(room.f_bavail * room.f_frsize, overlay.left if overlay.most else needed):
         return
     twin = b"%s/.%s" % (os.path.dirname(top), os.urandom(8).hex().encode())
     try:

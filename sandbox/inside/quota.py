@@ -40,6 +40,7 @@ def fits(overlay: Overlay, unnamed: int, *, cut: bool) -> bool:
                 readable(path, status, 0o200, undo)
                 os.truncate(path, 0)
                 excess -= taken(status) - EMPTY_FILE
+        overlay.left = -excess
         return excess <= 0
     except OSError:
         return False

@@ -41,10 +41,11 @@ async def sh(box, command):
 def lower():
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
-        write(Path(folder + HOME), LOWER)
+        top = Path(folder, "layer/files")
+        write(top / HOME[1:], LOWER)
         if os.geteuid() == 0:
             subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", folder], check=True)
-        yield Layer("0" * 32, Path(folder), LayerInfo("repository"))
+        yield Layer("0" * 32, top, LayerInfo("repository"))
 
 
 def entry(text):

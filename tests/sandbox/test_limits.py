@@ -5,7 +5,7 @@ import resource
 
 import pytest
 
-from sandbox import memory
+from sandbox import memory, spilling
 
 pytestmark = pytest.mark.anyio
 
@@ -22,11 +22,16 @@ def python(code):
     return f"python3 -S - <<'E'\nMB = b'x' * (1 << 20)\n{code}\nE\n"
 
 
-async def test_each_disk_has_a_size(staged):
+async def test_each_disk_has_a_size(staged, pins):
     async with staged(disk_mb=2) as sh:
-        for path, size in (("~/f", 3), ("/dev/shm/f", 17), ("/tmp/f", 129)):
+        for path, size in (("/dev/shm/f", 17), ("/tmp/f", 129)):
             assert "No space left" in (await sh(f"fallocate -l {size}M {path}")).output
-        assert "No space left" in (await sh("head -c 3M /dev/zero > ~/f")).output
+        for write in ("fallocate -l 3M ~/f", "head -c 3M /dev/zero > ~/f"):
+            if pins and not spilling.memory_will_do():
+                assert (await sh(f"{write}; sleep 40")).exit_code == 137
+            else:
+                assert "No space left" in (await sh(write)).output
+            assert int(await sh.out("wc -c < ~/f")) <= 2 << 20
         await sh.out("rm ~/f; echo room > ~/f")
 
 

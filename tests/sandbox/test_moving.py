@@ -56,13 +56,16 @@ async def test_a_folder_that_is_moved_away_and_back_is_no_difference():
         assert (result.exit_code, await box.copy(HOME)) == (0, ({}, [])), result.text
 
 
-async def test_a_folder_that_cannot_be_moved_stays_whole_and_takes_no_room():
-    big = checkout({"src/big": "x" * (2 << 20)})
+@pytest.mark.parametrize("kernel", ["this", "old_kernel"])
+async def test_a_folder_that_cannot_be_moved_stays_whole_and_takes_no_room(kernel, request):
+    if kernel != "this":
+        request.getfixturevalue(kernel)
+    big = checkout({f"src/big{n}": "x" * (400 << 10) for n in range(3)})
     async with staged(layers={"repository": big.digest}, disk_mb=1) as sh:
         for source, target in (("src", "app"), ("lib", "/tmp/lib")):
             assert f"Errno {errno.EXDEV}" in (await sh(rename(source, target))).output
-        assert await sh.out("df --output=used ~ | tail -1") == "0"
         assert await sh.sandbox.state() == {}
+        await sh.out("head -c 900K /dev/zero > new && sleep 0.3")
 
 
 async def test_an_install_can_move_a_folder_too():
