@@ -129,6 +129,11 @@ class NewRoot:
         lower, merged = (b"%s/%s%d" % (STAGE, name, len(OVERLAYS)) for name in (b"lower", b"disk"))
         for folder in (upper, work, lower, merged):
             os.makedirs(folder, exist_ok=True)
+        try:
+            # Without them the mount succeeds, and `rm -r a; mkdir a` then fails.
+            os.setxattr(work, "user.probe", b"1")
+        except OSError as error:
+            raise OSError(f"mount an overlay: no extended attributes: {error.strerror}") from None
         folders = folders or [STAGE + b"/empty"]
         self._show(lower, folders)
         # Without `volatile`, the end of each run would flush the host's whole disk.
