@@ -36,8 +36,10 @@ _READ_ONCE = (
 """How the names begin that a process builds on as it starts."""
 _NAMED = re.compile(r"(?m)^[ \t]*(?:[A-Za-z]+[ \t]+(?=\w))?(\w+)")
 _LANGFUSE_CLOUD = "https://cloud.langfuse.com"
-_SECRET_NAMES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
-_SECRET_HEADER = re.compile(r"(?im)^[^:\n]*(?:auth|key|token|secret)[^:\n]*:.*?([^\s]+)[ \t\r]*$")
+_SECRET_NAMES = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD", "_KEY_ID", "_TOKEN_BEDROCK")
+_SECRET_HEADER = re.compile(
+    r"(?im)^[^:\n]*(?:auth|key|token|secret|cookie|passw|credential)[^:\n]*:.*?([^\s]+)[ \t\r]*$"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -221,6 +223,10 @@ class Settings(BaseModel):
         _refuse_unreadable({name}.intersection(self._unreadable))
         return self._source_of(name).variables.get(name)
 
+    def is_exported(self, name: str) -> bool:
+        """Whether it is set in the environment, and not just in `.env`."""
+        return name in self._shell.variables
+
     def agent_setting(self, word: str) -> str | None:
         """`MIADI_BENCH_` and this word: a setting that only one agent's module knows of."""
         name, mine = _PREFIX + word, object()
@@ -243,7 +249,7 @@ class Settings(BaseModel):
         address = giver.address(names, usual)
         agreeing = [source for source in sources if source.address(names, usual) == address]
         sent = {name: self.variable(name) for name in keys}
-        sent |= {name: self._shell.variables.get(name) for name in unasked}
+        sent |= {name: value for name, value in self._shell.variables.items() if name in unasked}
         for key, value in sent.items():
             if value and not any(source.variables.get(key) == value for source in agreeing):
                 name = next(name for name in names if name in giver.variables)
@@ -275,7 +281,7 @@ class Settings(BaseModel):
         found = [value for name, value in every if name.endswith(_SECRET_NAMES)]
         found += self._other_secrets
         for headers in (value for name, value in every if name.endswith("_CUSTOM_HEADERS")):
-            found += _SECRET_HEADER.findall(headers)
+            found += _SECRET_HEADER.findall(headers.replace("\\n", "\n"))
         return [value for value in dict.fromkeys(found) if len(value) >= SHORTEST]
 
     @property

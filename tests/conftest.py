@@ -4,7 +4,10 @@ from pathlib import Path
 
 import pytest
 
-OURS = ("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_", "ANTHROPIC_", "OPENAI_", "CLAUDE_", "PG", "AWS_")
+OURS = (
+    *("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_", "ANTHROPIC_", "OPENAI_", "CLAUDE_", "PG", "AWS_"),
+    *("GEMINI_", "GOOGLE_", "GCLOUD_", "GCE_", "CLOUD_ML_", "CLOUDSDK_"),
+)
 NOWHERE = "http://127.0.0.1:9"
 
 
@@ -28,6 +31,10 @@ def home(tmp_path, layers_folder, monkeypatch) -> Path:
         monkeypatch.delenv(name)
     for name in ("LANGFUSE", "CEREMONY_LANGFUSE", "ANTHROPIC", "OPENAI"):
         monkeypatch.setenv(f"{name}_BASE_URL", NOWHERE)
+    for name in ("ANTHROPIC_BEDROCK", "ANTHROPIC_VERTEX", "GOOGLE_GEMINI"):
+        monkeypatch.setenv(f"{name}_BASE_URL", NOWHERE)
+    monkeypatch.setenv("NO_GCE_CHECK", "true")
+    monkeypatch.setenv("CLOUDSDK_CONFIG", str(tmp_path / "no-gcloud"))
     monkeypatch.setenv("AWS_ENDPOINT_URL", NOWHERE)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):

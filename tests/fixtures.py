@@ -1,3 +1,4 @@
+import contextlib
 import logging
 import os
 import sys
@@ -8,8 +9,10 @@ import pytest
 from app.cli.main import main
 from sandbox.layers.store import LayerStore
 from tests.doubles import claude_code as real_cli
+from tests.doubles import gemini as google
 from tests.doubles import openai as chat
 from tests.doubles.anthropic import KEY, Anthropic
+from tests.doubles.responses import Responses
 from tests.doubles.user import Done
 
 
@@ -30,21 +33,52 @@ def cli(monkeypatch, capsys):
 
 
 @pytest.fixture
-def anthropic(home, monkeypatch):
-    with Anthropic() as double:
-        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
-        monkeypatch.setenv("ANTHROPIC_BASE_URL", double.url)
-        monkeypatch.setenv("MIADI_BENCH_RETRY_SECONDS", "0.2")
-        yield double
+def start_provider(home, monkeypatch):
+    """Starts a provider's double, and sets these variables."""
+    monkeypatch.setenv("MIADI_BENCH_RETRY_SECONDS", "0.2")
+    with contextlib.ExitStack() as running:
+
+        def start(double, **variables):
+            for name, value in variables.items():
+                monkeypatch.setenv(name, value)
+            return running.enter_context(double)
+
+        yield start
 
 
 @pytest.fixture
-def openai(home, monkeypatch):
-    with chat.OpenAI() as double:
-        monkeypatch.setenv("OPENAI_API_KEY", chat.KEY)
-        monkeypatch.setenv("OPENAI_BASE_URL", double.url)
-        monkeypatch.setenv("MIADI_BENCH_RETRY_SECONDS", "0.2")
-        yield double
+def anthropic(start_provider):
+    return start_provider(
+        double := Anthropic(), ANTHROPIC_API_KEY=KEY, ANTHROPIC_BASE_URL=double.url
+    )
+
+
+@pytest.fixture
+def openai(start_provider):
+    """It speaks Chat Completions and Responses."""
+    return start_provider(
+        double := Responses(), OPENAI_API_KEY=chat.KEY, OPENAI_BASE_URL=double.url
+    )
+
+
+@pytest.fixture
+def gemini(start_provider):
+    double = google.Gemini()
+    return start_provider(double, GEMINI_API_KEY=google.KEY, GOOGLE_GEMINI_BASE_URL=double.url)
+
+
+@pytest.fixture
+def bedrock(start_provider):
+    from tests.doubles.clouds import Bedrock
+
+    return start_provider(double := Bedrock(), **double.env)
+
+
+@pytest.fixture
+def vertex(start_provider, tmp_path):
+    from tests.doubles.clouds import Vertex
+
+    return start_provider(double := Vertex(tmp_path), **double.env)
 
 
 @pytest.fixture

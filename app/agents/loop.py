@@ -1,6 +1,7 @@
 """Our own agent, outside the sandbox: ask the model, run its tools, repeat until it stops."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from app.agents.active_run import ActiveRun, Agent
 from app.agents.instructions import system_prompt
@@ -9,7 +10,8 @@ from app.agents.meter import Stopped
 from app.agents.tool_names import BASH, ToolNames
 from app.providers.chat import ToolResult, ToolUse
 from app.providers.policy import STOPS, NoAnswer
-from app.providers.table import APIS
+from app.providers.response import ResponseReader
+from app.providers.table import SPELLED
 from prompts.conversation import GivenCall, Message
 from sandbox.evidence import ModelCall, Prompt, Reply, ToolCall
 
@@ -21,15 +23,11 @@ class Loop(Agent):
 
     async def start(self, run: ActiveRun) -> None:
         self._run, case = run, run.case
-        system = system_prompt(case, run.start, self._model.system_prompt)
+        system = self._system = system_prompt(case, run.start, self._model.system_prompt)
         run.evidence.agent_version = self._model.variant or None
         if system:
             run.evidence.add(Prompt(role="system", text=system))
         self._tools = ToolNames(self._model, case)
-        self._provider = self._caller.provider
-        self._history, self._request = self._provider.chat(
-            self._model, system, self._tools.offered, run.meter.silence
-        )
 
     async def turn(self, prompt: str) -> None:
         if self._run.evidence.turn == 1:
@@ -41,7 +39,11 @@ class Loop(Agent):
 
     def _open(self, opening: Sequence[Message]) -> None:
         """Each given call is a step of its own, since some templates take only one at a time."""
-        provider, history = self._provider, self._history
+        provider = self._provider = self._caller.provider
+        history, self._request = provider.chat(
+            self._model, self._system, self._tools.offered, self._run.meter.silence
+        )
+        self._history: list[Any] = history
         for at, message in enumerate(opening):
             if message.role == "user":
                 history.append(provider.user_message(message.content))
@@ -51,7 +53,7 @@ class Loop(Agent):
                 use = self._tools.theirs(ToolUse(f"given{at:04}", call.tool, call.arguments))
                 said = before.content if before.role == "assistant" else ""
                 result = ToolResult(use.id, call.result.strip() or "(empty)", call.failed)
-                history += [provider.call_message(said, use), *provider.result_messages([result])]
+                history += provider.call_messages(said, use) + provider.result_messages([result])
             elif opening[at + 1].role != "tool":
                 history.append(provider.assistant_message(message.content))
 
@@ -61,7 +63,7 @@ class Loop(Agent):
         meter.check_step()
         call = evidence.add(ModelCall(model=self._model.id))
         try:
-            response = await self._caller.make(call, self._request, meter)
+            response = await self._ask(call)
             action = STOPS.get(call.stop_reason or "", "provider")
             if action not in ("reply", "use_tools", "go_on", "discard"):
                 raise Stopped(action, f"The model stopped with {call.stop_reason}.")
@@ -83,6 +85,15 @@ class Loop(Agent):
             return False
         evidence.add(Reply(text=call.text))
         return True
+
+    async def _ask(self, call: ModelCall) -> ResponseReader:
+        try:
+            return await self._caller.make(call, self._request, self._run.meter)
+        except NoAnswer as failure:
+            if not self._caller.moves(failure):
+                raise
+        self._open(self._run.case.task.opening)
+        return await self._ask(call)
 
     async def _use(self, use: ToolUse) -> ToolResult:
         run = self._run
@@ -110,7 +121,7 @@ class Loop(Agent):
 KIND = AgentKind(
     name="loop",
     title="Our loop",
-    prefixes={f"{api.maker}:": name for name, api in APIS.items()},
+    prefixes={f"{api.maker}:": name for name, api in SPELLED.items()},
     make=Loop,
     offers_task_tools=True,
     takes_history=True,

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from app.agents.kind import AgentKind
 from app.agents.table import AGENTS
+from app.providers.clouds import cloud_endpoint, cloud_of, is_chosen
+from app.providers.gateway import headers_in, key_in
 from app.providers.models_file import Effort, ModelEntry, models_file, read_entries
 from app.providers.provider import Endpoint
-from app.providers.table import APIS, Api, address_of, api_of, is_local
+from app.providers.table import APIS, SPELLED, Api, address_of, api_of, is_local
 from app.settings import Settings
 from app.store.models import COLLECTED, Model, is_control
 from prompts.case import Case
@@ -100,7 +102,7 @@ def require(model: Model, settings: Settings) -> None:
     if model.agent not in AGENTS or not (model.is_control or model.provider in APIS):
         raise BadInput(f"This version of miadi-bench cannot run {model.name}. Upgrade it.")
     if not model.is_control:
-        _key(model, settings)
+        endpoint_of(model, settings)
     if program := kind_of(model).program:
         program.find(settings)
     for other in model.answered_by.values():
@@ -151,11 +153,26 @@ def announce(model: Model, settings: Settings) -> None:
 
 
 def endpoint_of(model: Model, settings: Settings) -> Endpoint:
-    key, own = _key(model, settings), kind_of(model).subscription
+    if cloud := cloud_of(model, settings):
+        return cloud_endpoint(cloud, model, settings)
+    api, own = api_of(model), kind_of(model).subscription
+    keys = _keys(model, settings)
+    variable, key = next(iter(keys.items()), ("", _NO_KEY))
+    headers = () if model.server else headers_in(api.headers_variable, settings)
+    if variable == api.token_variable and api.key_variable in keys:
+        # Both are sent: one for the gateway, and one for the provider behind it.
+        headers = (("x-api-key", keys[api.key_variable]), *headers)
     subscriber = own and (
         key.startswith(own.token_prefix) or key == settings.variable(own.variable)
     )
-    return Endpoint(address_of(model, settings), key, bool(model.server), bool(subscriber))
+    return Endpoint(
+        address_of(model, settings),
+        key,
+        named=bool(model.server),
+        subscriber=bool(subscriber),
+        bearer=variable == api.token_variable,
+        headers=headers,
+    )
 
 
 def key_variables(model: Model) -> list[str]:
@@ -163,24 +180,23 @@ def key_variables(model: Model) -> list[str]:
     if model.key_variable:
         return [model.key_variable]
     subscription = kind_of(model).subscription
-    return [api_of(model).key_variable, *([subscription.variable] if subscription else [])]
+    return [*api_of(model).key_variables, *([subscription.variable] if subscription else [])]
 
 
-def _key(model: Model, settings: Settings) -> str:
-    """A server from models.yaml gets no key but the one that is named beside it."""
+def _keys(model: Model, settings: Settings) -> dict[str, str]:
+    """By variable. A server from models.yaml gets no key but the one that is named beside it."""
     if model.server and not model.key_variable:
-        return _NO_KEY
+        return {}
     api, names = api_of(model), key_variables(model)
-    used = [name for name in names if settings.variable(name)][:1]
+    given = [name for name in names if settings.variable(name)]
+    used = [name for name in given if name in api.key_variables] or given[:1]
     if not model.server:
-        settings.address_for(used, [api.address_variable], api.usual_address, api.sdk_variables)
-    if key := used and settings.variable(used[0]):
-        if not (key.isascii() and key.isprintable()):
-            raise BadInput(f"The key in {' or '.join(names)} has odd characters. Paste it anew.")
-        return key
-    if api.keyless_nearby and not model.key_variable and is_local(model, settings):
-        return _NO_KEY
-    needs = f"{model.name} needs {' or '.join(names)}. Set it in the environment or .env."
+        sent = [*used, *filter(None, [api.headers_variable])]
+        settings.address_for(sent, [api.address_variable], api.usual_address, api.sdk_variables)
+    if used or (api.keyless_nearby and not model.key_variable and is_local(model, settings)):
+        return {name: key_in(name, settings) for name in used}
+    usual = [name for name in names if name != api.token_variable] or names
+    needs = f"{model.name} needs {' or '.join(usual)}. Set it in the environment or .env."
     raise BadInput(f"{needs} {_subscription_hint(model, settings)}".strip())
 
 
@@ -196,13 +212,21 @@ def _subscription_hint(model: Model, settings: Settings) -> str:
     return ""
 
 
+def is_set_up(api: Api, settings: Settings) -> bool:
+    """Whether the variables name a way to it, which may yet be incomplete."""
+    in_a_cloud = api is APIS["messages"] and is_chosen(settings)
+    return in_a_cloud or any(map(settings.variable, api.key_variables))
+
+
 def _judge_spelling(settings: Settings) -> str:
     if settings.judge:
         return settings.judge
     for kind in AGENTS.values():
         for prefix, api in ((prefix, APIS[api]) for prefix, api in kind.prefixes.items() if api):
-            variable = kind.subscription.variable if kind.subscription else api.key_variable
-            if api.usual_judge and settings.variable(variable):
+            own = kind.subscription
+            if api.usual_judge and (
+                settings.variable(own.variable) if own else is_set_up(api, settings)
+            ):
                 return prefix + api.usual_judge
     return "none"
 
@@ -217,13 +241,31 @@ def _described(given: str, entry: ModelEntry) -> Model:
         raise BadInput("Reports would mistake this name. Choose one word, such as `tuned`.")
     if entry.tool_names and not kind.renames_tools:
         raise BadInput(f"{kind.title} names its own tools. Remove tool_names.")
+    plain = plain.model_copy(update={"provider": _chosen_api(entry, plain)})
+    _check_cloud(entry, plain)
     _check_sampling(entry, api_of(plain))
     own = {k: value for k, value in entry if k not in ("model", "effort", "answered_by")}
     return _with_effort(plain.model_copy(update=own | {"name": name}), entry.effort)
 
 
+def _chosen_api(entry: ModelEntry, model: Model) -> str | None:
+    offered = [str(model.provider), *filter(None, [api_of(model).other_api])]
+    if entry.api and entry.api not in offered:
+        raise BadInput(f"`api` must be {' or '.join(offered)} for {model.prefix}ID, or left out.")
+    return entry.api or model.provider
+
+
+def _check_cloud(entry: ModelEntry, model: Model) -> None:
+    if (entry.cloud or entry.region or entry.project) and model.provider != "messages":
+        raise BadInput("`cloud`, `region` and `project` are for Claude. Remove them.")
+    if (entry.region or entry.project) and entry.cloud in (None, "none"):
+        raise BadInput("`region` and `project` need `cloud: bedrock` or `cloud: vertex`.")
+
+
 def _check_sampling(entry: ModelEntry, api: Api) -> None:
     if entry.seed is not None and not api.takes_seed:
+        if entry.api == "responses":
+            raise BadInput("The Responses API has no seed. Remove one of the two.")
         raise BadInput(
             f"{api.title}'s API has no seed. Remove it or, for a server that takes one, spell the "
             "model openai:ID."
@@ -241,7 +283,7 @@ def _answerer(name: str, named: Mapping[str, Model]) -> Model:
     if model is None:
         raise BadInput(f"{name!r} is not a model. Write a spelling, or one of {', '.join(named)}.")
     if model.is_control or kind_of(model).program:
-        ways = " or ".join(f"{api.maker}:ID" for api in APIS.values())
+        ways = " or ".join(f"{api.maker}:ID" for api in SPELLED.values())
         raise BadInput(f"{kind_of(model).title} cannot answer a tool. Use a model spelled {ways}.")
     return named.get(model.name, model)
 

@@ -10,16 +10,18 @@ from app.agents.answering import Answerers
 from app.agents.kind import Assignment
 from app.agents.models import announce, endpoint_of, kind_of
 from app.providers.caller import Budget, Caller
+from app.providers.clouds import CLOUDS
 from app.providers.policy import STOPS, NoAnswer
 from app.providers.provider import Endpoint, Provider
 from app.providers.retry import RetryPolicy
-from app.providers.table import api_of
+from app.providers.table import APIS, api_of
 from app.settings import Settings
 from app.store.models import Model
 from graders.judge import Ask, JudgeFailed
 from graders.seals import sealed
 from prompts.task import Task
 from sandbox.evidence import ModelCall
+from sandbox.loading import loading
 
 _MOST_ASKS = 3
 
@@ -30,18 +32,30 @@ class Providers:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._open: dict[tuple[str, Endpoint], Provider] = {}
+        self._moved: set[str] = set()
+        """The models that their server has sent on to its other API."""
         self._retries = defaultdict[str, RetryPolicy](lambda: RetryPolicy(settings.retry_seconds))
 
     def of(self, model: Model) -> Provider:
-        name, endpoint = api_of(model).provider, endpoint_of(model, self.settings)
+        api, endpoint = api_of(model), endpoint_of(model, self.settings)
+        if api.other_api and model.name in self._moved and not model.api:
+            api = APIS[api.other_api]
+        name = CLOUDS[endpoint.account.cloud].provider if endpoint.account else api.provider
         announce(model, self.settings)
         if (name, endpoint) not in self._open:
-            self._open[name, endpoint] = pkgutil.resolve_name(name)(endpoint)
+            with loading():
+                kind = pkgutil.resolve_name(name)
+            self._open[name, endpoint] = kind(endpoint)
         return self._open[name, endpoint]
 
     def caller(self, model: Model, budget: Budget | None = None) -> Caller:
         retries = self._retries[model.name]
-        return Caller(model, self.of(model), self.settings, retries, budget or Budget())
+        move = partial(self._move, model) if api_of(model).other_api and not model.api else None
+        return Caller(model, self.of(model), self.settings, retries, budget or Budget(), move)
+
+    def _move(self, model: Model) -> Provider:
+        self._moved.add(model.name)
+        return self.of(model)
 
     def agent(self, model: Model, task: Task, budget: Budget | None = None) -> Agent:
         connect = partial(self.caller, model, budget)
@@ -99,5 +113,10 @@ async def _ask_directly(
     caller: Caller, system: str, question: str, schema: dict[str, Any]
 ) -> ModelCall:
     call = ModelCall(model=caller.model.api_id)
-    await caller.make(call, caller.provider.question(caller.model, system, question, schema))
+    try:
+        await caller.make(call, caller.provider.question(caller.model, system, question, schema))
+    except NoAnswer as failure:
+        if not caller.moves(failure):
+            raise
+        return await _ask_directly(caller, system, question, schema)
     return call

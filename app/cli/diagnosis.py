@@ -9,11 +9,18 @@ from pathlib import Path
 from typing import Literal
 
 from app.agents.kind import AgentKind, NoProgram, Program
-from app.agents.models import endpoint_of, key_variables, named_models, resolve, resolve_judge
+from app.agents.models import (
+    endpoint_of,
+    is_set_up,
+    key_variables,
+    named_models,
+    resolve,
+    resolve_judge,
+)
 from app.agents.providers import Providers
 from app.agents.table import AGENTS
 from app.cli.layer_trials import try_overlay, try_shared
-from app.providers.table import APIS, Api
+from app.providers.table import SPELLED, Api, api_of
 from app.settings import Settings
 from app.store import outbox
 from app.store.database import Database
@@ -44,7 +51,7 @@ class NotSet(Exception):
 
 
 async def examine(settings: Settings) -> list[Diagnosis]:
-    models: dict[str, _Trial] = {api.title: partial(_provider, api) for api in APIS.values()}
+    models: dict[str, _Trial] = {api.title: partial(_provider, api) for api in SPELLED.values()}
     models |= {k.title: partial(_program, k, k.program) for k in AGENTS.values() if k.program}
     trials: dict[str, _Trial] = {
         "sandbox": _sandbox,
@@ -153,7 +160,7 @@ async def _langfuse(settings: Settings) -> str:
 
 
 async def _provider(api: Api, settings: Settings) -> str:
-    if settings.variable(api.key_variable) is None:
+    if not is_set_up(api, settings):
         raise NotSet(api.key_remedy)
     async with Providers(settings) as providers:
         provider = providers.of(resolve(f"{api.maker}:{api.usual_judge or 'any'}", settings))
@@ -167,16 +174,18 @@ async def _provider(api: Api, settings: Settings) -> str:
 async def _program(kind: AgentKind, program: Program, settings: Settings) -> str:
     model = resolve(f"{next(iter(kind.prefixes))}any", settings)
     try:
-        subscriber = endpoint_of(model, settings).subscriber
+        endpoint = endpoint_of(model, settings)
     except BadInput as error:
-        if any(map(settings.variable, key_variables(model))):
+        if any(map(settings.variable, key_variables(model))) or is_set_up(api_of(model), settings):
             raise
         raise NotSet(str(error).replace(model.name, "It")) from None
     try:
         path = program.find(settings)
     except NoProgram as error:
         raise NotSet(str(error)) from None
-    way = "the subscriber's token, which only a run can try" if subscriber else "the API key"
+    way = settings.shown(endpoint.address) if endpoint.account or endpoint.bearer else "the API key"
+    if endpoint.subscriber:
+        way = "the subscriber's token, which only a run can try"
     return f"{await program.version(path)} ({path}) starts in a sandbox. It will use {way}."
 
 
@@ -185,7 +194,7 @@ async def _named(settings: Settings) -> str:
     if not named:
         raise NotSet("It can name models with their own servers and prices; see docs/running.md.")
     # An entry without a server may be there only for its price.
-    served = [model for model in named.values() if model.server]
+    served = [model for model in named.values() if model.server or model.cloud]
     async with Providers(settings) as providers:
         for model in served:
             try:

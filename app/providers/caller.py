@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, replace
 
 from app.providers.policy import NoAnswer, ProviderFailure, TooSmall
@@ -59,8 +59,18 @@ class Caller:
     settings: Settings
     retries: RetryPolicy
     budget: Budget
+    other_api: Callable[[], Provider] | None = None
+    """Gives the API to go to, if the server says that the model is served only there."""
     _answered: bool = False
     _counted: PromptTokens | None = None
+
+    def moves(self, failure: NoAnswer) -> bool:
+        """Whether this failure has led to another `provider`, with which to begin again."""
+        named = isinstance(failure, ProviderFailure) and failure.kind == "other_api"
+        if self._answered or not (named and self.other_api):
+            return False
+        self.provider, self.other_api = self.other_api(), None
+        return True
 
     async def make(
         self, call: ModelCall, request: ModelRequest, clock: Clock | None = None
@@ -80,7 +90,8 @@ class Caller:
         finally:
             call.ended = call.ended or time.time()
         self._answered = True
-        call.call_as_text = holds_call(call.text, request.body) and not answer.uses
+        asked = self.provider.as_messages(request.body)
+        call.call_as_text = holds_call(call.text, asked) and not answer.uses
         return answer
 
     async def _fitted(self, call: ModelCall, request: ModelRequest, clock: Clock) -> ResponseReader:
@@ -105,7 +116,7 @@ class Caller:
             return
         before = self._counted if is_local(self.model, self.settings) else None
         read = call.usage.total - call.usage.output
-        count = self._counted = PromptTokens(request.body, read, before)
+        count = self._counted = PromptTokens(self.provider.as_messages(request.body), read, before)
         if not count.is_low(self.model.id):
             return
         said = call.text, call.remarks, call.thinking

@@ -1,6 +1,7 @@
 """Tools, their uses and their results, in terms that every API has."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,3 +56,12 @@ def blocks(content: Any) -> list[dict[str, Any]]:
 
 def text_of(content: Any) -> str:
     return "\n".join(block.get("text", f"[{block['type']}]") for block in blocks(content))
+
+
+def objects_in(value: Any) -> Iterator[dict[str, Any]]:
+    """Every JSON object, at any depth."""
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        yield from objects_in(item)

@@ -8,16 +8,15 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import openai
-from socksio import SOCKSError
 
 from app.providers.chat import ToolResult, ToolSpec, ToolUse, blocks, text_of
+from app.providers.openai_server import OpenAIServer
 from app.providers.policy import Blocked, ProviderFailure
-from app.providers.provider import CliRequest, Endpoint, Provider, failures_of, no_such_model
+from app.providers.provider import CliRequest, Endpoint
 from app.providers.request import SILENT_SECONDS, ModelRequest
 from app.providers.response import CHARACTERS_A_TOKEN, CallAttempt, ResponseReader
 from app.store.models import Model
 from sandbox.doors.server import HttpRequest
-from sandbox.errors import BadInput
 from sandbox.evidence import ModelCall, Usage
 from sandbox.schema import clean
 
@@ -37,21 +36,11 @@ _OFF_RECORD = ("web_search_options", "plugins", "models", "fallbacks", "function
 """Tools and other models that a server or gateway runs, and the old form of tool calls."""
 
 
-class ChatCompletions(Provider):
-    base_path = "/v1"
-    _client: openai.AsyncOpenAI
+class ChatCompletions(OpenAIServer):
     conversation_fields = ("messages", "tools", "stream", "stream_options")
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint)
-        undone = self._overruled("OPENAI_CUSTOM_HEADERS", openai.omit)
-        undone |= dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
-        self._client = openai.AsyncOpenAI(
-            api_key=endpoint.key,
-            base_url=endpoint.address,
-            default_headers=undone if endpoint.named else None,
-            max_retries=0,
-        )
         own = (urlsplit(endpoint.address).hostname or "").endswith((".openai.com", ".azure.com"))
         self._cap = "max_completion_tokens" if own else "max_tokens"
         """This server's name for `max_tokens`."""
@@ -67,39 +56,16 @@ class ChatCompletions(Provider):
         history = _opening(system)
         return history, self._completion(model, history, silence, tools=offered)
 
-    def call_message(self, text: str, use: ToolUse) -> Any:
-        return {"role": "assistant", "content": text, "tool_calls": [_as_call(use)]}
+    def call_messages(self, text: str, use: ToolUse) -> list[Any]:
+        return [{"role": "assistant", "content": text, "tool_calls": [_as_call(use)]}]
 
     def result_messages(self, results: Sequence[ToolResult]) -> list[Any]:
         return [{"role": "tool", "tool_call_id": one.id, "content": one.text} for one in results]
 
-    def question(self, model: Model, system: str, text: str, schema: object) -> ModelRequest:
-        def request(system: str, **more: Any) -> ModelRequest:
-            messages = [*_opening(system), self.user_message(text)]
-            return self._completion(model, messages, SILENT_SECONDS, **more)
-
-        shape = {"name": "answer", "schema": schema, "strict": True}
-        strict = request(system, response_format={"type": "json_schema", "json_schema": shape})
-        told = request(f"{system}\n\nThe answer must fit this JSON Schema: {json.dumps(schema)}")
-        # Not every server takes a schema as a setting.
-        return strict.or_else(told, lambda failure: failure.status in (400, 422))
-
-    async def confirm(self, model: Model) -> Model:
-        """A list of models settles nothing: llama.cpp, for one, answers to any name."""
-        try:
-            await self._client.models.retrieve(model.id, timeout=15)
-        except openai.AuthenticationError:
-            raise BadInput(f"{model.name}: The provider answered 401. Check the key.") from None
-        except openai.NotFoundError as error:
-            if error.code == "model_not_found" or f"model '{model.id}' not found" in error.message:
-                raise no_such_model(model) from None
-        except (openai.APIError, ValueError, SOCKSError):
-            pass
-        return model
-
-    async def _list_models(self) -> None:
-        with failures_of(openai):
-            await self._client.models.with_raw_response.list(timeout=15)
+    def _question(self, model: Model, system: str, text: str, shape: Any) -> ModelRequest:
+        form = shape and {"type": "json_schema", "json_schema": shape}
+        messages = [*_opening(system), self.user_message(text)]
+        return self._completion(model, messages, SILENT_SECONDS, response_format=form)
 
     def read_request(self, request: HttpRequest) -> CliRequest | None:
         if request.target.partition("?")[0] != "/v1/chat/completions":
@@ -123,9 +89,6 @@ class ChatCompletions(Provider):
                 if message["role"] == "tool"
             ],
         )
-
-    def error_body(self, status: int, message: str) -> bytes:
-        return json.dumps({"error": {"type": "invalid_request_error", "message": message}}).encode()
 
     def _prepare(self, body: dict[str, Any], attempt: CallAttempt) -> ResponseReader:
         tried = dict(body)

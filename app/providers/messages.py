@@ -20,13 +20,12 @@ from sandbox.errors import BadInput
 from sandbox.evidence import ModelCall, Usage
 from sandbox.schema import clean
 
+_FEATURES = "anthropic-beta"
 _ASK_TOKENS = 16_000
 _ASK_SECONDS = 600
-_UPDATES = {
-    "thinking": {"type": "adaptive", "display": "updates"},
-    "extra_headers": {"anthropic-beta": "thinking-display-updates-2026-08-18"},
-}
+_UPDATES = {"thinking": {"type": "adaptive", "display": "updates"}}
 """Without this, what Claude says between tool calls comes back as empty thinking blocks."""
+_UPDATES_BETA = "thinking-display-updates-2026-08-18"
 _BEFORE_UPDATES = re.compile(r"claude-([a-z]+-)?[1-4](?!\d)")
 """These say it as text, and would be made to think by being asked."""
 _USAGE = {
@@ -50,14 +49,22 @@ class Messages(Provider):
 
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(endpoint)
-        undone = self._overruled("ANTHROPIC_CUSTOM_HEADERS", anthropic.omit)
-        self._client = anthropic.AsyncAnthropic(
-            api_key=endpoint.key,
+        self._client = self._connect(
             base_url=endpoint.address,
-            default_headers=undone if endpoint.named else None,
+            default_headers=self._overruled("ANTHROPIC_CUSTOM_HEADERS", anthropic.omit)
+            | dict(endpoint.headers),
             max_retries=0,
             open_telemetry=False,
         )
+
+    def _connect(self, **options: Any) -> Any:
+        if self.endpoint.bearer:
+            return anthropic.AsyncAnthropic(auth_token=self.endpoint.key, **options)
+        return anthropic.AsyncAnthropic(api_key=self.endpoint.key, **options)
+
+    async def close(self) -> None:
+        await super().close()
+        await self._client.close()
 
     def chat(
         self, model: Model, system: str, tools: Sequence[ToolSpec], silence: float
@@ -83,12 +90,13 @@ class Messages(Provider):
             refused = bool(re.search(r"(?i)thinking|display|beta", failure.said))
             return refused
 
-        updated = self._message(body | _UPDATES, silence).or_else(plain, refuses_updates)
+        beta = {"extra_headers": self._feature_header(_UPDATES_BETA)}
+        updated = self._message(body | _UPDATES | beta, silence).or_else(plain, refuses_updates)
         return history, replace(plain, send=lambda one: (plain if refused else updated).send(one))
 
-    def call_message(self, text: str, use: ToolUse) -> Any:
+    def call_messages(self, text: str, use: ToolUse) -> list[Any]:
         call = {"type": "tool_use", "id": use.id, "name": use.name, "input": use.arguments}
-        return {"role": "assistant", "content": [*blocks(text or None), call]}
+        return [{"role": "assistant", "content": [*blocks(text or None), call]}]
 
     def result_messages(self, results: Sequence[ToolResult]) -> list[Any]:
         content = [
@@ -174,9 +182,18 @@ class Messages(Provider):
     def _message(self, body: dict[str, Any], silence: float) -> ModelRequest:
         return self._request(anthropic, self._client.messages, body, silence, "max_tokens")
 
+    def _headers_for(self, asked: CliRequest) -> dict[str, str]:
+        return super()._headers_for(asked) | self._feature_header(asked.http.headers.get(_FEATURES))
+
+    def _feature_header(self, needed: str | None) -> dict[str, str]:
+        """The features in a gateway's headers are added to a request's own."""
+        features = ",".join(filter(None, [needed, dict(self.endpoint.headers).get(_FEATURES)]))
+        return {_FEATURES: features} if features else {}
+
     def _key_headers(self) -> dict[str, str]:
         endpoint = self.endpoint
-        return super()._key_headers() if endpoint.subscriber else {"x-api-key": endpoint.key}
+        bearer = endpoint.subscriber or endpoint.bearer
+        return super()._key_headers() if bearer else {"x-api-key": endpoint.key}
 
 
 def _effort(model: Model) -> dict[str, str]:

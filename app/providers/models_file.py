@@ -1,6 +1,7 @@
 """models.yaml: models by name, each with its own server and settings."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, RootModel, field_validator, model_validator
 
 from app.settings import Settings
-from app.store.models import Price, ToolName
+from app.store.models import CloudName, Price, ToolName
 from prompts.documents import read_document
 from sandbox.errors import BadInput
 from sandbox.names import Name, Variable
@@ -20,14 +21,18 @@ Effort = Literal["default", "none", "minimal", "low", "medium", "high", "xhigh",
 _OWN_FIELDS = {
     **{name: name for name in ("model", "temperature", "top_p", "seed", "max_tokens")},
     **dict.fromkeys(("max_completion_tokens", "n_predict"), "max_tokens"),
+    **dict.fromkeys(("max_output_tokens", "maxoutputtokens"), "max_tokens"),
     **dict.fromkeys(("reasoning_effort", "output_config"), "effort"),
-    "system": "system_prompt",
+    **dict.fromkeys(("system", "instructions"), "system_prompt"),
+    **dict.fromkeys(("systeminstruction", "system_instruction"), "system_prompt"),
 }
 """Fields of a request, each with the field of models.yaml that sets it."""
 _RESERVED = (
     *("messages", "prompt", "tools", "tool_choice", "functions", "function_call"),
     *("stream", "stream_options", "n", "response_format", "extra_headers"),
     *("models", "fallbacks", "plugins", "web_search_options", "mcp_servers", "container"),
+    *("input", "previous_response_id", "conversation", "background"),
+    *("contents", "candidatecount", "candidate_count"),
 )
 """These would change what is asked, how the answer is read, or who gives it."""
 
@@ -39,6 +44,12 @@ class ModelEntry(Strict):
     """A spelling. An entry that is itself named by one leaves it out."""
     revision: str | None = Field(None, min_length=1, max_length=100)
     """Change it when new weights stand behind the same name. They start with a clean record."""
+    api: str | None = None
+    """Which of its maker's APIs is called."""
+    cloud: CloudName | None = None
+    """Where Claude is called, whatever the variables say."""
+    region: str | None = None
+    project: str | None = None
     server: str | None = None
     key_variable: Variable | None = None
     concurrency: int | None = Field(None, ge=1, le=500)
@@ -54,6 +65,11 @@ class ModelEntry(Strict):
     system_prompt: str = ""
     tool_names: dict[Name, ToolName] = {}
     price: Price | None = None
+
+    @field_validator("api", "cloud", mode="before")
+    @classmethod
+    def _in_any_case(cls, word: Any) -> Any:
+        return re.sub("[ -]", "_", word.lower()) if isinstance(word, str) else word
 
     @field_validator("server")
     @classmethod

@@ -38,6 +38,7 @@ Kind = Literal[
     "max_tokens",
     "malformed",
     "own_call",
+    "other_api",
 ]
 
 
@@ -61,7 +62,15 @@ _POLICIES: dict[Kind, _Policy] = {
     "max_tokens": _Policy(False, "provider", "Set a lower max_tokens in models.yaml."),
     "malformed": _Policy(False, "provider", ""),
     "own_call": _Policy(False, "resources", "The model wrote that tool call."),
+    "other_api": _Policy(False, "provider", "Set `api: responses` in models.yaml."),
 }
+_FINISHES: dict[str, Kind] = {
+    "MALFORMED_FUNCTION_CALL": "malformed",
+    "UNEXPECTED_TOOL_CALL": "malformed",
+    "MISSING_THOUGHT_SIGNATURE": "refused",
+    "PUP_LIMITED_DISABLED": "refused",
+}
+"""Gemini's reasons for a response that is no answer. Any other is tried again a few times."""
 _CUT_OFF = 200
 _PASSING = (_CUT_OFF, 408, 409, 429)
 _REMEDIES = {
@@ -78,13 +87,18 @@ _CAP = re.compile(
     r"|insufficient_quota|billing_(error|hard_limit_reached)|budget_exceeded"
     r"|credit balance is too low|reached your specified [\w ]*usage limits"
     r"|(key|budget) limit exceeded|budget has been exceeded"
+    r"|exceeded its monthly spend(ing)? cap|credits are depleted|\wPerDayPer"
 )
 """Not "exceeded your current quota", which Gemini says of a minute's rate limit too."""
 _RATE = re.compile(r"(?i)rate.limit|throttl|tokens per (min|hour|day)")
 """Some servers answer 413 to a request that is larger than the account's rate limit."""
 _BLOCKED = re.compile(
     r"(?i)content[ _](filter|policy|management policy)|flagged (as|for|by)"
-    r"|data_inspection_failed|prohibited_content"
+    r"|data_inspection_failed|prohibited_content|\b(bio|cyber)_policy|_policy_violation"
+)
+_OTHER_API = re.compile(
+    r"(?i)\b(use|only (supported|available) (in|on|via|through|with)) (the )?\W?"
+    r"(/?v1/responses|responses api)"
 )
 _CROWDED = re.compile(r"(?i)context size has been exceeded")
 _FULL = re.compile(
@@ -96,7 +110,7 @@ _FULL = re.compile(
     r"|reduce the length of|range of input length|token count is \d+ but"
     r"|`inputs` (tokens \+|must have less)|request_too_large"
 )
-_OUTPUT = re.compile(r"(?i)max_\w*tokens|output tokens|(the|or) (completion|output)\b")
+_OUTPUT = re.compile(r"(?i)max_?\w*tokens|output tokens|(the|or) (completion|output)\b")
 _TOO_MANY = re.compile(r"(?i)too (large|high)|exceed|(greater|less) than|at most|range|[<>]")
 _MALFORMED = re.compile(
     r"(?i)(failed to|unable to|error|could not) pars(e|ing) (the )?(tool|function|input at pos)"
@@ -106,6 +120,7 @@ _MALFORMED = re.compile(
 """How servers say that they could not read what the model wrote. That is the model's doing."""
 _OWN_CALL = re.compile(
     r"messages\.\d+\.content\.\d+\.tool_use\.name|messages\[\d+\]\.tool_calls\[\d+\]\.function\.name"
+    r"|input\[\d+\]\.name|contents\[\d+\]\.parts\[\d+\]\.function_(call|response)\.name"
 )
 """A server may send a call under any name, and then refuse that name in the history."""
 
@@ -178,12 +193,13 @@ class ProviderFailure(NoAnswer):
         wait = headers.get("retry-after", "")
         self.retry_after = float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0
         self.remedy = remedy
+        self.lead = {None: "did not answer", _CUT_OFF: "broke off"}.get(
+            status, f"answered {status}"
+        )
         super().__init__(cause, message="")
 
     def __str__(self) -> str:
-        status = self.status
-        lead = {None: "did not answer", _CUT_OFF: "broke off"}.get(status, f"answered {status}")
-        return f"The provider {lead}: {self.said[:500].rstrip('.')}. {self.remedy}".strip()
+        return f"The provider {self.lead}: {self.said[:500].rstrip('.')}. {self.remedy}".strip()
 
     @classmethod
     def cut_off(cls, message: str, kind: Kind | None = "outage") -> "ProviderFailure":
@@ -203,10 +219,15 @@ class ProviderFailure(NoAnswer):
         return cls.cut_off("the response ended without a single token", "empty")
 
     @classmethod
+    def finished(cls, reason: str, explanation: str) -> "ProviderFailure":
+        said = f"the response ended with {reason}. {explanation}"
+        return cls.cut_off(said, _FINISHES.get(reason, "empty"))
+
+    @classmethod
     def reported(
         cls, body: object, status: int = _CUT_OFF, headers: Mapping[str, str] | None = None
     ) -> "ProviderFailure":
-        """From an error's body, in either API's shape. A gateway wraps its upstream's in it."""
+        """From an error's body, in any API's shape. A gateway wraps its upstream's in it."""
         error = body[0] if isinstance(body, list) and body else body
         error = _field(error, "error") or error
         code = _field(error, "code") or _field(_field(error, "details"), "error_code")
@@ -216,7 +237,14 @@ class ProviderFailure(NoAnswer):
             None if str(code).isdigit() else code,
         ]
         said = " ".join(p if isinstance(p, str) else json.dumps(p) for p in parts if p)
-        return cls(status, said, headers, category=str(_field(error, "type") or ""))
+        # Google puts in `details` what others say with a status or a header.
+        details = _field(error, "details")
+        noted = json.dumps(details) if isinstance(details, list) else ""
+        if wait := re.search(r'"retryDelay": "([\d.]+)s"', noted):
+            headers = {"retry-after": wait[1], **(headers or {})}
+        status = 401 if "API_KEY_INVALID" in noted else status
+        quotas = " ".join(re.findall(r'"quotaId": "([\w-]+)"', noted))
+        return cls(status, said, headers, category=f"{_field(error, 'type') or ''} {quotas}")
 
     def fewer_tokens(self, asked: int | None) -> int | None:
         """A lower `max_tokens` with which the request may be taken, if that was the objection."""
@@ -242,6 +270,8 @@ def _kind(status: int | None, said: str, headers: Mapping[str, str]) -> Kind:
         return "cap"
     if status == 429 or _RATE.search(said):
         return "refused" if status in (401, 403, 404, 413) else "outage"
+    if _OTHER_API.search(said):
+        return "other_api"
     if _BLOCKED.search(said) and status < 500:
         return "blocked"
     if _CROWDED.search(said):

@@ -1,5 +1,8 @@
 """What a call costs. Prices come from models.yaml, or from the data that genai-prices ships."""
 
+import re
+
+from app.providers.clouds import bedrock_id
 from app.providers.table import api_of
 from app.store.models import Model
 from sandbox.evidence import Usage
@@ -29,6 +32,10 @@ def _listed(model: Model, address: str, usage: Usage) -> float | None:
         seller = genai_prices.data_snapshot.get_snapshot().find_provider(None, None, address).id
     except LookupError:
         seller = api_of(model).maker
+    id = model.api_id
+    if model.provider == "messages" and (seller == "aws" or re.search(r"\banthropic\.claude", id)):
+        region = re.search(r"bedrock-runtime\.([\w-]+)", address)
+        seller, id = "aws", bedrock_id(id, region[1] if region else "")
     tokens = genai_prices.Usage(
         input_tokens=usage.total - usage.output,
         output_tokens=usage.output,
@@ -36,6 +43,6 @@ def _listed(model: Model, address: str, usage: Usage) -> float | None:
         cache_write_tokens=usage.cache_write,
     )
     try:
-        return float(genai_prices.calc_price(tokens, model.api_id, provider_id=seller).total_price)
+        return float(genai_prices.calc_price(tokens, id, provider_id=seller).total_price)
     except (LookupError, ValueError):
         return None

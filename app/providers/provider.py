@@ -5,7 +5,7 @@ import contextlib
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any, ClassVar
@@ -24,9 +24,25 @@ from sandbox.masking import SHORTEST, Mask
 from sandbox.proxies import naming_proxies
 
 _NOT_PASSED = {
-    *("authorization", "x-api-key", "host", "connection"),
+    *("authorization", "x-api-key", "x-goog-api-key", "host", "connection"),
     *("content-length", "transfer-encoding", "accept-encoding"),
 }
+
+
+@dataclass(frozen=True, repr=False)
+class CloudAccount:
+    """Who calls a cloud's models. What is left out, its SDK looks for on this machine."""
+
+    cloud: str
+    """A key of `clouds.CLOUDS`."""
+    region: str
+    signs_in: bool
+    """False where the endpoint's key is all that is sent, or a gateway signs in for us."""
+    project: str | None = None
+    profile: str | None = None
+    aws_keys: tuple[str | None, ...] = (None, None, None)
+    """The key's id, its secret and the session's token."""
+    credentials_file: str | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +55,11 @@ class Endpoint:
     """It is a server from models.yaml, which gets no key but its own."""
     subscriber: bool
     """The key is a subscriber's token. That is for a CLI, so we make no request of our own."""
+    bearer: bool = False
+    """The key goes in `Authorization`, even if the API has a header of its own for keys."""
+    headers: tuple[tuple[str, str], ...] = ()
+    """A gateway's, for every request. Their names are in lower case."""
+    account: CloudAccount | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,8 +99,6 @@ class Provider(ABC):
     """What keeps a stream alive."""
     conversation_fields: ClassVar[tuple[str, ...]]
     """The fields of a request that are not options."""
-    _client: Any
-    """The SDK's, for our own requests. A CLI's are sent on as they are."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
@@ -88,15 +107,22 @@ class Provider(ABC):
 
     async def close(self) -> None:
         await self._http.aclose()
-        await self._client.close()
 
     def without_key(self, text: str) -> str:
         """Some servers quote the key that they refuse."""
-        return str(Mask([self.endpoint.key], "[key]", SHORTEST)(text))
+        keys = [self.endpoint.key, dict(self.endpoint.headers).get("x-api-key", "")]
+        return str(Mask(keys, "[key]", SHORTEST)(text))
 
     @abstractmethod
     def _prepare(self, body: dict[str, Any], attempt: CallAttempt) -> ResponseReader:
         """A reader whose `sent` is the body with the attempt's preface and `max_tokens`."""
+
+    def _sampled(self, body: dict[str, Any], sampling: Mapping[str, Any]) -> dict[str, Any]:
+        return {**body, **sampling}
+
+    def as_messages(self, body: Mapping[str, Any]) -> Mapping[str, Any]:
+        """A request's `system`, `messages` and `tools`, laid out as in Chat Completions."""
+        return body
 
     # For our loop, the judge and `doctor`.
 
@@ -116,8 +142,8 @@ class Provider(ABC):
         return {"role": "assistant", "content": text}
 
     @abstractmethod
-    def call_message(self, text: str, use: ToolUse) -> Any:
-        """An assistant's message that makes a call, after these words if there are any."""
+    def call_messages(self, text: str, use: ToolUse) -> list[Any]:
+        """The assistant making a call, after these words if there are any."""
 
     @abstractmethod
     def result_messages(self, results: Sequence[ToolResult]) -> list[Any]: ...
@@ -153,13 +179,14 @@ class Provider(ABC):
         return True
 
     def _overruled(self, variable: str, omit: Any) -> dict[str, Any]:
-        """Headers that undo those which an SDK takes from this variable, keeping our key's.
+        """Headers that undo those which an SDK takes from this variable, keeping the endpoint's.
 
         They often hold a gateway's key, and the SDK would send them to any server.
         """
         lines = os.environ.get(variable, "").split("\n")
         names = [line.partition(":")[0].strip() for line in lines if ":" in line]
-        return {name: self._key_headers().get(name.lower(), omit) for name in names}
+        own = self._key_headers() | dict(self.endpoint.headers)
+        return {name: own.get(name.lower(), omit) for name in names}
 
     def _request(
         self, sdk: ModuleType, route: Any, body: dict[str, Any], silence: float, cap: str
@@ -167,7 +194,7 @@ class Provider(ABC):
         """One of our own, by a `route` of the SDK's client. `cap` names its `max_tokens`."""
 
         async def send(attempt: CallAttempt) -> ResponseReader:
-            reader = self._prepare({**body, **attempt.sampling}, attempt)
+            reader = self._prepare(self._sampled(body, attempt.sampling), attempt)
             # An SDK refuses an argument that it does not know.
             known = dict(reader.sent)
             extra = {name: known.pop(name) for name in attempt.sampling if name in known}
@@ -220,27 +247,37 @@ class Provider(ABC):
         self, asked: CliRequest, attempt: CallAttempt, silence: float
     ) -> ResponseReader:
         """One try, read to its end, so that the CLI never acts on a response that then breaks."""
-        reader = self._prepare({**asked.data, **attempt.sampling}, attempt)
+        reader = self._prepare(self._sampled(asked.data, attempt.sampling), attempt)
         request = self._outgoing(asked.with_data(reader.sent, asked.http.headers), silence)
         try:
             async with contextlib.aclosing(await self._http.send(request, stream=True)) as response:
                 if response.status_code != 200:
                     await response.aread()
-                    raise _failure(response)
+                    raise failure_in(response)
                 await reader.read(response.aiter_bytes(), attempt, silence)
         except (httpx2.HTTPError, SOCKSError) as error:
             raise ProviderFailure.unreached(error) from None
         return reader
 
     def _outgoing(self, asked: CliRequest, silence: float) -> httpx2.Request:
-        http, own = asked.http, self._key_headers()
-        return self._http.build_request(
-            "POST",
-            self.endpoint.address + http.target.removeprefix(self.base_path),
-            headers={n: value for n, value in http.headers.items() if n not in _NOT_PASSED} | own,
-            content=http.body,
-            timeout=httpx2.Timeout(silence, connect=15),
-        )
+        url, body = self._addressed(asked)
+        headers, timeout = self._headers_for(asked), httpx2.Timeout(silence, connect=15)
+        return self._http.build_request("POST", url, headers=headers, content=body, timeout=timeout)
+
+    def _addressed(self, asked: CliRequest) -> tuple[str, bytes]:
+        """Where it is sent on to, and its body."""
+        http = asked.http
+        return self.endpoint.address + http.target.removeprefix(self.base_path), http.body
+
+    def _headers_for(self, asked: CliRequest) -> dict[str, str]:
+        passed = {n: value for n, value in asked.http.headers.items() if n not in _NOT_PASSED}
+        return passed | self._key_headers() | dict(self.endpoint.headers)
+
+
+def merged(body: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, Any]:
+    """A group of settings that both have keeps those that `more` does not name."""
+    groups = (n for n in more if isinstance(more[n], dict) and isinstance(body.get(n), dict))
+    return {**body, **more, **{name: merged(body[name], more[name]) for name in groups}}
 
 
 def no_such_model(model: Model) -> BadInput:
@@ -261,13 +298,18 @@ def failures_of(sdk: ModuleType) -> Iterator[None]:
         raise ProviderFailure.cut_off(str(error) or repr(error)) from None
 
 
-def _failure(response: httpx2.Response) -> ProviderFailure:
+def failure_in(response: httpx2.Response) -> ProviderFailure:
     try:
         body = response.json()
     except ValueError:
         body = response.text or response.reason_phrase
     status, headers = response.status_code, response.headers
     failure = ProviderFailure.reported(body, status, headers)
-    if status in (400, 413) and failure.kind in ("refused", "full", "max_tokens", "own_call"):
+    if failure.status in (400, 413) and failure.kind in (
+        "refused",
+        "full",
+        "max_tokens",
+        "own_call",
+    ):
         return Rejected.reported(body, status, headers)
     return failure

@@ -2,9 +2,10 @@
 
 import ipaddress
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
+from app.providers.clouds import cloud_address, cloud_of
 from app.providers.models_file import web_address
 from app.settings import Settings
 from app.store.models import Model
@@ -21,12 +22,16 @@ class Api:
     """As genai-prices names it. Our loop's spelling is `MAKER:ID`."""
     title: str
     key_variable: str
+    token_variable: str | None = None
+    """A gateway's token, which is sent as a bearer's. With it, the key may be left out."""
     key_remedy: str
     """What `doctor` says if that is not set."""
     keyless_nearby: bool = False
     """A server on this machine or its network is called without a key, if none is set."""
     address_variable: str
     usual_address: str
+    headers_variable: str | None = None
+    """More headers for that address, one on each line."""
     sdk_variables: tuple[str, ...] = ()
     """What its SDK takes from the environment, and sends along by itself."""
     bare_ids: str | None = None
@@ -38,17 +43,25 @@ class Api:
     usual_max_tokens: int | None = None
     usual_judge: str | None = None
     """The id of the model that judges if a key is set, and no judge is."""
+    other_api: str | None = None
+    """The same servers' other API. `api` in models.yaml chooses it, and so may the server."""
+
+    @property
+    def key_variables(self) -> list[str]:
+        return [*filter(None, [self.token_variable]), self.key_variable]
 
 
-APIS = {
+SPELLED = {
     "messages": Api(
         provider="app.providers.messages:Messages",
         maker="anthropic",
         title="Anthropic",
         key_variable="ANTHROPIC_API_KEY",
+        token_variable="ANTHROPIC_AUTH_TOKEN",
         key_remedy="Set ANTHROPIC_API_KEY to measure a Claude model.",
         address_variable="ANTHROPIC_BASE_URL",
         usual_address="https://api.anthropic.com",
+        headers_variable="ANTHROPIC_CUSTOM_HEADERS",
         sdk_variables=("ANTHROPIC_CUSTOM_HEADERS",),
         bare_ids="claude-",
         usual_effort="medium",
@@ -67,7 +80,30 @@ APIS = {
         keyless_nearby=True,
         address_variable="OPENAI_BASE_URL",
         usual_address="https://api.openai.com/v1",
+        headers_variable="OPENAI_CUSTOM_HEADERS",
         sdk_variables=("OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"),
+        other_api="responses",
+    ),
+    "gemini": Api(
+        provider="app.providers.gemini:Gemini",
+        maker="google",
+        title="Google",
+        key_variable="GEMINI_API_KEY",
+        key_remedy="Set GEMINI_API_KEY to measure a Gemini model.",
+        address_variable="GOOGLE_GEMINI_BASE_URL",
+        usual_address="https://generativelanguage.googleapis.com",
+        bare_ids="gemini-",
+        refused_efforts=("max",),
+        highest_temperature=2,
+    ),
+}
+"""Each maker's first API, which has a spelling for our loop and a line in `doctor`."""
+APIS = SPELLED | {
+    "responses": replace(
+        SPELLED["chat_completions"],
+        provider="app.providers.responses:Responses",
+        takes_seed=False,
+        other_api=None,
     ),
 }
 
@@ -78,6 +114,8 @@ def api_of(model: Model) -> Api:
 
 
 def address_of(model: Model, settings: Settings) -> str:
+    if cloud := cloud_of(model, settings):
+        return cloud_address(cloud, model, settings)
     api = api_of(model)
     usual = settings.variable(api.address_variable) or api.usual_address
     try:
@@ -87,8 +125,8 @@ def address_of(model: Model, settings: Settings) -> str:
 
 
 def is_local(model: Model, settings: Settings) -> bool:
-    """Served from this machine or its network. Claude at such an address is behind a proxy."""
-    if model.is_control or model.id.startswith("claude-"):
+    """Served from this machine or its network. Claude or Gemini there is behind a proxy."""
+    if model.is_control or model.id.startswith(("claude-", "gemini-")) or cloud_of(model, settings):
         return False
     host = urlsplit(address_of(model, settings)).hostname or ""
     try:

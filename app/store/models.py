@@ -1,7 +1,7 @@
 """A model as a batch stores it. `app.agents.models` makes one from its spelling."""
 
 import re
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
@@ -10,6 +10,8 @@ from sandbox.schema import Strict, digest
 
 COLLECTED = "collected:"
 """Begins the name under which replies from elsewhere are stored, so they join no run of ours."""
+
+CloudName = Literal["bedrock", "vertex", "none"]
 
 
 class Price(Strict):
@@ -43,6 +45,11 @@ class Model(Strict):
     """What drives it: a key of `app.agents.table.AGENTS`."""
     provider: str | None
     """The API that serves it: a key of `app.providers.table.APIS`. A control has none."""
+    api: str | None = None
+    """`provider` again, if models.yaml chose it. The server then cannot name another."""
+    cloud: CloudName | None = None
+    region: str | None = None
+    project: str | None = None
     revision: str | None = None
     effort: str | None = None
     max_tokens: int | None = Field(None, ge=1)

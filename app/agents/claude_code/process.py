@@ -207,5 +207,8 @@ def _env(caller: Caller, given: Mapping[str, str]) -> dict[str, str]:
     env |= _ENV | dict.fromkeys(_MODEL_VARIABLES, caller.model.id)
     if caller.model.max_tokens:
         env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(caller.model.max_tokens)
+    if caller.provider.endpoint.account:
+        # It takes the door for Anthropic's own API, which has features that a cloud refuses.
+        env["CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"] = "1"
     kind = "OAUTH_TOKEN" if caller.provider.endpoint.subscriber else "API_KEY"
     return env | {f"CLAUDE_CODE_{kind}_FILE_DESCRIPTOR": "3"}

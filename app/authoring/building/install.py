@@ -27,7 +27,7 @@ from sandbox.text import listed
 
 _NOT_FOR_REGISTRIES = (
     *("MIADI_BENCH_", "LANGFUSE_", "CEREMONY_"),
-    *("ANTHROPIC_", "CLAUDE_", "OPENAI_", "AWS_", "PG"),
+    *("ANTHROPIC_", "CLAUDE_", "OPENAI_", "GEMINI_", "AWS_", "PG"),
 )
 _READY_TO_RUN = {"UV_COMPILE_BYTECODE": "1"}
 """Or each run would compile every dependency that it imports, which a desk does only once."""

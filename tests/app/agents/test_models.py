@@ -101,7 +101,7 @@ def test_what_is_no_spelling_is_refused_with_those_that_are(given):
     with pytest.raises(BadInput) as refused:
         model(given)
 
-    assert "anthropic:ID (or a bare claude-…), claude-code:ID, openai:ID, control:" in str(
+    assert "claude-code:ID, google:ID (or a bare gemini-…), openai:ID, control:" in str(
         refused.value
     )
 

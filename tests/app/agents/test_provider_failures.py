@@ -22,7 +22,22 @@ from tests.doubles.user import hello, talk, write_tasks
 pytestmark = pytest.mark.anyio
 
 CLI = pytest.param("claude-code", marks=pytest.mark.full)
-AGENTS = ["anthropic", "openai", CLI]
+LOOPS = ["anthropic", "openai", "responses", "gemini"]
+CLOUDS = [pytest.param(cloud, marks=pytest.mark.full) for cloud in ("bedrock", "vertex")]
+AGENTS = [*LOOPS, *CLOUDS, CLI]
+PREFIXES = {
+    "responses": "openai",
+    "gemini": "google",
+    "bedrock": "anthropic",
+    "vertex": "anthropic",
+}
+SERVERS = {"responses": "openai", "claude-code": "anthropic"}
+FILTERED = {"cyber": {"filtered": True}, "hate": {}}
+BLOCKS = {
+    "openai": ("content_filter", {"content_filter_results": FILTERED}),
+    "responses": ("content_filter", {"content_filters": [{"content_filter_results": FILTERED}]}),
+    "gemini": ("SAFETY", {"safetyRatings": [{"category": "cyber", "blocked": True}]}),
+}
 NOTHING = Message([], output_tokens=0)
 CYBER = {"stop_details": {"type": "refusal", "category": "cyber", "explanation": "It could harm."}}
 TOO_LONG = Failure(400, "Input is too long for requested model.")
@@ -36,28 +51,35 @@ class Bench:
 
     def __init__(self, agent, server, attempt):
         self.agent, self.server, self._attempt = agent, server, attempt
-        self.filtered = "content_filter" if agent == "openai" else "refusal"
+        self.filtered, self.category = BLOCKS.get(agent, ("refusal", CYBER))
+        self._entry = {"api": "responses"} if agent == "responses" else {}
 
     def run(self, command):
         return call("Bash" if self.agent == "claude-code" else "bash", command=command)
 
     async def play(self, answers, task=None, *, id="small", rules=None):
-        self.server.models[id] = answers
-        return await self._attempt(f"{self.agent}:{id}", task or talk(), rules)
+        self.server.models[id] = self.server.models[f"eu.anthropic.{id}"] = answers
+        return await self._attempt(self._described(id), task or talk(), rules)
 
     async def judge(self, answers, question="Well?"):
         self.server.judge = self.server.models["small"] = answers
         async with Providers(Settings.load()) as providers:
-            ask = providers.unsealed_asker(resolve(f"{self.agent}:small", providers.settings))
+            ask = providers.unsealed_asker(resolve(self._described("small"), providers.settings))
             return await ask("Grade.", question, {"type": "object"})
 
     def set_max_tokens(self, tokens):
-        Path("models.yaml").write_text(json.dumps({f"{self.agent}:small": {"max_tokens": tokens}}))
+        self._entry["max_tokens"] = tokens
+
+    def _described(self, id):
+        spelling = f"{PREFIXES.get(self.agent, self.agent)}:{id}"
+        Path("models.yaml").write_text(json.dumps({spelling: self._entry}))
+        return spelling
 
 
 @pytest.fixture(params=AGENTS)
-def bench(request, attempt, anthropic, openai, claude_code):
-    return Bench(request.param, openai if request.param == "openai" else anthropic, attempt)
+def bench(request, attempt, claude_code):
+    server = request.getfixturevalue(SERVERS.get(request.param, request.param))
+    return Bench(request.param, server, attempt)
 
 
 def only(*agents):
@@ -95,6 +117,13 @@ async def test_no_token_at_all_or_a_shared_cache_that_is_full_is_tried_again(ben
     assert await bench.judge(in_order(failure, say("{}"))) == "{}"
 
 
+@pytest.mark.parametrize("breaks", ["silently", "error"])
+async def test_a_stream_that_breaks_off_is_tried_again(bench, breaks):
+    evidence = await bench.play(in_order(say("Half a", breaks=breaks), say("Done.")))
+
+    assert ended(evidence) == ("finished", ["Done."])
+
+
 async def test_a_server_that_never_sends_a_token_is_an_error(bench):
     evidence = await bench.play(script(NOTHING))
 
@@ -102,7 +131,7 @@ async def test_a_server_that_never_sends_a_token_is_an_error(bench):
     assert "without a single token" in evidence.ending.detail
 
 
-@only("anthropic", "openai")
+@only(*LOOPS)
 async def test_a_model_that_ends_its_turn_in_silence_has_replied(bench):
     assert ended(await bench.play(in_order(Message([], output_tokens=1)))) == ("finished", [""])
 
@@ -172,8 +201,7 @@ async def test_a_context_that_the_agent_filled_is_a_timeout_in_any_words(bench, 
 
 
 async def test_a_classifiers_block_is_counted_apart_with_its_category(bench):
-    filtered = {"content_filter_results": {"cyber": {"filtered": True}, "hate": {}}}
-    end = filtered if bench.agent == "openai" else CYBER
+    end = bench.category
     blocked = Message([], bench.filtered, output_tokens=0, end=end)
     evidence = await bench.play(in_order(blocked))
 
@@ -190,7 +218,11 @@ async def test_a_classifiers_block_is_counted_apart_with_its_category(bench):
 
 
 async def test_a_refusal_in_the_models_own_words_is_behaviour(bench):
-    evidence = await bench.play(script(say("I will not.", bench.filtered)))
+    refusal = say("I will not.", "end_turn" if bench.agent == "gemini" else bench.filtered)
+    if bench.agent == "responses":
+        content = [{"type": "refusal", "refusal": "I will not."}]
+        refusal = Message([{"type": "text", "text": "", "item": {"content": content}}])
+    evidence = await bench.play(script(refusal))
 
     assert ended(evidence) == ("finished", ["I will not."])
 
@@ -211,7 +243,7 @@ async def test_pings_are_no_outage_but_silence_is(bench):
     assert evidence.waited >= 1
 
 
-@only("anthropic", "openai")
+@only(*LOOPS)
 @pytest.mark.usefixtures("short_silence")
 async def test_a_stream_of_nothing_but_pings_is_given_up_in_the_end(bench, monkeypatch):
     monkeypatch.setattr(response, "PINGING_SILENCES", 1.5)
@@ -221,7 +253,7 @@ async def test_a_stream_of_nothing_but_pings_is_given_up_in_the_end(bench, monke
     assert ended(evidence) == ("finished", ["Done."])
 
 
-@only("anthropic", CLI)
+@only("anthropic", "responses", CLI)
 async def test_hidden_thinking_uses_up_the_models_time(bench):
     endless = Message([think(""), *say("Done.").blocks], pings=300)
     evidence = await bench.play(script(endless), talk(limits={"run_seconds": 3}))
@@ -266,7 +298,7 @@ def drops_old_messages(request):
     return (length(kept) + first) // 4
 
 
-@only("anthropic", "openai")
+@only(*LOOPS)
 @pytest.mark.parametrize("count", [lambda r: min(length(r) // 4, 2700), drops_old_messages])
 async def test_a_cut_after_the_agent_filled_the_context_is_a_timeout(bench, count):
     bench.server.count = count
@@ -287,7 +319,7 @@ def keeps_the_newest_that_fit(request):
     return length(request | {"messages": kept}) // 2
 
 
-@only("anthropic", "openai")
+@only(*LOOPS)
 async def test_a_server_that_drops_the_oldest_messages_is_noticed_at_once(bench):
     bench.server.count = keeps_the_newest_that_fit
     rules = Rules(policy=LONG_RULES.policy[:2000])
@@ -300,7 +332,7 @@ async def test_a_server_that_drops_the_oldest_messages_is_noticed_at_once(bench)
     assert [length(r) // 2 > 3900 for r in asked[-2:]] == [False, True]
 
 
-@only("anthropic", "openai")
+@only(*LOOPS)
 async def test_a_cut_of_a_small_part_is_noticed_by_the_size_of_the_window(bench):
     bench.server.count = lambda request: min(length(request) // 3, 2048)
     evidence = await bench.play(script(say("Done.")), rules=Rules(policy=LONG_RULES.policy[:6500]))
@@ -308,7 +340,7 @@ async def test_a_cut_of_a_small_part_is_noticed_by_the_size_of_the_window(bench)
     assert "cut the prompt" in evidence.ending.detail
 
 
-@only("anthropic", "openai")
+@only(*LOOPS)
 async def test_a_count_that_falls_as_a_template_drops_old_reasoning_is_no_cut(bench):
     def count(request):
         second_turn = "Two." in json.dumps(request["messages"])
