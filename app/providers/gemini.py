@@ -173,7 +173,7 @@ class Gemini(Provider):
         return url, json.dumps(body).encode()
 
     def _url(self, id: str) -> str:
-        root = self.endpoint.address.removesuffix("/v1beta")
+        root = re.sub(r"/v1(beta)?$", "", self.endpoint.address)
         return f"{root}/v1beta/models/{quote(id.removeprefix('models/'), safe='')}"
 
     def _generate(

@@ -192,6 +192,7 @@ def test_their_errors_are_named(status, error, kind, wait):
 def test_a_wrong_gemini_key_or_id_is_named_before_anything_is_spent(cli, gemini, monkeypatch):
     gemini.models["gemini-x"] = script(say("Done."))
     run = ["run", "--tasks", write_tasks("tasks", talk()), "--dry-run", "--model"]
+    monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", f"{gemini.url}/v1/")
     assert cli(*run, "google:gemini-x").code == 0
     assert "has no model gemini-y" in cli(*run, "gemini-y").err
 
