@@ -114,8 +114,8 @@ def installed(inspect: Path) -> Path:
 def overhead(rounds: int, inspect: Path) -> Iterator[Row]:
     batch(1), inspect_batch(inspect, 1)
     ours, theirs = take_turns(rounds, lambda: batch(100), lambda: inspect_batch(inspect, 100))
-    for figure in ("wall", "CPU"):
-        yield "100 runs, beside Inspect AI", figure, 1.0, ours, theirs
+    for figure, target in (("wall", 0.5), ("CPU", 1.0)):
+        yield "100 runs, beside Inspect AI", figure, target, ours, theirs
 
 
 def start(rounds: int, inspect: Path) -> Iterator[Row]:
@@ -138,7 +138,7 @@ def waiting(rounds: int, _: Path) -> Iterator[Row]:
         keys = {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": provider.url}
         ours = [batch(100, "claude-slow", "--concurrency", 50, **keys) for _ in range(rounds)]
     work = "100 runs of 10 calls at 2 s, 50 at a time, beside the ideal"
-    yield work, "wall", 1.25, ours, [{"wall": 40.0}] * rounds
+    yield work, "wall", 1.15, ours, [{"wall": 40.0}] * rounds
 
 
 def scale(rounds: int, _: Path) -> Iterator[Row]:

@@ -45,15 +45,18 @@ def content(path: bytes, most: int = LARGEST_FILE << 20) -> Content:
     return status.st_size, status.st_mtime_ns
 
 
-def is_being_written(path: bytes) -> bool:
-    """The kernel refuses a lease on a file that anything holds open for writing."""
+def is_being_written(path: bytes, writer: Traced) -> bool:
+    """The kernel refuses a lease on a file that anything holds open for writing.
+
+    Where it gives no leases at all, the file counts as open for as long as its writer lives.
+    """
     try:
         fd = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
     except OSError as error:
         return isinstance(error, PermissionError)
-    refused = libc.fcntl(fd, SET_LEASE, READ_LEASE) and get_errno() == WOULD_BLOCK
+    refusal = libc.fcntl(fd, SET_LEASE, READ_LEASE) and get_errno()
     os.close(fd)
-    return bool(refused)
+    return bool(refusal) and (refusal == WOULD_BLOCK or os.path.exists(f"/proc/{writer.pid}"))
 
 
 def lines_of(data: Content) -> list[bytes]:
@@ -189,7 +192,7 @@ class Edits:
             return
         if not (redirected and content(path, 0) == b""):
             self._settle(path, watched)
-        if watched.busy or is_being_written(path):
+        if watched.busy or is_being_written(path, watched.writer):
             watched.lent_to = other
             other.borrowed.append(path)
         else:
@@ -207,7 +210,7 @@ class Edits:
         for path, watched in list(self.watched.items()):
             if watched.lent_to or watched.busy:
                 continue
-            still_open = is_being_written(path)
+            still_open = is_being_written(path, watched.writer)
             # A redirect has emptied it, and it is not yet known for whom.
             if not (still_open and content(path, 0) == b""):
                 self._settle(path, watched)

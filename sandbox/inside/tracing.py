@@ -42,7 +42,7 @@ if TYPE_CHECKING:
         text_of,
         texts_of,
     )
-    from sandbox.inside.watchdog import contents
+    from sandbox.inside.watchdog import contents, send_signal
 
     Steps = Generator[None, tuple[int, ...], None]
     """Is sent each further stop of one thread at a call, for as long as it asks."""
@@ -163,9 +163,11 @@ class Tracer:
         self.settle()
         self._due = time.monotonic() + max(SETTLE_SECONDS, 10 * (time.monotonic() - now))
         for tid in [tid for tid, since in self._early.items() if now - since > 5]:
-            # Its parent was killed as it forked, and so was meant to be its end too.
-            del self._early[tid]
-            os.kill(tid, _signal.SIGKILL)
+            # Its parent was killed as it forked, a moment too late to prevent it.
+            if b"\nPPid:\t1\n" in (status := contents(f"/proc/{tid}/status")) and (
+                b"\nTgid:\t%d\n" % tid in status
+            ):
+                send_signal(tid, _signal.SIGKILL)
 
     def ended(self, tid: int, code: int) -> None:
         self._early.pop(tid, None)
