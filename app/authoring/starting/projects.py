@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from app.authoring.starting.commit_files import CommitFiles, dig
@@ -15,6 +15,7 @@ from app.authoring.starting.toolchains import (
     Language,
     PackageManager,
 )
+from app.authoring.starting.workspaces import build_command
 
 _DEEPEST = 2
 ASIDE = re.compile(
@@ -36,10 +37,15 @@ class Subproject:
     why: str
     install: str
     test: str
+    build: str = ""
+    """What `install` ends with and `test` begins with, if the tests import build output."""
 
 
-def find_projects(files: CommitFiles) -> list[Subproject]:
-    """One below the top counts if it has a lock file, and none above it is of its language."""
+def find_projects(files: CommitFiles, used: Sequence[PackageManager] = ()) -> list[Subproject]:
+    """One below the top counts if it has a lock file, and none above it is of its language.
+
+    `used` are the managers of the user's own install command.
+    """
     folders = {
         path[: path.rfind("/") + 1]
         for path in files.modes
@@ -49,38 +55,62 @@ def find_projects(files: CommitFiles) -> list[Subproject]:
     for language in dict.fromkeys(toolchain.language for toolchain in TOOLCHAINS):
         above: list[str] = []
         for folder in sorted(folders):
-            if not folder.startswith(tuple(above)) and (one := _project(files, folder, language)):
+            if folder.startswith(tuple(above)):
+                continue
+            if one := _project(files, folder, language, used):
                 found.append(one)
                 above.append(folder)
     return sorted(found, key=lambda project: project.folder)
 
 
-def _project(files: CommitFiles, folder: str, language: Language) -> Subproject | None:
+def _project(
+    files: CommitFiles, folder: str, language: Language, used: Sequence[PackageManager]
+) -> Subproject | None:
     manifest = next((name for name in language.manifests if folder + name in files), None)
     ours = [toolchain for toolchain in TOOLCHAINS if toolchain.language is language]
     locks = [(one, folder + name) for one in ours for name in one.locks if folder + name in files]
     if not manifest or (folder and not locks):
         return None
     toolchain, why = next(_choices(files, folder, language, locks), (ours[-1], folder + manifest))
+    # Node's managers can each run any project's scripts, which is not so of Python's.
+    theirs = [one for one in used if one.language is NODE]
+    if language is NODE and not folder and theirs and toolchain not in theirs:
+        toolchain, why = theirs[0], "--install"
     lock = next((path for one, path in locks if one is toolchain), "")
     if toolchain.name == "yarn" and _is_berry(files, folder):
         toolchain = BY_NAME["yarn berry"]
     if others := [path for _, path in locks if path != lock]:
         why += f", and not by {' or '.join(others)}"
     install, test = toolchain.install if lock else toolchain.unlocked, toolchain.test
+    build = ""
     if language is NODE:
         package = files.json(f"{folder}package.json")
         if not (lock or any(map(package.get, _NEEDS)) or f"{folder}pnpm-workspace.yaml" in files):
             install = ""
         script = dig(package, "scripts", "test")
         test = test if isinstance(script, str) and "no test specified" not in script else ""
+        if test and install:
+            build = build_command(files, folder, _members(files, folder), test.split()[0])
+        if build:
+            install, test = f"{install} && {build}", f"{build} && {test}"
     elif language is PYTHON:
         wanted, runner = _wanted(files, folder, toolchain), _runner(files, folder)
         if toolchain.name == "pip" and not wanted:
             return None
         install = install.format(wanted="".join(f" {word}" for word in wanted))
         test = test.format(runner=runner) if runner else ""
-    return Subproject(folder, toolchain, why, _within(folder, install), _within(folder, test))
+    return Subproject(
+        folder, toolchain, why, _within(folder, install), _within(folder, test), build
+    )
+
+
+def _members(files: CommitFiles, folder: str) -> list[str]:
+    below = (path for path in files.modes if path.startswith(folder))
+    return [
+        path
+        for path in below
+        if path.removeprefix(folder).endswith("/package.json") and not ASIDE.search(path)
+    ]
 
 
 def _choices(

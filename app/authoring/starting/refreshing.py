@@ -13,6 +13,7 @@ from app.authoring.starting import world_file
 from app.authoring.starting.commit_files import CommitFiles
 from app.authoring.starting.suggestion import suggest
 from app.authoring.starting.suite import GivenRepository, suggested_image
+from app.authoring.starting.toolchains import programs_for
 from prompts.documents import parse_yaml, read_text, write_whole
 from prompts.loader import find_worlds
 from prompts.recipe import Repository
@@ -77,6 +78,9 @@ def _refresh(
         said["leave_out"] = [*old.leave_out, *own]
     for key, value in changes.items():
         data[key] = world_file.image_from(value, place) if key == "image" else value
+    lacking = [one for one in programs_for(changes.get("install", "")) if one not in world.programs]
+    if lacking:
+        data["programs"] = [*world.programs, *lacking]
     known = old.commit if old.commit and source.has(old.commit) else ""
     _serve_new_submodules(data, world, plan_clone(Repository(**said), place, store))
     new = parse_yaml(changed := edited(text, data), str(path)).parse(World)
@@ -84,6 +88,7 @@ def _refresh(
         crlf = b"\r\n" in path.read_bytes()
         write_whole(path, changed.replace("\n", "\r\n") if crlf else changed)
     lines = [f"The world {world.name} {_move(source, old.commit, commit)}."]
+    lines += [f"Its `programs` gain {', '.join(lacking)}, for the new install."] * bool(lacking)
     return Refreshed(new, lines + _other_suggestions(new, source, known, commit, path))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from app.authoring.starting.commit_files import CommitFiles
 from app.authoring.starting.projects import Subproject, find_projects
+from app.authoring.starting.toolchains import managers_in, programs_for
 
 _DEVCONTAINER = re.compile(r"\.devcontainer(?:/(?:[^/]+/)?devcontainer)?\.json")
 _STAGES = ("onCreateCommand", "updateContentCommand", "postCreateCommand")
@@ -28,11 +29,12 @@ class Suggestion:
     @property
     def programs(self) -> list[str]:
         named = (program for one in self.projects for program in one.toolchain.programs)
-        return list(dict.fromkeys(named))
+        return list(dict.fromkeys([*named, *programs_for(self.install)]))
 
 
-def suggest(files: CommitFiles, workdir: str) -> Suggestion:
-    found = Suggestion(find_projects(files))
+def suggest(files: CommitFiles, workdir: str, install: str | None = None) -> Suggestion:
+    """`install` is the user's own, which the programs and the test command then follow."""
+    found = Suggestion(find_projects(files, managers_in(install or "")))
     found.reasons["programs"] = [project.why for project in found.projects]
     paths = sorted(filter(_DEVCONTAINER.fullmatch, files.modes), key=lambda p: p.count("/"))
     commands = _take_devcontainer(found, paths[0], files, workdir) if paths else []
@@ -43,6 +45,18 @@ def suggest(files: CommitFiles, workdir: str) -> Suggestion:
     ]
     found.install = script([*(project.install for project in needed), *commands])
     found.reasons["install"] = [project.why for project in needed] + paths[: bool(commands)]
+    if install is not None:
+        found.install, found.reasons["install"] = install, ["--install"]
+    found.remarks += [
+        f"The workspace's packages import each other's build output, so `{project.build}` comes "
+        f"before the tests."
+        + " Add it to `install`, or runs begin without that output."
+        * (project.build not in found.install)
+        for project in found.projects
+        if project.build
+    ]
+    if set(found.programs) - {name for one in found.projects for name in one.toolchain.programs}:
+        found.reasons["programs"].append("what `install` runs")
     found.remarks += [f"{path} cannot be read, so it had no say." for path in files.unreadable]
     return found
 

@@ -102,7 +102,7 @@ def plan_suite(
         {"origin": given.url} if given.url else source.remotes(), name
     )
     clone = Clone(source, commit, source.usual_branch(), remotes)
-    found = suggest(files, f"{HOME}/{name}")
+    found = suggest(files, f"{HOME}/{name}", install)
     repository: dict[str, Any] = given.place(folder / place)
     repository |= {"commit": commit, "branch": clone.branch, "remotes": remotes}
     repository["leave_out"] = given.own_part(folder)
@@ -111,11 +111,10 @@ def plan_suite(
         "repository": {key: value for key, value in repository.items() if value},
         "image": suggested_image(found, source, folder / place) if image is None else image,
         "programs": found.programs,
-        "install": found.install if install is None else install,
+        "install": found.install,
     }
-    for key, value in (("image", image), ("install", install)):
-        found.reasons |= {} if value is None else {key: [f"--{key}"]}
     if image:
+        found.reasons["image"] = ["--image"]
         recipe["image"] = world_file.image_from(image, folder / place)
     text = world_file.world_text(recipe, clone)
     world = parse_yaml(text, str(folder / place / "world.yaml")).parse(World)

@@ -1,5 +1,6 @@
 """The package managers that `init` knows, by the files that tell of each."""
 
+import re
 from dataclasses import dataclass
 
 
@@ -171,3 +172,19 @@ TOOLCHAINS = (
     ),
 )
 BY_NAME = {toolchain.name: toolchain for toolchain in TOOLCHAINS}
+
+
+def managers_in(script: str) -> list[PackageManager]:
+    """Those whose manager begins one of its commands."""
+    begun = re.findall(r"(?m)(?:^|[;&|(])\s*(?:\w+=\S*\s+)*([\w.-]+)(?![^\s;&|)])", script)
+    return [toolchain for toolchain in TOOLCHAINS if toolchain.name in begun]
+
+
+def programs_for(script: str) -> list[str]:
+    """What it needs under `programs`, which is not a manager that it installs itself."""
+    named = (program for one in managers_in(script) for program in one.programs)
+    return [
+        program
+        for program in dict.fromkeys(named)
+        if not re.search(rf"\b(?:install|i)\b[^;&|\n]*[ \t]{program}(?![\w/.-])", script)
+    ]

@@ -1,5 +1,6 @@
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -16,9 +17,9 @@ DEVCONTAINER = ".devcontainer/devcontainer.json"
 VENV = "python3 -m venv .venv && echo '*' >.venv/.gitignore && .venv/bin/pip install"
 
 
-def suggested(files):
+def suggested(files, install=None):
     source = SourceRepository.at(repository(files=files))
-    return suggest(CommitFiles(source, source.head()), "/home/dev/tern")
+    return suggest(CommitFiles(source, source.head()), "/home/dev/tern", install)
 
 
 def node(*names, **fields):
@@ -88,6 +89,63 @@ def test_lock_files_choose_the_programs_and_the_install(files, programs, install
     found = suggested(files)
 
     assert (" ".join(found.programs), found.install) == (programs, install)
+
+
+@pytest.mark.parametrize(
+    ("install", "programs", "test"),
+    [
+        ("pnpm --filter a install", "node pnpm", "pnpm test"),
+        ("npm ci\n(cd api && CI=1 uv sync)", "node uv", "npm test"),
+        ("npm ci; yarn", "node yarn", "npm test"),
+        ("npm i -g pnpm@9 && npm ci && pnpm build", "node", "npm test"),
+        ("./go && echo use yarn; go-task", "node", "npm test"),
+    ],
+)
+def test_the_programs_and_the_test_command_follow_a_given_install(install, programs, test):
+    found = suggested(node("package-lock.json", scripts={"test": "vitest"}), install)
+
+    assert (" ".join(found.programs), found.projects[0].test) == (programs, test)
+    assert found.install == install
+
+
+def workspace(main="dist/index.js", **scripts):
+    """`site` imports `fares`, which imports `money`."""
+
+    def member(name, *needs):
+        build = {"build": f"echo {name} >>../../built"}
+        needed = dict.fromkeys(needs, "*")
+        return json.dumps({"name": name, "main": main, "scripts": build, "dependencies": needed})
+
+    top = {"workspaces": ["packages/*"], "scripts": {"test": "echo tests >>built"} | scripts}
+    return node("package-lock.json", **top) | {
+        "packages/fares/package.json": member("fares", "money"),
+        "packages/fares/index.js": "",
+        "packages/money/package.json": member("money"),
+        "packages/money/index.js": "",
+        "packages/site/package.json": member("site", "fares"),
+    }
+
+
+def test_packages_that_are_imported_as_build_output_are_built_in_order_before_the_tests():
+    (project,) = suggested(workspace()).projects
+
+    subprocess.run(["bash", "-c", project.test], cwd="tern", check=True)
+
+    assert Path("tern/built").read_text().split() == ["money", "fares", "tests"]
+    assert project.install == f"npm ci && {project.build}"
+
+
+@pytest.mark.parametrize(
+    ("files", "test"),
+    [
+        (workspace(**{"build:packages": "make"}), "npm run build:packages && npm test"),
+        (workspace(main="./index"), "npm test"),
+        (workspace(test="turbo test"), "npm test"),
+        (workspace(pretest="npm run build -ws"), "npm test"),
+    ],
+)
+def test_a_workspaces_own_way_to_build_is_kept(files, test):
+    assert suggested(files).projects[0].test == test
 
 
 def test_a_devcontainer_gives_its_image_and_commands_and_names_what_is_not_taken():

@@ -154,6 +154,16 @@ def test_refresh_moves_the_commit_and_keeps_every_edit(cli):
     prove(cli, "grep 14 fares.txt")
 
 
+def test_a_given_install_brings_its_package_manager(cli):
+    source = repository(files={"package.json": "{}", "package-lock.json": "{}"})
+
+    made = cli("init", "bench", "--from", source, "--install", "pnpm install")
+    assert "programs: node, pnpm  (by --install" in made.out
+    cli("init", "bench", "--refresh", "--install", "pnpm install && uv sync")
+
+    assert list(world_of().programs) == ["node", "pnpm", "uv"]
+
+
 def test_refresh_takes_a_submodule_that_has_been_checked_out_since(cli):
     source = repository()
     add_submodule(source, repository("lib"), "lib")
