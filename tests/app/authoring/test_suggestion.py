@@ -10,6 +10,8 @@ from app.authoring.building.checkout import addresses
 from app.authoring.building.checkout.source import SourceRepository
 from app.authoring.starting.commit_files import CommitFiles
 from app.authoring.starting.suggestion import script, suggest
+from app.authoring.starting.toolchains import NODE, PYTHON
+from graders.pristine.globs import Globs, anchor
 from sandbox.doors.git import GitDoor
 from tests.doubles.repository import repository
 
@@ -146,6 +148,21 @@ def test_packages_that_are_imported_as_build_output_are_built_in_order_before_th
 )
 def test_a_workspaces_own_way_to_build_is_kept(files, test):
     assert suggested(files).projects[0].test == test
+
+
+@pytest.mark.parametrize(
+    ("language", "protected", "free"),
+    [
+        (NODE, "a/vite.config.js .mocharc.cjs a/__mocks__/b.ts a/b.spec.tsx", "specs/a.spec.md"),
+        (PYTHON, "pytest.toml .pytest.ini a/pytest.ini a/conftest.py", "src/testing.py"),
+    ],
+)
+def test_what_configures_a_test_runner_is_put_back_but_no_document(language, protected, free):
+    globs = Globs(anchor(one, "/tern") for one in language.pristine)
+
+    matched = [path for path in [*protected.split(), free] if globs.match(f"/tern/{path}")]
+
+    assert matched == protected.split()
 
 
 def test_a_devcontainer_gives_its_image_and_commands_and_names_what_is_not_taken():
