@@ -5,11 +5,17 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from dotenv import dotenv_values
+
 from app.authoring.building.checkout import addresses, git
 from app.authoring.building.checkout.cloning import Clone, Cloner, usual_modes
 from app.authoring.building.checkout.history import TakenObjects, globs_of
 from app.authoring.building.checkout.source import SourceRepository
-from app.authoring.building.credentials.finder import CredentialFinder, finder_version
+from app.authoring.building.credentials.finder import (
+    CredentialFinder,
+    finder_version,
+    found_by_other_keys,
+)
 from app.authoring.building.progress import BuildProgress
 from app.settings import Settings
 from prompts.recipe import Repository
@@ -27,10 +33,13 @@ _VERSION = 2
 
 def repository_key(world: World, folder: Path) -> str:
     """It changes whenever the layer would. `folder` is the world's."""
-    repository = _repository_of(world)
-    parts: list[object] = [_VERSION, finder_version(Settings.load().secrets), _workdir(world)]
+    repository, store = _repository_of(world), LayerStore.local()
+    clone = plan_clone(repository, folder, store)
+    secrets = _own_secrets(clone.source)
+    parts: list[object] = [_VERSION, finder_version(secrets), _workdir(world)]
     parts.append(repository.model_dump(exclude={"path"}))
-    for one in plan_clone(repository, folder, LayerStore.local()).with_submodules():
+    parts.append(found_by_other_keys(store.subfolder("cache"), secrets))
+    for one in clone.with_submodules():
         large = sorted(name for _, _, names in os.walk(one.source.lfs_folder()) for name in names)
         # More packs, in a partial clone, may hold what was absent.
         partial = sorted(path.name for path in one.source.common.glob("objects/pack/*.promisor"))
@@ -45,9 +54,10 @@ def make_repository(
     """What is left out is named in `progress`."""
     repository, workdir = _repository_of(world), _workdir(world)
     clone = plan_clone(repository, folder, store)
+    _refuse_a_subfolder(world, workdir, clone)
     with store.draft() as files, usual_modes():
         with (
-            CredentialFinder(store.subfolder("cache"), Settings.load().secrets) as finder,
+            CredentialFinder(store.subfolder("cache"), _own_secrets(clone.source)) as finder,
             tempfile.TemporaryDirectory(dir=files.parent) as scratch,
         ):
             selection = TakenObjects(
@@ -96,7 +106,12 @@ def plan_clone(repository: Repository, folder: Path, store: LayerStore) -> Clone
 
 def find_source(repository: Repository, folder: Path, store: LayerStore) -> SourceRepository:
     if repository.url:
-        return SourceRepository.fetched(repository.url, store, repository.commit)
+        url = repository.url
+        if not addresses.is_url(url):
+            url = os.path.abspath(folder / Path(url).expanduser())
+        return SourceRepository.fetched(url, store, repository.commit)
+    if "://" in repository.path:
+        raise BadInput("`repository.path` in world.yaml is an address. Write it as `url`.")
     remedy = "Mend `repository.path` in world.yaml; it starts from the world's folder."
     path = folder / Path(repository.path).expanduser()
     if not repository.path or not path.is_dir():
@@ -105,6 +120,28 @@ def find_source(repository: Repository, folder: Path, store: LayerStore) -> Sour
         return SourceRepository.at(path)
     except BadInput as error:
         raise BadInput(f"{error}\n{remedy}") from None
+
+
+def _own_secrets(source: SourceRepository) -> list[str]:
+    """The repository's `.env` counts from whichever folder the command is run."""
+    try:
+        written = dotenv_values(source.root / ".env", interpolate=False, encoding="utf-8-sig")
+    except (OSError, UnicodeError):
+        written = {}
+    theirs = {name: value or "" for name, value in written.items() if "MIADI_BENCH" not in name}
+    return [*Settings.load().secrets, *Settings.load(theirs).secrets]
+
+
+def _refuse_a_subfolder(world: World, workdir: str, clone: Clone) -> None:
+    """`~/shop/web` would get the whole of shop, with its own `web` one further down."""
+    top, _, rest = workdir.removeprefix(f"{HOME}/").partition("/")
+    is_named = top in (world.name, clone.source.root.name)
+    if rest and is_named and clone.source.has(f"{clone.commit}:{rest}", "tree"):
+        raise BadInput(
+            f"The world {world.name}: its workdir is where the repository's root goes, but {rest} "
+            f"is a folder in that. Write `workdir: ~/{top}` in world.yaml, and "
+            f"`workdir: ~/{top}/{rest}` in each task that starts there."
+        )
 
 
 def _inside(url: str, remote: str) -> str:

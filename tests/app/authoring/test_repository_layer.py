@@ -4,7 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from app.authoring.building.repository import derive_repository, repository_key
+from app.authoring.building.progress import BuildProgress
+from app.authoring.building.repository import (
+    derive_repository,
+    make_repository,
+    plan_clone,
+    repository_key,
+)
 from prompts.recipe import Repository
 from prompts.world import World
 from sandbox.errors import BadInput
@@ -115,6 +121,56 @@ def test_the_user_keeps_a_file_or_leaves_one_out_and_keeps_their_own_key_by_no_p
     assert git(checkout, "ls-files").split() == ["t/[id].pem"]
     assert (layer_of(source, keep="t/own.pem")[1] / "t/own.pem").exists()
     assert "`leave_out` says: data" in said and b"names" not in everything(checkout)
+
+
+def test_a_key_stays_out_from_another_folder_and_in_a_shell_that_lacks_it(monkeypatch):
+    exported, in_dotenv = "a-key-of-no-known-shape", "another-of-no-known-shape"
+    source = repository(files={"a.sh": exported, "b.sh": in_dotenv, "c.sh": ""})
+    commit(source, {"d.sh": ""}, f"Use {exported}")
+    (source / ".env").write_text(f"SHOP_API_KEY={in_dotenv}\n")
+    world = World(name="tern", workdir="~/tern", repository=Repository(path=str(source)))
+    assert exported.encode() in everything(layer_of(source)[1])
+    unaware = repository_key(world, Path())
+
+    with monkeypatch.context() as shell:
+        shell.setenv("SHOP_TOKEN", exported)
+        aware = repository_key(world, Path())
+        layer_of(source)
+        assert repository_key(world, Path()) == aware
+    _, checkout, said = layer_of(source)
+
+    assert repository_key(world, Path()) != unaware
+    assert git(checkout, "ls-files").split() == ["c.sh", "d.sh"] and "a.sh (one of your" in said
+    assert b"no-known-shape" not in everything(checkout)
+
+
+def test_a_submodules_address_loses_its_token_and_the_submodule_still_works():
+    source = repository()
+    address = f"https://ci:{token()}@git.example.com/acme/lib.git"
+    add_submodule(source, repository("lib"), "lib", address)
+
+    _, checkout, said = layer_of(source)
+
+    assert token().encode() in everything(source) and token().encode() not in everything(checkout)
+    assert "https://git.example.com/acme/lib.git" in (checkout / ".gitmodules").read_text()
+    assert git(checkout, "submodule", "status").split()[1] == "lib" and sound(checkout)
+    assert "taken out of .gitmodules" in said
+
+
+def test_a_url_may_be_a_path_from_the_worlds_folder_and_a_workdir_may_be_no_subfolder():
+    source, store = repository(files={"web/a.js": "", "tern/a.py": ""}), LayerStore.local()
+    (folder := Path("worlds/tern")).mkdir(parents=True)
+    assert plan_clone(Repository(url="../../tern"), folder, store).commit == log(source)[0]
+    with pytest.raises(BadInput, match="Write it as `url`"):
+        plan_clone(Repository(path="https://git.example.com/a/b.git"), folder, store)
+
+    def made(workdir):
+        world = World(workdir=workdir, repository=Repository(path=str(source)))
+        return make_repository(world, Path(), store, BuildProgress()).files / "home/dev"
+
+    assert (made("~/src/tern") / "src/tern/web/a.js").exists()
+    with pytest.raises(BadInput, match="`workdir: ~/tern/web` in each task"):
+        made("~/tern/web")
 
 
 def test_one_commit_gives_one_digest_from_any_kind_of_clone():

@@ -18,6 +18,7 @@ _TOP = "/repository"
 _NO_NAME = re.compile(rb"(?is)\.\.?|(\.git|git~1)[ .]*([:\\].*)?|.*/.*")
 _SIGNED_HEADER = re.compile(rb"\n(?:gpgsig(?:-sha256)?|mergetag) .*(?:\n .*)*")
 _SIGNATURE = re.compile(rb"(?ms)^-----BEGIN (?:PGP SIGNATURE|SSH SIGNATURE|SIGNED MESSAGE)-----$.*")
+_LOGIN = re.compile(rb"(?i)(https?://)[^/\s]*@")
 _POINTS = re.compile(rb"(?m)^(tree|parent|object) ([0-9a-f]{40,64})$")
 
 
@@ -43,7 +44,7 @@ class TakenObjects:
         if f"{_TOP}/{path}" in ("/".join(filter(None, glob)) for glob in self.keep.anchored):
             return ""
         if self.keep.match(f"{_TOP}/{path}"):
-            return self.finder.own_key(read())
+            return self.finder.own_key_in_file(sha, read)
         return self.finder.in_file(path, sha, read)
 
 
@@ -130,7 +131,7 @@ class GitHistory:
             re.sub(rb"^(\w+) .*>", nobody, line) if finder.find("", line) else line
             for line in lines
         ]
-        return b"\n".join(lines) + gap + finder.blanked(message)
+        return b"\n".join(lines) + gap + finder.blanked(message, sha)
 
     def _tree(self, folder: str, sha: str) -> str | None:
         """None if nothing of it stays."""
@@ -173,6 +174,9 @@ class GitHistory:
             self._omissions.add(Omission.ABSENT, path)
             return None
         if kind := self._selection.credential(path, sha, content):
+            if path == f"{self._prefix}.gitmodules" and (plain := self._without_logins(content())):
+                self._omissions.add(Omission.MESSAGE, path)
+                return plain
             self._omissions.add(Omission.CREDENTIAL, path, kind)
             return None
         self.size += size
@@ -180,3 +184,10 @@ class GitHistory:
             changed = change(path, data := content())
             return sha if changed == data else self._objects.write("blob", changed)
         return sha
+
+    def _without_logins(self, gitmodules: bytes) -> str | None:
+        """Without that file, no `git submodule` command would work."""
+        finder, plain = self._selection.finder, _LOGIN.sub(rb"\1", gitmodules)
+        if plain == gitmodules or (finder and finder.find(".gitmodules", plain)):
+            return None
+        return self._objects.write("blob", plain)

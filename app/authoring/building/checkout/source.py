@@ -57,8 +57,8 @@ class SourceRepository:
         """Empty if there is no commit yet."""
         return git.ask(self.root, "rev-parse", "-q", "--verify", "HEAD^{commit}")
 
-    def has(self, commit: str) -> bool:
-        return git.ask(self.root, "cat-file", "-t", commit) == "commit"
+    def has(self, name: str, kind: str = "commit") -> bool:
+        return git.ask(self.root, "cat-file", "-t", name) == kind
 
     def usual_branch(self) -> str:
         """The one that the team's work lands on."""

@@ -26,6 +26,7 @@ _KEY_STORE = re.compile(
 # Some rules apply only to such files. Any other name could only make the scanner skip a file.
 _TELLING_NAME = re.compile(r"(?i)(?:\.(?:tf|hcl|ya?ml|php)|nuget\.config)$")
 _BASE64, _AROUND = re.compile(rb"[A-Za-z0-9+/]+"), 100
+_OWN = "one of your own keys"
 _LONG_EXPIRED = 1_700_000_000
 """A fixed day, so that a verdict does not change with the date."""
 
@@ -34,6 +35,16 @@ def finder_version(secrets: Sequence[str]) -> str:
     """It names all that a verdict depends on, besides the file."""
     ours = [digest(path.read_bytes()) for path in sorted(_HERE.glob("[a-z]*.*"))]
     return digest([kingfisher.__version__, ours, _own_keys(secrets)])
+
+
+def found_by_other_keys(folder: Path, secrets: Sequence[str]) -> list[str]:
+    """The files in which a build with other keys in its environment found one of them.
+
+    They stay out: a key is no less secret in a shell that does not export it.
+    """
+    marks, ours = folder.glob("own-key-*"), digest(_own_keys(secrets))
+    found = (mark.name.split("-")[2:] for mark in marks)
+    return sorted({file for keys, file in found if keys != ours})
 
 
 class CredentialFinder:
@@ -45,6 +56,8 @@ class CredentialFinder:
         self._file = folder / f"credentials-{finder_version(secrets)}.db"
         self._known: dict[str, str] = {}
         self._new: dict[str, str] = {}
+        self._mark = f"own-key-{digest(_own_keys(secrets))}"
+        self._found_before = set(found_by_other_keys(folder, secrets))
 
     def __enter__(self) -> Self:
         try:
@@ -64,7 +77,15 @@ class CredentialFinder:
         key = digest(f"{sha} {path!a}".encode())
         if key not in self._known:
             self._known[key] = self._new[key] = self.find(path, read())
-        return self._known[key]
+        return self._remembered(sha, self._known[key])
+
+    def own_key_in_file(self, sha: str, read: Callable[[], bytes]) -> str:
+        return self._remembered(sha, self.own_key(read()))
+
+    def _remembered(self, sha: str, kind: str) -> str:
+        if kind == _OWN and sha not in self._found_before:
+            (self._folder / f"{self._mark}-{sha}").touch()
+        return _OWN if sha in self._found_before else kind
 
     def find(self, path: str, data: bytes) -> str:
         for name, content in _with_members(path.encode(errors="replace").decode(), data):
@@ -73,10 +94,12 @@ class CredentialFinder:
         return ""
 
     def own_key(self, data: bytes) -> str:
-        return "one of your own keys" if any(key in data for key in self._own) else ""
+        return _OWN if any(key in data for key in self._own) else ""
 
-    def blanked(self, message: bytes) -> bytes:
-        """With a mark in place of each credential, or else of the whole."""
+    def blanked(self, message: bytes, sha: str = "") -> bytes:
+        """With a mark in place of each credential, or else of the whole. `sha` is its object's."""
+        if sha in self._found_before and not self.own_key(message):
+            return _REMOVED + b"\n"
         found = [secret.encode() for _, secret in self._kinds("", message) if secret]
         for secret in sorted([*self._own, *found], key=len, reverse=True):
             message = message.replace(secret, _REMOVED)
