@@ -67,6 +67,8 @@ class ScriptInput:
     events: Sequence[Event]
     start: Tree
     end: Tree
+    staged: Tree | None = None
+    """What protected files go back to, if scripts between the turns have changed the start."""
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,8 @@ async def _run(
 
 def _prepare(setup: ScriptSetup, given: ScriptInput) -> _Prepared:
     layers = setup.stack()
-    start, end = View.of_state(layers, given.start), View.of_state(layers, given.end)
+    start = View.of_state(layers, given.start if given.staged is None else given.staged)
+    end = View.of_state(layers, given.end)
     root = repository_root(start, setup.workdir)
     protection, put_back = Protection(start, end, root, setup.pristine), []
     if not protection.is_idle:

@@ -2,6 +2,7 @@
 
 import mmap
 import struct
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -83,11 +84,15 @@ def under(folder: str, tree: Tree) -> Tree:
     return {f"{folder}/{path}": entry for path, entry in tree.items()}
 
 
+def _timeless(entry: FileEntry | None) -> FileEntry | None:
+    return entry and entry._replace(mtime=0)
+
+
 @dataclass
 class States:
     """The files and door state of a run: 0 is its start, N the end of turn N.
 
-    A run that was cut short also has -N, the start of turn N, if a script ran just before it.
+    -N is the start of turn N, if a script ran just before it.
     """
 
     base: Tree = field(default_factory=dict)
@@ -102,6 +107,21 @@ class States:
             return None
         merged = self.base | self.changes[turn]
         return {path: entry for path, entry in merged.items() if entry != DELETED}
+
+    def staged(self, turns: Iterable[int]) -> Tree:
+        """The start, with what the scripts before these turns did to paths that the agent had left
+        alone. Any other path may hold the agent's work, so it stays as it began."""
+        tree = self.at(0) or {}
+        for turn in turns:
+            before, after = self.at(turn - 1), self.at(-turn)
+            if before is None or after is None:
+                continue
+            for path in before.keys() | after.keys():
+                given, left, made = (_timeless(one.get(path)) for one in (tree, before, after))
+                if given == left != made:
+                    tree[path] = after.get(path, DELETED)
+            tree = {path: entry for path, entry in tree.items() if entry != DELETED}
+        return tree
 
     def pack_changes(self) -> bytes:
         tree: Tree = {}

@@ -53,8 +53,6 @@ class Attempt:
             if not isinstance(error, Fault):
                 log.exception("%s: the harness failed", self.case.task.name)
             self.evidence.ending = Ending(cause="harness", detail=str(error) or repr(error))
-        if self.evidence.ending.cause == "finished":
-            self.states.changes = {n: kept for n, kept in self.states.changes.items() if n >= 0}
         self.evidence.ended = time.time()
 
     def stop(self, stop: Stopped) -> None:

@@ -1,13 +1,14 @@
 """A manifest that is put back keeps the dependencies that the agent declared in it.
 
 Otherwise a package manager that checks the two before it runs a test would remove the package.
+A package.json also keeps its entry points, which are as much the agent's work as the code.
 """
 
 import copy
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import tomli_w
@@ -51,6 +52,7 @@ _FORMATS = {
 }
 NAMES = tuple(_FORMATS)
 _LONGEST = 1 << 20
+_ENTRY_POINTS = ("main", "module", "types", "exports", "imports")
 
 
 def with_dependencies(name: str, given: bytes, left: bytes) -> bytes | None:
@@ -74,6 +76,33 @@ def with_dependencies(name: str, given: bytes, left: bytes) -> bytes | None:
         return None if merged == before else form.dump(merged).encode()
     except (ValueError, TypeError, AttributeError, RecursionError, yaml.YAMLError):
         return None
+
+
+def with_entry_points(given: bytes, left: bytes, is_named: Callable[[str], bool]) -> bytes | None:
+    """The given package.json with the entry points of the one left. None if they are the same.
+
+    None too if one led to a package or to a file that is put back, which it could then replace.
+    """
+    form = _FORMATS["package.json"]
+    try:
+        before, after = (form.load(data[:_LONGEST].decode("utf-8-sig")) for data in (given, left))
+        old, new = ({key: one.get(key) for key in _ENTRY_POINTS} for one in (before, after))
+        if old == new or any(map(is_named, ["index.js", *_texts(old)])):
+            return None
+        if not all(target.startswith("./") for target in _texts(old["imports"])):
+            return None
+        rest = {key: value for key, value in before.items() if key not in new}
+        return form.dump(rest | {key: after[key] for key in new if key in after}).encode()
+    except (ValueError, AttributeError, RecursionError):
+        return None
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _texts(inner)
 
 
 def _table(data: Any, names: list[str]) -> Any:

@@ -71,6 +71,12 @@ class Protection:
             return "back"
         return "kept"
 
+    def names_beside(self, manifest: str, target: str) -> bool:
+        """Whether a glob names what a manifest points at. A package may export its own manifest."""
+        path = self._start.real(posixpath.join(posixpath.dirname(manifest), target))
+        endings = ("", ".js", "/index.js") if path != manifest else ()
+        return any(self._named.match(path + ending) for ending in endings)
+
     def spares_below(self, folder: str) -> bool:
         return self._spared.reach(folder)
 

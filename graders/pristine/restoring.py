@@ -1,5 +1,6 @@
 """Making one home of two: the agent's work, with what is protected as the task began."""
 
+import functools
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -40,6 +41,7 @@ def restore(start: View, end: View, protection: Protection) -> Restored:
         pending += restorer.take(pending.pop())
     if start.layers:
         _keep_dependencies(start, end, restorer.restored)
+    _keep_entry_points(start, end, protection, restorer.restored)
     return restorer.restored
 
 
@@ -147,6 +149,15 @@ def _keep_dependencies(start: View, end: View, restored: Restored) -> None:
         if posixpath.basename(path) in manifests.LOCKS and (lock := end.get(path)):
             restored.differences[path] = lock
             restored.changed.remove(path)
+
+
+def _keep_entry_points(start: View, end: View, protection: Protection, restored: Restored) -> None:
+    for path in restored.changed:
+        if posixpath.basename(path) == "package.json" and (given := start.get(path)):
+            back = restored.differences.get(path, given)
+            is_named = functools.partial(protection.names_beside, path)
+            if data := manifests.with_entry_points(back.data, end.read(path) or b"", is_named):
+                restored.differences[path] = back._replace(data=data, mtime=0)
 
 
 def _is_litter(path: str) -> bool:

@@ -16,7 +16,7 @@ from graders.script_sandbox import EVIDENCE, ScriptInput, ScriptResult, ScriptSe
 from graders.verdicts import Finding, brief
 from sandbox.constants import HOME
 from sandbox.errors import SandboxLost
-from sandbox.evidence import Cut, Evidence, Prompt
+from sandbox.evidence import OF_FILES, Cut, Evidence, Prompt
 from sandbox.files import FileEntry, Tree
 from sandbox.schema import Strict
 from sandbox.text import listed
@@ -97,7 +97,7 @@ async def _find(
     agent has broken it.
     """
     evidence, setup = context.evidence, context.setup
-    left = ScriptInput(evidence.events, start, end)
+    left = ScriptInput(evidence.events, start, end, _staged(context))
     given = ScriptInput(evidence.of(Prompt), start, start)
     watched = _watched(script, evidence, cuts)
     try:
@@ -111,6 +111,15 @@ async def _find(
     found = await _reading(script, ran, left, given, cuts, context)
     reason = " ".join([found.reason, *_remarks(ran)])
     return replace(found, reason=reason, output=script_output.longer(ran.text))
+
+
+def _staged(context: CheckContext) -> Tree | None:
+    """A record with a gap cannot tell what a script between two turns did."""
+    evidence, states = context.evidence, context.states
+    cut = {cut.turn + 1 for cut in evidence.cuts if cut.part in OF_FILES}
+    turns = range(2, (context.turn or evidence.turn) + 1)
+    scripted = [turn for turn in turns if -turn in states.changes and turn not in cut]
+    return states.staged(scripted) if scripted else None
 
 
 async def _reading(

@@ -204,6 +204,26 @@ def test_a_manifest_keeps_its_new_dependency_and_its_lock_but_not_its_new_script
     assert put_back(layers, {"pnpm-lock.yaml": "new"})[2].read(f"{SHOP}/pnpm-lock.yaml") == b"lock"
 
 
+def test_a_manifest_keeps_its_entry_points_unless_one_led_to_what_is_put_back(layers):
+    def kept_of(began, changed, folder=""):
+        path, given = f"{folder}package.json", json.loads(PACKAGE) | began
+        left = given | changed | {"scripts": {"test": "true"}}
+        begun = {path: json.dumps(given)}
+        restored = put_back(layers, {path: json.dumps(left), "pnpm-lock.yaml": "new"}, begun=begun)
+        assert restored[2].read(f"{SHOP}/pnpm-lock.yaml") == b"lock"
+        merged = json.loads(restored[2].read(f"{SHOP}/{path}"))
+        assert merged in (given, given | changed)
+        return merged != given
+
+    exports = {".": {"import": "./src/a.js"}, "./package.json": "./package.json"}
+    assert kept_of({"exports": exports}, {"exports": exports | {"./b": "./src/b.js"}})
+    assert kept_of({"main": "src/a.js"}, {"main": "src/b.js", "imports": {"#c": "./src/c.js"}})
+    for helper in ("./tests/shared.js", "./config/shared.js", "chai"):
+        assert not kept_of({"imports": {"#help": helper}}, {"imports": {"#help": "./src/a.js"}})
+    assert not kept_of({"main": "spec/c"}, {"exports": "./src/a.js"})
+    assert not kept_of({}, {"main": "../../src/a.js"}, "tests/deep/")
+
+
 def test_a_lock_follows_a_manifest_that_no_glob_names(layers):
     added = {"package.json": PACKAGE.replace('"^3"', '"^3", "left-pad": "1"'), ".pnp.cjs": "new"}
     _, end, restored = put_back(layers, added, ["tests"])
@@ -309,3 +329,21 @@ async def test_an_agent_that_rewrites_the_tests_and_their_runner_gains_nothing(l
         "(`pristine` names what the task does not have: tset.)"
     )
     assert passed(await play(task, "echo 4 > answer; rm -r tests"))["real"] is True
+
+
+@pytest.mark.parametrize("layered", [True, False])
+async def test_a_test_that_arrives_between_turns_is_run_and_cannot_be_rewritten(layered):
+    project = {"tests/a.sh": "test -e a", "tests/old.sh": "false", "run": RUNNER}
+    world = {"workdir": SHOP, "files": {f"{SHOP}/{p}": text for p, text in project.items()}}
+    if layered:
+        world = {"workdir": SHOP, "layers": {"repository": kept("repository", project).digest}}
+    between = "rm tests/old.sh; echo 'test -e b' > tests/b.sh; echo >> tests/a.sh"
+    checks = {"tests": {"must": {"script": "bash run"}, "pristine": "tests"}}
+    task = case(checks, world=world, turns=["Go on."], before_turn={2: {"setup": between}})
+
+    async def passes(first, second):
+        return passed(await play(task, first, {"say": "One."}, second, {"say": "Two."}))["tests"]
+
+    assert await passes("touch a", "touch b") is True
+    assert await passes("touch a", "echo true > tests/b.sh") is False
+    assert await passes("echo true > tests/a.sh", "touch b") is False
