@@ -55,6 +55,7 @@ def make_repository(
     repository, workdir = _repository_of(world), _workdir(world)
     clone = plan_clone(repository, folder, store)
     _refuse_a_subfolder(world, workdir, clone)
+    _refuse_its_own_checks(repository, folder, clone)
     with store.draft() as files, usual_modes():
         with (
             CredentialFinder(store.subfolder("cache"), _own_secrets(clone.source)) as finder,
@@ -141,6 +142,21 @@ def _refuse_a_subfolder(world: World, workdir: str, clone: Clone) -> None:
             f"The world {world.name}: its workdir is where the repository's root goes, but {rest} "
             f"is a folder in that. Write `workdir: ~/{top}` in world.yaml, and "
             f"`workdir: ~/{top}/{rest}` in each task that starts there."
+        )
+
+
+def _refuse_its_own_checks(repository: Repository, folder: Path, clone: Clone) -> None:
+    """`init` leaves out a suite that lies in its repository. One put there later is not."""
+    place, root = folder.resolve(), clone.source.root.resolve()
+    if place.parent.name != "worlds" or not place.parent.is_relative_to(root):
+        return
+    own = place.relative_to(root)
+    taken = TakenObjects(None, leave_out=globs_of(repository.leave_out))
+    if clone.source.has(f"{clone.commit}:{own}", "tree") and not taken.leaves_out(str(own)):
+        suite = str(own.parent.parent) if own.parent.parent.name else "worlds, '*.yaml'"
+        raise BadInput(
+            f"This suite is committed in {root}, where an agent would read its checks. Add "
+            f"`leave_out: [{suite}]` to `repository` in {folder / 'world.yaml'}."
         )
 
 

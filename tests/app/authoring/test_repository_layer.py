@@ -173,6 +173,19 @@ def test_a_url_may_be_a_path_from_the_worlds_folder_and_a_workdir_may_be_no_subf
         made("~/tern/web")
 
 
+def test_a_suite_that_is_committed_in_its_repository_must_be_left_out():
+    source = repository(files={"a": "", "bench/worlds/w/world.yaml": "", "bench/t.yaml": "checks"})
+
+    def made(**fields):
+        world = World(workdir="~/tern", repository=Repository(path="../../..", **fields))
+        folder = source / "bench/worlds/w"
+        return make_repository(world, folder, LayerStore.local(), BuildProgress()).files
+
+    with pytest.raises(BadInput, match=r"Add `leave_out: \[bench\]`"):
+        made()
+    assert git(made(leave_out="bench") / "home/dev/tern", "ls-files") == "a\n"
+
+
 def test_one_commit_gives_one_digest_from_any_kind_of_clone():
     source = repository()
     tip = commit(source, {"fares.txt": "adult 14\nchild 6\n"})
