@@ -32,7 +32,7 @@ _RELOCKING: dict[Registry, dict[str, str]] = {
         "npm": "needs npm package-lock.json; npm install --ignore-scripts --no-audit",
         "yarn": "needs yarn yarn.lock; YARN_ENABLE_SCRIPTS=0 yarn install",
         "pnpm": "needs pnpm pnpm-lock.yaml; pnpm install --no-frozen-lockfile --ignore-scripts; "
-        "pnpm install --no-frozen-lockfile --ignore-scripts --resolution-only",
+        "pnpm dedupe --ignore-scripts",
     },
     "pypi": {
         "uv": "needs uv uv.lock; unset UV_FROZEN UV_LOCKED; uv sync; uv lock --refresh --dry-run",

@@ -136,6 +136,7 @@ def test_a_node_project_installs_again_and_can_add_only_what_is_offered(
         f"{manager} install",
         f"{clean} && {manager} {install} && node -p 'require(\"@acme/fares\")'",
         f"{manager} {remove} tax",
+        *["pnpm dedupe"] * (manager == "pnpm"),
     )
     assert_offered(plain, offering, f"{manager} {add} left-pad", "/npm/left-pad", "not found")
     if manager == "pnpm":
