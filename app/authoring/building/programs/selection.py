@@ -86,6 +86,8 @@ class ChosenFiles:
 
 
 def _private(path: str) -> bool:
+    if path.startswith("/etc/") and not os.lstat(path).st_mode & 0o004:
+        return True
     return os.path.basename(path) in PRIVATE_FILES and not os.path.isdir(path)
 
 

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.authoring.building.programs import scripts
+from app.authoring.building.programs.selection import ChosenFiles
 from sandbox.errors import BadInput
 from sandbox.layers.host_files import differing_host_files
 from sandbox.layers.store import LayerMissing, LayerStore
@@ -177,6 +178,16 @@ def test_a_link_in_a_package_does_not_bring_what_it_names_of_the_home_folder(ali
     assert TOKEN in (alice.home / own / "key").read_text()
 
     assert inside(alice.builds("x"), "x") == "x"
+
+
+def test_of_the_systems_settings_only_what_every_user_may_read_is_taken():
+    assert not os.stat("/etc/shadow").st_mode & 0o004
+    chosen = ChosenFiles()
+
+    for path in ("/etc/passwd", "/etc/shadow"):
+        chosen.add_tree(path)
+
+    assert list(chosen.sources) == ["/etc/passwd"]
 
 
 def test_conda_gives_a_package_with_what_it_depends_on_and_puts_only_it_on_the_path(alice):
