@@ -113,7 +113,7 @@ class Case(Strict):
                     f"{', '.join(known) or 'none'}. Mend the name, or add it to config.tools."
                 )
         for check in self.task.own_checks:
-            if lacking := self._lacking(check):
+            if lacking := self.lacking(check):
                 raise BadInput(f"{source}: the check {check.name} asks about {lacking}")
 
     def _check_standing(self, library: Library) -> None:
@@ -125,11 +125,11 @@ class Case(Strict):
         others = [one.task for one in library.tasks if one.task.config.suite == suite.name]
         for check in () if library.draft else suite.checks:
             cases = (Case(task=one, suite=suite, world=library.world(one)[0]) for one in others)
-            if (lacking := self._lacking(check)) and all(case._lacking(check) for case in cases):
+            if (lacking := self.lacking(check)) and all(case.lacking(check) for case in cases):
                 source = library.suite_files.get(suite.name) or f"The suite {suite.name}"
                 raise BadInput(f"{source}: the standing check {check.name} asks about {lacking}")
 
-    def _lacking(self, check: Check) -> str | None:
+    def lacking(self, check: Check) -> str | None:
         tools = {tool.name: tool.argument_names for tool in self.tools}
         doors = self.world.doors | self.task.config.doors
         repos = [repo for d in doors.values() if isinstance(d, GitDoor) for repo in d.repos]

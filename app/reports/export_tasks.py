@@ -27,6 +27,9 @@ def public_task(case: Case, privacy: Privacy, left_out: Callable[[str, str], Non
             what = "Checks that hold a record's marker, a key, a path or a server's address"
             left_out(what, f"check {number} of {label}")
             written = _withheld(check, number)
+        elif case.lacking(check):
+            about = "It is the suite's, and asks about a shell, tool or door that this task lacks."
+            written = _withheld(check, number) | {"name": check.name, "about": about}
         elif any(kind.lacking(offered) for kind in check.kinds):
             left_out("The probes that ask about a world's doors, in", label)
             about = check.about or "It asks about a door of the world."

@@ -129,3 +129,13 @@ def test_they_go_through_langfuse_and_one_that_is_not_met_has_no_score(cli, anth
     assert "named_the_currency" not in scores
     assert scores["polite"]["value"] == 1
     assert "Not met: named_the_currency" in scores["outcome"]["comment"]
+
+
+def test_an_export_says_why_a_standing_check_is_not_put_to_a_task(cli, anthropic):
+    tasks = [talk(), talk("shell", code="S1", shell=True)]
+    suite({"name": "no_npm", "never": {"ran": "npm"}}, tasks=tasks)
+    anthropic.models["claude-test"] = script(say("Done."))
+    cli("run", "--tasks", "own", "--model", MODEL)
+    assert "door" not in cli("export", "own", "--out", "out").out
+    criteria = Path("out/criteria.csv").read_text()
+    assert (criteria.count("that this task lacks"), criteria.count('""ran""')) == (1, 1)
