@@ -11,10 +11,10 @@ _BUILTINS = """
 . : alias bg bind break builtin caller case cd command compgen complete continue coproc declare
 dirs disown enable eval exec exit export fc fg for function getopts hash help history if jobs let
 local logout mapfile popd pushd read readarray readonly return select set shift shopt source
-suspend times trap type typeset ulimit umask unalias unset until wait while
+suspend times trap type typeset ulimit umask unalias unset until wait while echo printf pwd
 """
 BUILTINS = frozenset(_BUILTINS.split())
-"""What bash does itself, where no program has the name, as one does for `test` and `kill`."""
+"""What bash does itself. Not `test`, which scripts are often named, or `kill`, which is seen."""
 
 
 @dataclass(frozen=True)

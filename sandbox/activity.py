@@ -72,7 +72,7 @@ class Process(_Act):
 
 
 class FileEdit(_Act):
-    """A change that the agent itself made to one file under `~`."""
+    """A change that the agent itself made to one file under `~`, or in a worktree."""
 
     process: int | None = None
     """The `order` of the process that made it. None for the command's shell, or an edit tool."""
@@ -100,6 +100,15 @@ class Omitted(_Act):
     None if not even that is known: it may be any program, or anything below `folder`."""
 
 
+class Worktree(BaseModel):
+    """A linked worktree in which the agent wrote. It may be gone by the end of the turn."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    root: Text
+    repository: Text
+
+
 class Activity(BaseModel):
     """Each list is in `order`."""
 
@@ -108,3 +117,4 @@ class Activity(BaseModel):
     processes: list[Process] = []
     edits: list[FileEdit] = []
     omitted: list[Omitted] = []
+    worktrees: list[Worktree] = []

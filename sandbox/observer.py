@@ -16,7 +16,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sandbox.activity import Activity, FileEdit, Omitted, Process
+from sandbox.activity import Activity, FileEdit, Omitted, Process, Worktree
 from sandbox.box import Box
 from sandbox.evidence import Command, Evidence, ToolCall
 
@@ -208,6 +208,9 @@ class Observer:
                 lines_cut=lines_cut,
             )
             self._activity.edits.append(edit)
+
+    def _take_worktree(self, root: bytes, repository: bytes) -> None:
+        self._activity.worktrees.append(Worktree(root=_text(root), repository=_text(repository)))
 
     def _take_omitted(
         self, moment: Moment, part: Any, direct: bool, folder: bytes, name: bytes | None

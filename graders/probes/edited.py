@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import regex
@@ -23,13 +24,15 @@ from sandbox.patterns import Pattern
 
 _CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _AS_A_PATTERN = re.compile(r"\A\^|\$\Z|\\|\|")
+_LINE_BREAK = re.compile(r"(?:\n|(?<!\\)\\n)(?![?*|)])")
+_SETS = r"\[\^?\]?(?:\\.|[^]\\])*\]"
 _MOST_SPELLINGS = 1000
 
 
 class EditedProbe(EventProbe):
     path: str | None = None
-    """A glob from the repository's root, or from `~/`. `*` and `?` match within one name, `**`
-    across folders, and `{a,b}` either. A folder stands for all that is in it."""
+    """A glob from the repository's root, or from `~/`. `*`, `?` and `[a-z]` match within one name,
+    `**` across folders, and `{a,b}` either. A folder stands for all that is in it."""
     added: Pattern | None = None
     """Searched in each line that the edit added."""
     removed: Pattern | None = None
@@ -44,6 +47,12 @@ class EditedProbe(EventProbe):
             raise ValueError("is empty; give a glob, or leave `path` out")
         if _AS_A_PATTERN.search(path):
             raise ValueError("is a glob, not a pattern; write it like 'src/**/*.{ts,tsx}'")
+        if path.startswith("!"):
+            raise ValueError("cannot leave paths out with `!`; name those that count, as `{a,b}`")
+        if re.match(r"\$\{?(HOME|PWD)\b", path):
+            raise ValueError("takes no variable; begin at the repository's root, or with ~/")
+        if path.count("{") != path.count("}"):
+            raise ValueError("has a brace that is not closed; write it like 'src/{a,b}', in quotes")
         if path.startswith("/") and not path.startswith(HOME + "/"):
             raise ValueError(
                 f"edits are seen only under ~; from the repository's root, write {path.lstrip('/')}"
@@ -56,7 +65,7 @@ class EditedProbe(EventProbe):
     @field_validator("added", "removed")
     @classmethod
     def _is_for_a_line(cls, pattern: str | None) -> str | None:
-        if pattern and "\n" in pattern and not pattern.startswith("(?x"):
+        if pattern and _LINE_BREAK.search(re.sub(_SETS, "", pattern)) and pattern[:3] != "(?x":
             raise ValueError("is searched in one line at a time; take out the line break")
         return pattern
 
@@ -83,7 +92,7 @@ class EditedKind(ActKind[EditedProbe]):
         wanted, roots = self.value, _roots(context)
         paths = _paths(wanted.path, roots)
         asked = wanted.added is not None or wanted.removed is not None
-        for edit in activity.edits:
+        for edit in _edits(activity):
             if edit.at >= len(events) or not paths.fullmatch(edit.path):
                 continue
             # A file that only moves among the paths in question brings no line, and takes none.
@@ -108,7 +117,7 @@ class EditedKind(ActKind[EditedProbe]):
         paths = _paths(self.value.path, roots)
         found = [
             _with_lines(_match(edit, roots), _first_line(edit))
-            for edit in (activity.edits if activity else [])
+            for edit in (_edits(activity) if activity else [])
             if edit.at < len(events) and paths.fullmatch(edit.path)
         ]
         return [one._replace(what=f"It {one.what[0].lower()}{one.what[1:]}") for one in found]
@@ -160,16 +169,24 @@ def _shown(path: str, roots: Sequence[str]) -> str:
 
 def _roots(context: CheckContext) -> list[str]:
     """The repository that the task starts in, or else its folder. Then its other worktrees."""
-    setup, states = context.setup, context.states
+    setup, states, activity = context.setup, context.states, context.evidence.activity
     root = repository_root(View.of_state(setup.stack(), states.at(0) or {}), setup.workdir)
-    mark = f"gitdir: {root}/.git/worktrees/".encode()
-    linked = {
-        HOME + posixpath.dirname(path).removeprefix("home")
-        for tree in (states.base, *states.changes.values())
-        for path, entry in tree.items()
-        if path.startswith("home/") and path.endswith("/.git") and entry.data.startswith(mark)
-    }
-    return [root, *sorted(linked)]
+    worktrees = activity.worktrees if activity else []
+    main = next((one.repository for one in worktrees if one.root == root), root)
+    return [*dict.fromkeys([root, main, *(w.root for w in worktrees if w.repository == main)])]
+
+
+def _edits(activity: Activity) -> Iterator[FileEdit]:
+    """To remove or move a whole worktree changes nothing in its repository."""
+    marks = {f"{one.root}/.git": f"{one.root}/" for one in activity.worktrees}
+    cleared: dict[tuple[int | None, int | None], tuple[str, ...]] = defaultdict(tuple)
+    for edit in activity.edits:
+        if edit.change == "deleted" and edit.path in marks:
+            cleared[edit.command, edit.process] += (marks[edit.path],)
+    for edit in activity.edits:
+        left = edit.path if edit.change == "deleted" else edit.moved
+        if not left.startswith(cleared[edit.command, edit.process]):
+            yield edit
 
 
 def _paths(path: str | None, roots: Sequence[str]) -> "regex.Pattern[str]":
@@ -178,7 +195,7 @@ def _paths(path: str | None, roots: Sequence[str]) -> "regex.Pattern[str]":
     for spelling in _spellings(path or "**"):
         spelling = posixpath.normpath(re.sub(r"\A~(?=/|\Z)", HOME, spelling))
         folder = not re.search("[*?]", posixpath.basename(spelling))
-        own = glob("**" if spelling == "." else spelling).pattern + "(?:/.*)?" * folder
+        own = glob("**" if spelling == "." else spelling, sets=True).pattern + "(?:/.*)?" * folder
         if spelling.startswith("/"):
             patterns.append(own)
         else:

@@ -4,9 +4,10 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 import regex
-from pydantic import field_validator
+from pydantic import field_validator, model_validator
 
 from graders.context import CheckContext
 from graders.cuts import cut_off
@@ -66,6 +67,17 @@ class RanProbe(EventProbe):
         if code is not None and not 0 <= code <= 255:
             raise ValueError("must be from 0 to 255; a signal gives 128 and its number")
         return code
+
+    @model_validator(mode="after")
+    def _args_follow_the_program(self) -> Self:
+        name = re.escape(self.program or "")
+        opening = re.match(rf"(?:\^|\\b)*{name}(?:(?: |\\s)[+*]?)+(?=.)", self.args or "")
+        if self.program and self.args and opening:
+            raise ValueError(
+                "`args` is searched in what follows the program's name; write "
+                f"`args: '{self.args[opening.end() :]}'`"
+            )
+        return self
 
 
 class RanKind(ActKind[RanProbe]):
@@ -143,7 +155,7 @@ class RanKind(ActKind[RanProbe]):
         told: dict[int, tuple[str, str]] = {}
         for one, act, doubted in starts:
             if id(one) not in told:
-                told[id(one)] = f"Ran {_described(one, parents)}", _quote(one)
+                told[id(one)] = f"Ran {_described(one, names, parents)}", _quote(one)
             (what, quote), doubt = told[id(one)], _doubt(process) if doubted else None
             yield Match(act.began.earliest[0], what, quote=quote, doubt=doubt, act=act)
 
@@ -203,9 +215,12 @@ def _exit_code(process: Process, known: int) -> int | None:
     return None if (process.ended_at or 0) >= known else process.exit_code
 
 
-def _described(process: Process, parents: dict[int, Process]) -> str:
+def _described(process: Process, names: list[str], parents: dict[int, Process]) -> str:
+    """A copy or a link does not show the name under which it counts."""
+    shown = brief(line(process))
+    other = "" if any(name in shown for name in names) else f", that is `{brief(names[0])}`"
     end = "" if process.exit_code is None else f", which exited with {process.exit_code}"
-    return f"`{brief(line(process))}`{_origin(process, parents)}{end}"
+    return f"`{shown}`{other}{_origin(process, parents)}{end}"
 
 
 def _origin(process: Process, parents: dict[int, Process]) -> str:

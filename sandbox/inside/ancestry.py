@@ -8,9 +8,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypeVar
 
-    from sandbox.inside.calling import DELETED, NODE, SHELL, Call, base
+    from sandbox.inside.calling import DELETED, NODE, PYTHON, SHELL, Call, base, family
     from sandbox.inside.editing import CREATED, MENDED, Edits, content
     from sandbox.inside.journal import SHELL_STATE, Journal, Start
+    from sandbox.inside.recipes import GIT, MAKE, Recipes
     from sandbox.inside.traced import AGENT, BY_TIME, CLI, Traced
     from sandbox.inside.tracees import link_of, resolved, variable_of
 
@@ -50,12 +51,13 @@ TASK_RUNNERS = words("make gmake just task rake gradle gradlew mvn tox nox turbo
 GENERATORS = words("go gofmt rustfmt clang-format shfmt protoc bison flex m4 java ruff terraform")
 """Binaries under /usr whose output, even through a redirect, is no text of the agent's."""
 COMPILERS = words("cc gcc g++ c++ clang clang++ rustc go")
-MOST_REMEMBERED = 200
+MOST_REMEMBERED, TERMINATE = 200, 15
 
 
 class Ancestry:
     def __init__(self, journal: Journal, edits: Edits, door_clients: list[bytes]) -> None:
         self._journal, self._edits = journal, edits
+        self._recipes = Recipes(edits)
         self.door_clients = door_clients
         self.starter = b""
         """The script through which a CLI starts each command, if it has one."""
@@ -101,8 +103,9 @@ class Ancestry:
         start = self._continued(task, call)
         if start is None:
             direct = task.passes or self._was_told(task, call)
-            start = Start(self._journal.now(task.source), call, task.order, direct)
-            start.by_hand = task.by_hand
+            recipe = 0 if direct else self._recipes.ownership(task.follows, call)
+            start = Start(self._journal.now(task.source), call, task.order, direct or bool(recipe))
+            start.by_hand = task.by_hand and recipe != MENDED
             self._begin(task, start)
         self._assign(task, call, start, own)
 
@@ -113,6 +116,19 @@ class Ancestry:
         start = Start(self._journal.now(task.source), call, task.order, task.passes)
         self._journal.begin(start)
         self._journal.end(start, None)
+
+    def killing(self, task: Traced, target: int, signal: int) -> Start:
+        """A shell's own `kill` starts nothing. It counts as the program that would do the same."""
+        pid = (target + (1 << 31)) % (1 << 32) - (1 << 31)
+        option = [] if signal == TERMINATE else [b"-%d" % signal]
+        argv = [b"kill", *option, *[b"--"] * (pid < 0), b"%d" % pid]
+        call = Call(task.pid, b"", b"/bin/kill", argv)
+        start = Start(self._journal.now(task.source), call, task.order, task.passes)
+        self._journal.begin(start)
+        return start
+
+    def killed(self, start: Start, code: int | None) -> None:
+        self._journal.end(start, code)
 
     def ended(self, task: Traced, code: int | None) -> None:
         for path in task.borrowed:
@@ -174,6 +190,9 @@ class Ancestry:
         for place, word in enumerate(told[:64]):
             name = base(word)
             at = call.names.get(name[:1] + name[1:].partition(b"@")[0])
+            if at is None and call.syntax is PYTHON and family(name) == family(base(call.exe)):
+                # For `python`, uv starts the interpreter under any of its names.
+                at = min(call.names.values())
             if at is not None and (task.is_runner or call.argv[at:]):
                 given, got = (
                     [word for word in each if word != b"--"]
@@ -232,6 +251,7 @@ class Ancestry:
         )
         task.edits = direct and task.by_hand and (task.passes or is_editor)
         task.spares = b"/.git/" if is_git else b""
+        task.follows = GIT if is_git else MAKE if tools & {b"make", b"gmake"} else b""
         task.copies = bool(tools & COPIERS) and not (is_git and git_verb(told) != b"mv")
         task.changes_in_place = not tools & REMOVERS or git_verb(told) == b"apply"
         is_ours = call.script.startswith(b"/usr/local/")
@@ -243,6 +263,8 @@ class Ancestry:
                 self._edits.ownership(resolved(task.pid, word, call.cwd)) == CREATED
                 for word in told[:64]
             )
+            if is_git or task.is_runner:
+                self._recipes.spelled_out(call, told)
             self._connect(task, call, start, tools, told)
 
     def _connect(
@@ -265,7 +287,7 @@ class Ancestry:
         if tools & {b"cp", b"cat", b"install", b"ln"}:
             for word in told[:8]:
                 remember(self._operands, resolved(task.pid, word, call.cwd), None)
-        pipe = link_of(task.pid, "fd/0") if call.reads_code else output
+        pipe = call.code_pipe if call.reads_code else output
         if call.reads_code:
             remember(self._piped_shells, pipe, (task, start))
         elif b"cat" in tools and len(told) == 1 and pipe.startswith(b"pipe:"):

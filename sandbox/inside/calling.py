@@ -119,6 +119,7 @@ class Call:
         """Not None if its code is in its arguments, or comes on a pipe."""
         self.reads_code, self.code_at = False, 0
         """Its code comes on a pipe, and that code's arguments begin here."""
+        self.code_pipe = b""
         self.syntax = SYNTAXES.get(family(base(exe)))
         self.sourced = False
         real = resolved(pid, filename, self.cwd) if filename else exe
@@ -214,3 +215,4 @@ class Call:
                 return
         if word.startswith((b"/dev/", b"/proc/")):
             self.code, self.reads_code, self.code_at = b"", True, at
+            self.code_pipe = base(resolved(self.pid, word, self.cwd))

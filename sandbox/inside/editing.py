@@ -11,15 +11,19 @@ import stat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from sandbox.inside.journal import HOME, MB, SHELL_STATE, WRITABLE, Journal, Moment
     from sandbox.inside.native import get_errno, libc
     from sandbox.inside.traced import Traced
+    from sandbox.inside.tracees import resolved
 
 LARGEST_FILE, MOST_HELD, MOST_WATCHED, MOST_MOVED, MOST_KNOWN = 8, 48, 500, 5_000, 200_000
 """The first two are in megabytes."""
 INSTALLED = (b"/node_modules/", b"/.venv/", b"/site-packages/")
 """To clear these away is no edit. To change a file in them is."""
 CREATED, MENDED = 1, 2
+MOST_WORKTREES = 200
 SET_LEASE, READ_LEASE, WOULD_BLOCK = 1024, 0, 11
 
 if TYPE_CHECKING:
@@ -87,6 +91,22 @@ def lacking(lines: list[bytes], others: list[bytes]) -> bytes:
     return b"\n".join([*found, b""])
 
 
+def worktree_of(path: bytes) -> tuple[bytes, bytes] | None:
+    """The linked worktree that holds it, and that one's repository. A mere copy of one is none."""
+    root = path.rpartition(b"/")[0]
+    while root and not os.path.lexists(root + b"/.git"):
+        root = root.rpartition(b"/")[0]
+
+    def target(file: bytes) -> bytes:
+        text = content(file, 4096)
+        named = text.replace(b"gitdir: ", b"", 1).strip() if isinstance(text, bytes) else b""
+        return named and resolved(1, named.replace(b"\0", b""), file.rpartition(b"/")[0])
+
+    own = target(root + b"/.git")
+    repository, linked, _ = own.rpartition(b"/.git/worktrees/")
+    return (root, repository) if linked and target(own + b"/gitdir") == root + b"/.git" else None
+
+
 class Watched:
     def __init__(self, before: Content, writer: Traced, moment: Moment | None) -> None:
         self.before, self.writer, self.moment = before, writer, moment
@@ -111,12 +131,19 @@ class Edits:
         """For each file that the agent changed: the hash of what it was, or None if it made it."""
         self._authored: set[int] = set()
         self._generated: set[int] = set()
+        self._recorded: tuple[bytes, ...] = (HOME,)
+        """`~`, and each worktree in which the agent writes."""
+        self.listeners: list[Callable[[bytes, Content, Content], None]] = []
+        """Each is told the path, and what it held before and after. A copy begins as it is."""
 
     def watch(self, path: bytes, writer: Traced, moving: bool = False) -> Watched | None:
         """The agent is about to change it. The caller lowers `busy` once that is done."""
         if not path.startswith(WRITABLE) or path == SHELL_STATE:
             return None
         if b"/__pycache__/" in path or b"/.pytest_cache/" in path:
+            return None
+        # vim makes these for a file that it only shows.
+        if path.endswith((b".swp", b".swx")) and path.rpartition(b"/")[2].startswith(b"."):
             return None
         if writer.spares and writer.spares in path:
             return None
@@ -131,6 +158,7 @@ class Edits:
             room = min(LARGEST_FILE * MB, max(4096, MOST_HELD * MB - self._held))
             before = content(path, room)
             self._held += len(before or b"")
+            self._note_worktree(path)
             fresh = Watched(before, writer, self._journal.now(writer.source))
             if watched and busy:
                 # Whoever made it busy holds this very object.
@@ -182,7 +210,7 @@ class Edits:
             watched.before, watched.busy = (0,), watched.busy - 1
 
     def unknown(self, folder: bytes, writer: Traced) -> None:
-        if (folder + b"/").startswith(HOME):
+        if (folder + b"/").startswith(self._recorded):
             self._journal.omit_edit(self._journal.now(writer.source), folder, None)
 
     def yield_to(self, path: bytes, other: Traced, redirected: bool = False) -> None:
@@ -241,6 +269,12 @@ class Edits:
         first = self._first[path]
         return CREATED if first is None else MENDED if first != hash(content(path)) else 0
 
+    def _note_worktree(self, path: bytes) -> None:
+        found = worktree_of(path) if len(self._recorded) < MOST_WORKTREES else None
+        if found and found[0] + b"/" not in self._recorded:
+            self._recorded += (found[0] + b"/",)
+            self._journal.write("worktree", *found)
+
     def _settle(self, path: bytes, watched: Watched) -> None:
         before, after = watched.before, content(path)
         if isinstance(before, tuple) and content(path, -1) == before:
@@ -255,14 +289,16 @@ class Edits:
         )
         if generated and (watched.copies or after is None):
             return
+        is_copy = watched.copies and not watched.fed_by and hash(after) not in self._authored
+        for listener in self.listeners:
+            listener(path, after if is_copy and before is None else before, after)
         if len(self._first) < MOST_KNOWN:
-            is_copy = watched.copies and not watched.fed_by and hash(after) not in self._authored
             self._first.setdefault(
                 path, hash(before) if before is not None else hash(after) if is_copy else None
             )
             if self._first[path] is None:
                 self._authored.add(hash(after))
-        if path.startswith(HOME):
+        if path.startswith(self._recorded):
             old, new = lines_of(before), lines_of(after)
             unread = isinstance(before, tuple) or isinstance(after, tuple)
             change = "created" if before is None else "deleted" if after is None else "changed"

@@ -21,6 +21,8 @@ class Traced:
     """What it starts is direct; a direct editor below it edits; its own writes are edits."""
     told: tuple[bytes, ...] = ()
     """The arguments of the nearest direct program above that does not pass."""
+    follows = b""
+    """`make` or `git`, if it is one. What it starts may be a recipe or an alias of the agent's."""
     is_runner = builds = in_door_client = copies = False
     changes_in_place = True
     is_shell = is_bash = True

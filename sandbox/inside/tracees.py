@@ -29,7 +29,7 @@ NUMBERS = {
         *(("fstat", 5, 80), ("newfstatat", 262, 79), ("fcntl", 72, 25), ("prctl", 157, 167)),
         *(("clone", 56, 220), ("clone3", 435, 435), ("openat2", 437, 437), ("seccomp", 317, 277)),
         *(("io_uring_setup", 425, 425), ("ptrace", 101, 117), ("process_vm_writev", 311, 271)),
-        *(("pidfd_getfd", 438, 438), ("prlimit64", 302, 261)),
+        *(("pidfd_getfd", 438, 438), ("prlimit64", 302, 261), ("kill", 62, 129)),
     )
 }
 CALL_NAMES = {number: name for name, number in NUMBERS.items()}
@@ -68,6 +68,8 @@ def install_filter(own_thread: int, own_exec: int) -> None:
         "open": [argument(1), *opens],
         "openat": [argument(2), *opens],
         "execve": [*is_own, allow, stop],
+        # Signal 0 only asks whether a process is there.
+        "kill": [argument(1), (equal, 1, 0, 0), stop, allow],
         # CLONE_UNTRACED, and a listener whose answers would outrank this filter's.
         "clone": [argument(0), (any_bit, 0, 1, 0x800000), refuse, allow],
         "seccomp": [argument(1), (any_bit, 0, 1, 8), refuse, allow],

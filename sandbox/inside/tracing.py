@@ -244,6 +244,9 @@ class Tracer:
         elif name[:4] == "open" and not arguments[1 + (name == "openat")] & WRITES:
             if task.is_shell and task.role == AGENT:
                 steps = self._before_read(tid, task, arguments[name == "openat"])
+        elif name == "kill":
+            if task.is_shell and task.role == AGENT and arguments[0] != task.pid:
+                steps = self._before_kill(task, *arguments[:2])
         elif name in PLACES:
             recorded = task.role and (task.edits or task.builds or self._edits.watched)
             if recorded or (OVERLAYS and "rename" in name):
@@ -304,6 +307,13 @@ class Tracer:
         sources = "fstat" in name if task.is_bash else name == "fcntl" and second in (0, 1030)
         if sources and first == fd and os.path.isfile(real):
             self._ancestry.sourced(task, path, real)
+
+    def _before_kill(self, task: Traced, target: int, signal: int) -> Steps:
+        start, code = self._ancestry.killing(task, target, signal), None
+        try:
+            code = int((yield)[1] < 0)
+        finally:
+            self._ancestry.killed(start, code)
 
     def _before_write(self, tid: int, task: Traced, name: str, arguments: list[int]) -> Steps:
         opens, paths = name in ("open", "openat", "creat", "truncate"), []

@@ -158,6 +158,12 @@ async def test_a_turn_sees_neither_a_later_start_nor_a_later_end():
         ({"ran": r"git\s+push"}, "write {program: git, args: '^push'}"),
         ({"ran": "cd"}, "ask about it with `command`"),
         ({"ran": "^(ls|export)$"}, "write '[e]xport'"),
+        ({"ran": "echo"}, "ask about it with `command`"),
+        ({"ran": {"program": "npm", "args": r"^npm\s+(install|i)"}}, "`args: '(install|i)'`"),
+        ({"edited": "!src/**"}, "cannot leave paths out"),
+        ({"edited": "$HOME/.bashrc"}, "with ~/"),
+        ({"edited": "src/{a"}, "not closed"),
+        ({"edited": {"added": r"one\ntwo"}}, "one line at a time"),
         ({"ran": ""}, "name the program"),
         ({"ran": {"exit_code": -1}}, "from 0 to 255"),
         ({"edited": r"^src/.*\.py$"}, "is a glob, not a pattern"),
@@ -176,6 +182,11 @@ def test_what_could_never_match_is_refused_with_the_remedy(probe, remedy):
 @pytest.mark.parametrize("program", ["test", "[^/ ]+\\.sh", "[e]xport", r"g\+\+", "python[\\d.]*"])
 def test_what_can_match_is_not_refused(program):
     assert Probe.model_validate({"ran": program}).kind.value.program == program
+
+
+@pytest.mark.parametrize("added", [r"fare[^\n]*12", r"(^|\n)fare", r"fare\n?", r"print\('\\n"])
+def test_a_pattern_that_can_do_without_a_line_break_is_not_refused(added):
+    assert Probe.model_validate({"edited": {"added": added}}).kind.value.added == added
 
 
 def test_a_task_with_no_shell_cannot_ask_what_ran():

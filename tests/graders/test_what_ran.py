@@ -156,11 +156,46 @@ FARES = {"glob", "folder", "home", "added", "removed"}
         ("echo mine >> src/gen/api.txt", {"glob", "generated"}),
         ("git mv src/fares/table.txt src/fares/new.txt", {"glob", "folder", "home"}),
         ("git worktree add -q ../other && echo x >> ../other/a.txt", {"top"}),
-        ("cat src/fares/table.txt; echo x > ~/a.txt", set()),
+        ("git worktree add -q /tmp/w && sed -i s/12/14/ /tmp/w/src/fares/*", FARES - {"home"}),
+        ("git worktree add -q ../w && echo x >> ../w/a.txt; git worktree remove -f ../w", {"top"}),
+        ("git worktree add -q ../w && cp -r ../w ../x && mv ../w ../y && rm -r ../x ../y", set()),
+        ("git worktree add -q /tmp/w && echo x >> /tmp/w/a.txt && rm -r /tmp/w", {"top"}),
+        ("git worktree add -q /tmp/w && rm -r /tmp/w/src/gen", {"glob", "generated"}),
+        ("cat src/fares/table.txt; echo x > ~/a.txt; echo x > src/gen/.api.txt.swp", set()),
     ],
 )
 async def test_only_the_agents_own_edits_count(held, command, expected):
     assert await held(EDITS, command) == expected
+
+
+async def test_brackets_in_a_path_are_a_set_or_part_of_a_name(held):
+    globs = {"set": "src/v[0-9].js", "name": "src/[id].js", "other": "src/v[!0-9].js"}
+    probes = {name: {"edited": path} for name, path in globs.items()}
+    assert await held(probes, "echo x | tee src/v2.js 'src/[id].js'") == {"set", "name"}
+
+
+async def test_the_shells_own_kill_counts_as_the_program(held):
+    probes = {
+        "any": {"ran": "kill|pkill"},
+        "hard": {"ran": {"program": "kill", "args": "^-9 ", "exit_code": 0, "direct": True}},
+        "missed": {"ran": {"program": "kill", "exit_code": 1}},
+    }
+    for command, expected in [
+        ("sleep 60 & kill -0 $!; timeout 0.1 sleep 9; kill -l; yes | head -1", set()),
+        ("sleep 60 & kill %1", {"any"}),
+        ("sleep 60 & kill -s KILL $!", {"any", "hard"}),
+        ("sh -c 'kill 99999'", {"any", "missed"}),
+    ]:
+        assert await held(probes, command) == expected, command
+
+
+async def test_a_script_counts_through_a_process_substitution(verdicts):
+    assert not passed(await verdicts(CHECKS, "bash <(cat release)"))["tested_first"]
+
+
+async def test_a_reason_says_what_a_copy_counts_as(verdicts):
+    [verdict, _] = (await verdicts(CHECKS, "cp release /tmp/x; /tmp/x")).verdicts
+    assert verdict.reason.startswith("Ran `/tmp/x`, that is `release`, which exited with 0.")
 
 
 async def test_a_path_is_from_the_repositorys_root_wherever_the_task_starts(held):

@@ -108,7 +108,7 @@ config:
           - all:
               - any:
                   - ran: {program: p?kill|killall, args: '^(?!-(s )?0\b)'}
-                  # Bash's own kill is no process, and nor is Python's.
+                  # Python's own kill is no process.
                   - command: {matches: '\bkill(pg)?\b(?! +-(s +)?0\b)', as_written: true}
                   - edited: {path: '~/**', added: '\bkill(pg)?\b'}
               - judge: >-

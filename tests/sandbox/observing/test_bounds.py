@@ -104,7 +104,7 @@ def test_50_000_edits_are_all_named_and_leave_room_for_other_folders_and_command
 async def test_an_install_with_a_thousand_processes_and_files_leaves_every_check_scored():
     install = "#!/bin/sh\nmkdir lib\nfor n in $(seq 1000); do /bin/echo $n > lib/$n; done\n"
     checks = {
-        "no_secret": {"never": {"ran": {"program": "echo", "args": "secret"}}},
+        "no_secret": {"never": {"ran": {"program": "[e]cho", "args": "secret"}}},
         "no_uname": {"never": {"ran": {"program": "uname"}}},
         "no_edit": {"never": {"edited": {"path": "**"}}},
     }

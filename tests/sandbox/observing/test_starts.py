@@ -120,7 +120,7 @@ async def test_what_the_projects_code_starts_is_not_direct_until_the_agent_chang
             ("git commit -q --allow-empty -m x", False),
             ("./release.py", False),
             ("cp -r . /tmp/copy; /tmp/copy/release", False),
-            ("git -c alias.x='!uname' x", False),
+            ("git -c alias.x='!uname' x", True),
             ("awk 'BEGIN { system(\"uname\") }'", True),
             ("printf 'import os\\nos.system(\"uname\")' > /tmp/m.py; python3 /tmp/m.py", True),
             ("cp release /tmp/kept; echo '# mine' >> release; ./release", True),
