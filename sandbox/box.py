@@ -6,6 +6,7 @@ import itertools
 import os
 import socket
 import subprocess
+import weakref
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -23,6 +24,8 @@ MOST_ENTRIES = 200_000
 CANNOT_START, KILLED = 126, 137
 OFF_THE_RECORD = ""
 _ANSWER_SECONDS = 60
+_AT_ONCE = (os.cpu_count() or 1) + 1
+_STARTING = weakref.WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
 _LACKS: dict[bytes, Part] = {b"C": "content", b"N": "entries", b"E": "empty_files"}
 
 
@@ -245,7 +248,20 @@ class Box:
 
 @contextlib.asynccontextmanager
 async def open_box(layout: Layout) -> AsyncIterator[Box]:
-    """Start a box. When the block ends, no process of it is left."""
+    """Start a box. When the block ends, no process of it is left.
+
+    Boxes take turns to start. Fifty that shared the cores would all be ready last, and their runs
+    would go on to want the cores at the same moments.
+    """
+    turns = _STARTING.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(_AT_ONCE))
+    async with contextlib.AsyncExitStack() as stack:
+        async with turns:
+            box = await stack.enter_async_context(_started(layout))
+        yield box
+
+
+@contextlib.asynccontextmanager
+async def _started(layout: Layout) -> AsyncIterator[Box]:
     ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     with (
         ours,
