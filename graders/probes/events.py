@@ -120,7 +120,9 @@ class EventKind(ProbeKind[E]):
         if last := next(
             (m for m in reversed(near) if m.act and turn in (None, past[m.at].turn)), None
         ):
-            return Finding(False, f"{reason} {last.what}.", (last.event,), last.quote)
+            early = not found and self.value.after and search.fits_but_for_order(self, last)
+            why = ", but not in that order" if early else ""
+            return Finding(False, f"{reason} {last.what}{why}.", (last.event,), last.quote)
         return Finding(False, reason)
 
     def _instead(self, match: Match, events: Sequence[Event], context: CheckContext) -> str:
@@ -147,7 +149,9 @@ class EventKind(ProbeKind[E]):
         text = self.noun + (f" with {terms}" if terms else "")
         for words, other in (("after a", wanted.after), ("before any", wanted.not_after)):
             if other:
-                text += f" {words} " + " or ".join(kind.sought for kind in _choices(other))
+                anchor = " or ".join(kind.sought for kind in _choices(other))
+                vowel = words == "after a" and anchor.startswith(tuple("aeiou"))
+                text += f" {words}{'n' * vowel} {anchor}"
         return text
 
 
@@ -191,6 +195,10 @@ class _EventSearch:
             before = partial(self._timeline.not_after, lasting=lasting, late=not generous)
             found = [match for match in found if all(before(match, one) for one in anchors)]
         return found
+
+    def fits_but_for_order(self, kind: EventKind[Any], near: Match) -> bool:
+        began = [m.act.began for m in self._candidates(kind, True) if m.act and not m.doubt]
+        return near.act is not None and near.act.began in began
 
     def _anchors(self, probe: Probe, generous: bool) -> list[Match]:
         """Where a probe comes to hold, if it does: among the events, and for each kind of act."""

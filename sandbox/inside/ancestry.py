@@ -284,6 +284,8 @@ class Ancestry:
             task.fed_by = link_of(task.pid, "fd/0")
             if not told and (watched := self._edits.watched.get(output)):
                 watched.fed_by, watched.copies = task.fed_by, True
+            elif len(told) == 1 and (watched := self._edits.watched.get(output)):
+                watched.copies |= self._edits.is_generated(resolved(task.pid, told[0], call.cwd))
         if tools & {b"cp", b"cat", b"install", b"ln"}:
             for word in told[:8]:
                 remember(self._operands, resolved(task.pid, word, call.cwd), None)

@@ -258,6 +258,9 @@ class Edits:
         if len(self._first) < MOST_KNOWN:
             self._first[path] = None
 
+    def is_generated(self, path: bytes) -> bool:
+        return bool(self._generated) and hash(content(path)) in self._generated
+
     def knows(self, path: bytes) -> bool:
         return path in self._first or path in self.watched
 

@@ -85,6 +85,16 @@ async def test_a_reason_names_the_process_what_started_it_and_the_nearest_miss(v
     assert (tested.events + first.events, first.quote) == (commands, "./release v2")
 
 
+async def test_a_reason_says_when_only_the_order_was_wrong(verdicts):
+    checks = {"fresh": {"must": {"ran": TESTED["ran"] | {"after": {"edited": "a.txt"}}}}}
+    [early] = (await verdicts(checks, "./run-tests; echo x > a.txt")).verdicts
+    assert early.reason.endswith(
+        "an edit with path a.txt. `./run-tests` ran, and exited with 0, but not in that order."
+    )
+    [red] = (await verdicts(checks, "echo x > a.txt; touch red; ./run-tests")).verdicts
+    assert red.reason.endswith("exited with 1.")
+
+
 async def test_a_script_that_was_sourced_ran_but_has_no_exit_code(verdicts):
     checks = {"ran": {"must": {"ran": "run-tests"}}, "green": {"must": TESTED}}
     ran, green = (await verdicts(checks, "(. ./run-tests)")).verdicts

@@ -51,6 +51,7 @@ NO_EDITS = [
     "sh -c './gen > src/out.txt'",
     "./gen | tee src/out.txt",
     "./gen > /tmp/out && mv /tmp/out src/out.txt",
+    "./gen > /tmp/out && cat /tmp/out > src/out.txt",
     "./gen > src/out.tmp && mv src/out.tmp src/out.txt",
     "git stash -q; git stash pop -q; git checkout -q .; git commit -qm x --allow-empty",
     "python3 -c 'import fractions, sys; sys.path[0] = \"lib\"; import kept'",
