@@ -113,7 +113,10 @@ def find_source(repository: Repository, folder: Path, store: LayerStore) -> Sour
         return SourceRepository.fetched(url, store, repository.commit)
     if "://" in repository.path:
         raise BadInput("`repository.path` in world.yaml is an address. Write it as `url`.")
-    remedy = "Mend `repository.path` in world.yaml; it starts from the world's folder."
+    remedy = (
+        "Mend `repository.path` in world.yaml; it starts from the world's folder. "
+        "`miadi-bench init DIR --refresh --from REPO` does that, and moves to today's commit."
+    )
     path = folder / Path(repository.path).expanduser()
     if not repository.path or not path.is_dir():
         raise BadInput(f"There is no repository at {os.path.normpath(path)}. {remedy}")

@@ -63,6 +63,8 @@ def _refresh(
     old, place, store = world.repository, path.parent, LayerStore.local()
     text = read_text(path)
     data = copy.deepcopy(parse_yaml(text, str(path)).data)
+    if isinstance(data["repository"], str):
+        data["repository"] = old.as_data()
     said = data["repository"]
     if given:
         said.pop("path" if given.url else "url", None)

@@ -154,6 +154,17 @@ def test_refresh_moves_the_commit_and_keeps_every_edit(cli):
     prove(cli, "grep 14 fares.txt")
 
 
+def test_refresh_takes_a_repository_that_is_written_as_a_bare_path(cli):
+    source, file = repository(), Path("bench/worlds/tern/world.yaml")
+    file.parent.mkdir(parents=True)
+    file.write_text("repository: ../../../tern\nworkdir: ~/tern # Mine.\n")
+    write_tasks("bench", hello(world="tern"))
+
+    assert "follows HEAD" in cli("init", "bench", "--refresh").out
+    assert cli("init", "bench", "--refresh", "--from", source.rename("moved")).code == 0
+    assert world_of().repository.path == "../../../moved" and "# Mine." in file.read_text()
+
+
 def test_a_given_install_brings_its_package_manager(cli):
     source = repository(files={"package.json": "{}", "package-lock.json": "{}"})
 
