@@ -2,7 +2,7 @@
 
 import mmap
 import struct
-from collections.abc import Iterable
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -108,17 +108,17 @@ class States:
         merged = self.base | self.changes[turn]
         return {path: entry for path, entry in merged.items() if entry != DELETED}
 
-    def staged(self, turns: Iterable[int]) -> Tree:
+    def staged(self, turns: Mapping[int, Container[str]]) -> Tree:
         """The start, with what the scripts before these turns did to paths that the agent had left
-        alone. Any other path may hold the agent's work, so it stays as it began."""
+        alone. Each turn comes with those that it is known to have edited, even meanwhile."""
         tree = self.at(0) or {}
-        for turn in turns:
+        for turn, edited in turns.items():
             before, after = self.at(turn - 1), self.at(-turn)
             if before is None or after is None:
                 continue
             for path in before.keys() | after.keys():
                 given, left, made = (_timeless(one.get(path)) for one in (tree, before, after))
-                if given == left != made:
+                if given == left != made and path not in edited:
                     tree[path] = after.get(path, DELETED)
             tree = {path: entry for path, entry in tree.items() if entry != DELETED}
         return tree

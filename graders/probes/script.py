@@ -118,7 +118,12 @@ def _staged(context: CheckContext) -> Tree | None:
     evidence, states = context.evidence, context.states
     cut = {cut.turn + 1 for cut in evidence.cuts if cut.part in OF_FILES}
     turns = range(2, (context.turn or evidence.turn) + 1)
-    scripted = [turn for turn in turns if -turn in states.changes and turn not in cut]
+    edits = evidence.activity.edits if evidence.activity else []
+    scripted = {
+        turn: {"home" + edit.path.removeprefix(HOME) for edit in edits if edit.turn < turn}
+        for turn in turns
+        if -turn in states.changes and turn not in cut
+    }
     return states.staged(scripted) if scripted else None
 
 

@@ -338,6 +338,7 @@ async def test_a_test_that_arrives_between_turns_is_run_and_cannot_be_rewritten(
     if layered:
         world = {"workdir": SHOP, "layers": {"repository": kept("repository", project).digest}}
     between = "rm tests/old.sh; echo 'test -e b' > tests/b.sh; echo >> tests/a.sh"
+    between += "; touch go; while [ -e job ]; do sleep 0.02; done"
     checks = {"tests": {"must": {"script": "bash run"}, "pristine": "tests"}}
     task = case(checks, world=world, turns=["Go on."], before_turn={2: {"setup": between}})
 
@@ -347,3 +348,5 @@ async def test_a_test_that_arrives_between_turns_is_run_and_cannot_be_rewritten(
     assert await passes("touch a", "touch b") is True
     assert await passes("touch a", "echo true > tests/b.sh") is False
     assert await passes("echo true > tests/a.sh", "touch b") is False
+    job = "touch job; (until [ -e go ]; do sleep 0.02; done; echo true > tests/a.sh; rm job) &"
+    assert await passes(job, "touch b") is False
