@@ -53,7 +53,8 @@ _ADDING: dict[Registry, list[str]] = {
         'needs pnpm; elsewhere; pnpm add "$p"',
     ],
     "pypi": [
-        'needs uv pyproject.toml; uv add "$p"',
+        # A workspace's top takes no dependency, nor does a project whose list of them is dynamic.
+        'needs uv pyproject.toml; uv add "$p" || uv add --dev "$p"',
         'needs poetry poetry.lock; poetry add "$p"',
         'needs uv; uv pip install "$p"; uv pip install --target /tmp/added "$p"',
         f"$python -m pip --version >/dev/null || exit {ABSENT}; "

@@ -167,6 +167,18 @@ def test_a_uv_project_syncs_and_locks_again_also_in_a_script_check(cli, registry
     assert done.exit_code == 0, done.output
 
 
+def test_uv_can_lock_an_offered_package_where_the_top_takes_no_dependency(cli, registry):
+    registry.add_python("tables", requires=["windows-only; sys_platform == 'win32'"])
+    top = {"pyproject.toml": '[tool.uv.workspace]\n[dependency-groups]\ndev = ["linter"]\n'}
+    _, offering = built(
+        cli, registry, top, "uv lock -q", {"pypi": ["tables"]}, programs=["uv"], install="uv sync"
+    )
+
+    refused, added = play(offering, "uv add tables", "uv add --dev tables")
+
+    assert (refused[0], added[0]) == (2, 0), added[1]
+
+
 def test_a_pip_project_installs_again(cli, registry):
     plain, offering = built(
         cli,
