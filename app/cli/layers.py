@@ -73,7 +73,8 @@ def _total(layers: list[StoredLayer]) -> str:
 
 
 def _uses(layer: StoredLayer) -> str:
-    uses = [f"world {Path(world).name}" for world in layer.worlds]
+    names = [Path(world).name for world in layer.worlds]
+    uses = [f"world {one}" for one in (names if len(set(names)) == len(names) else layer.worlds)]
     if count := len(layer.batches):
         going = f" ({len(layer.unfinished)} unfinished)" * bool(layer.unfinished)
         uses.append(f"{count} batch{'es' * (count > 1)}{going}")

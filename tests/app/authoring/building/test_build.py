@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 from pathlib import Path
 
@@ -221,6 +222,16 @@ def test_a_run_names_its_layers_and_a_veto_outlasts_a_rebuild(cli, anthropic, la
     assert pinned().install != digest
     assert (cli(*gate).json["vetoed"], cli(*gate).json["verdict"]) == (True, "hold")
     assert "its world has changed" in cli("regrade").err
+
+
+def test_worlds_of_one_name_are_listed_by_their_folders(cli):
+    write_world()
+    cli(*BUILD)
+    shutil.copytree("s", "copy")
+
+    listed = "".join(cli("layers", "list", "--tasks", "copy").out.split())
+
+    assert "/copy/worlds/" in listed and "/s/worlds/" in listed
 
 
 def test_removing_says_what_is_lost_and_spares_an_unfinished_batch(cli, store):
