@@ -90,7 +90,7 @@ def claude_code(anthropic, monkeypatch):
 def empty_store(home, monkeypatch):
     """Each call moves the test to a machine with no layers, and gives its store."""
     # Asking the host's npm and pip for their registries would add seconds to every build.
-    monkeypatch.setattr("sandbox.registries.managers.LOOKING", "true")
+    monkeypatch.setattr("sandbox.registries.managers.looking", lambda: "true")
     with tempfile.TemporaryDirectory(prefix="miadi-bench-machines-") as top:
         os.chmod(top, 0o755)
         machines = iter(range(100))
