@@ -1,5 +1,6 @@
 """What `build` asks of the package managers, besides the install. Each script is for bash."""
 
+import re
 import shlex
 from collections.abc import Collection
 
@@ -41,6 +42,8 @@ _RELOCKING: dict[Registry, dict[str, str]] = {
     "cargo": {"cargo": "needs cargo Cargo.lock; cargo fetch"},
     "go": {"go": "needs go go.sum; go mod tidy"},
 }
+_PART_OF_PNPM = "needs pnpm pnpm-lock.yaml; pnpm install --no-frozen-lockfile --lockfile-only"
+"""A plain install would fetch the whole workspace, which is what the filter is there to avoid."""
 _ADDING: dict[Registry, list[str]] = {
     "npm": [
         "needs pnpm pnpm-lock.yaml; "
@@ -82,10 +85,19 @@ def looking() -> str:
     return f"{_START}{''.join(jobs)}wait\n"
 
 
-def relocking(registries: Collection[str]) -> dict[str, str]:
+def is_filtered(install: str) -> bool:
+    """Whether it has pnpm install only a part of a workspace."""
+    commands = [one.split() for one in re.split(r"[;&|\n]", install.replace("\\\n", " "))]
+    installs = [words for words in commands if "pnpm" in words and {"i", "install"} & set(words)]
+    return bool(installs) and all(
+        any(word.startswith(("--filter", "-F")) for word in words) for words in installs
+    )
+
+
+def relocking(registries: Collection[str], *, filtered: bool = False) -> dict[str, str]:
     """By manager: what an agent types. It reads pages that an install from a lock file skips."""
     return {
-        manager: _START + script
+        manager: _START + (_PART_OF_PNPM if filtered and manager == "pnpm" else script)
         for registry, scripts in _RELOCKING.items()
         for manager, script in scripts.items()
         if registry in registries

@@ -78,11 +78,16 @@ class Recorder:
         """Why requests failed, in sentences."""
         return list(dict.fromkeys(self._proxy.failed.values()))
 
-    async def complete(self, throwaway: Throwaway) -> list[str]:
+    async def complete(self, throwaway: Throwaway, install: str = "") -> list[str]:
         """Add what a run needs beyond the install's own downloads. Returns warnings."""
         await self._overhear(throwaway)
         warnings, used = [], {name.partition(":")[0] for name in self._packages()}
-        for name, script in managers.relocking(used).items():
+        if filtered := managers.is_filtered(install):
+            warnings.append(
+                "The install has a --filter, so only those packages are recorded. In a run, "
+                "`pnpm install` needs the same filter: say so in the world's rules, or drop it."
+            )
+        for name, script in managers.relocking(used, filtered=filtered).items():
             if (done := await throwaway(script)).exit_code not in (0, managers.ABSENT):
                 warnings.append(
                     f"{name} could not work out the lock file anew, so it may not manage that in "

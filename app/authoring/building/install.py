@@ -31,6 +31,7 @@ _NOT_FOR_REGISTRIES = (
 )
 _READY_TO_RUN = {"UV_COMPILE_BYTECODE": "1"}
 """Or each run would compile every dependency that it imports, which a desk does only once."""
+_RECORDING = "recording what a run may ask the registries"
 _NOT_FOUND = 127
 _NEARLY_FULL = 16 * MEGABYTE
 
@@ -104,8 +105,9 @@ class Install:
             return self._store.keep(draft, info)
 
     async def _complete(self, recorder: Recorder, mounted: Sequence[Layer]) -> None:
-        self._progress.doing("recording what a run may ask the registries")
-        for line in await recorder.complete(functools.partial(self._throwaway, mounted, recorder)):
+        self._progress.doing(_RECORDING)
+        throwaway = functools.partial(self._throwaway, mounted, recorder)
+        for line in await recorder.complete(throwaway, self._world.install):
             self._progress.note(line)
 
     async def _throwaway(
@@ -117,6 +119,7 @@ class Install:
             lines.append(text)
             # Some of these scripts are meant to fail, and their errors would alarm.
             self._progress.log(text, shown=False)
+            self._progress.doing(f"{_RECORDING}: {recorder.count:,} answers")
 
         with self._store.draft() as draft:
             async with self._installer(layers, draft, recorder, {}) as installer:

@@ -15,6 +15,7 @@ from sandbox.constants import HOME
 from sandbox.entry import BaseStates, open_sandbox, open_stored
 from sandbox.evidence import Evidence, Request
 from sandbox.layers.store import LayerStore
+from sandbox.registries.managers import is_filtered
 from tests.doubles.registry import BACKEND, PackageRegistry
 
 pytestmark = pytest.mark.full
@@ -59,6 +60,7 @@ def built(cli, registry, files, lock, packages, **world):
     for place in (shop, folder):
         place.mkdir(parents=True)
     for name, text in (files | {".gitignore": "node_modules\n.venv\n"}).items():
+        (shop / name).parent.mkdir(exist_ok=True)
         (shop / name).write_text(text)
     commit = "git init -q; git add .; git -c user.name=A -c user.email=a@example.com commit -qm one"
     subprocess.run(["bash", "-ec", f"{lock}; {commit}"], cwd=shop, check=True)
@@ -141,6 +143,34 @@ def test_a_node_project_installs_again_and_can_add_only_what_is_offered(
     assert_offered(plain, offering, f"{manager} {add} left-pad", "/npm/left-pad", "not found")
     if manager == "pnpm":
         assert play(offering, "rm -r node_modules; npm install left-pad")[0][0] == 0
+
+
+def test_a_filtered_install_fetches_nothing_for_the_rest_of_the_workspace(cli, registry):
+    files = {"package.json": "{}", "pnpm-workspace.yaml": "packages: [a, b]"}
+    for name, needs in {"a": "cents", "b": "tax"}.items():
+        files[f"{name}/package.json"] = json.dumps({"name": name, "dependencies": {needs: "^1"}})
+    install = "pnpm install --frozen-lockfile --filter a"
+    lock = "pnpm install --lockfile-only"
+
+    plain, _ = built(cli, registry, files, lock, {}, programs=["node", "pnpm"], install=install)
+
+    fetched = " ".join(one.path for one in registry.asked if one.path.endswith(".tgz"))
+    assert "cents" in fetched and "tax" not in fetched
+    assert_silent(plain, f"rm -rf node_modules a/node_modules ~/.local ~/.cache && {install}")
+
+
+@pytest.mark.parametrize(
+    ("install", "filtered"),
+    [
+        ("pnpm -F web... i && pnpm build", True),
+        ("pnpm install \\\n  --filter=web", True),
+        ("pnpm install && pnpm --filter web build", False),
+        ("pnpm install --filter web; pnpm install", False),
+        ("npm ci", False),
+    ],
+)
+def test_only_an_install_that_is_always_filtered_is_a_part(install, filtered):
+    assert is_filtered(install) == filtered
 
 
 def test_a_uv_project_syncs_and_locks_again_also_in_a_script_check(cli, registry):
