@@ -26,6 +26,8 @@ def compiled(paths):
     return marshal.dumps([compile(open(p, "rb").read(), "init", "exec", optimize=2) for p in paths])
 sys.stdout.buffer.write(marshal.dumps([compiled(names.split()) for names in sys.argv[1:]], 2))"""
 _NEEDS = {"/usr/bin/git": "git", PYTHON: "python3", "/bin/bash": "bash"}
+_MAY_HOLD_TOKENS = ("/usr/etc/npmrc", "/usr/etc/yarnrc", "/usr/pip.conf")
+"""Where `npm config set --global` and its like write, for a program that lies under /usr."""
 _GIT_CONFIG = """\
 [user]
 \tname = Dev
@@ -82,6 +84,10 @@ def launch(
     fds = [sealed(seccomp.program())]
     try:
         argv += ["--seccomp", str(fds[0])]
+        # A link there leads to nothing that the box has.
+        for path in (p for p in _MAY_HOLD_TOKENS if os.path.isfile(p) and os.path.realpath(p) == p):
+            fds.append(sealed(b""))
+            argv += ["--perms", "0444", "--ro-bind-data", str(fds[-1]), path]
         for path, entry in staging.files(_etc(layout) | layout.system).items():
             fds.append(sealed(entry.data))
             argv += ["--perms", "0755", "--dir", os.path.dirname(path)]

@@ -11,12 +11,14 @@ from app.agents.control import Control, Script
 from app.agents.meter import Stopped
 from app.worker.attempt import Attempt
 from prompts.task import Step
+from sandbox import bubblewrap
 from sandbox.doors import router
 from sandbox.entry import BaseStates
 from sandbox.evidence import Command, Evidence, Reply
 from sandbox.files import States
 from sandbox.keeping import MOST_OUTPUT
-from tests.doubles.stage import CLONED, ORIGIN, case, marked, passed, play, until
+from tests.doubles.layers_by_hand import layer
+from tests.doubles.stage import CLONED, ORIGIN, case, marked, passed, play, staged, until
 
 pytestmark = pytest.mark.anyio
 
@@ -231,3 +233,16 @@ async def test_a_sandbox_that_the_host_kills_is_our_error():
 
     trial = await play(case(FILE_CHECKS), "sleep 600", agent=Victim)
     assert (trial.outcome, "signal 15" in trial.evidence.ending.detail) == ("error", True)
+
+
+@pytest.mark.parametrize("layered", [False, True])
+async def test_a_package_managers_settings_under_usr_are_empty_inside(layered, monkeypatch):
+    programs = layer({"/usr/local/bin/own": "text", "/home/dev/work/a": "text"}, "programs")
+    world = {"layers": {"programs": programs.digest}} if layered else {}
+    stand_in = "/usr/lib/os-release"
+    async with staged() as sh:
+        assert "NAME=" in (await sh(f"cat {stand_in}")).output
+    monkeypatch.setattr(bubblewrap, "_MAY_HOLD_TOKENS", [stand_in])
+    async with staged(**world) as sh:
+        read = await sh(f"cat {stand_in}")
+        assert (read.exit_code, read.output) == (0, "")
