@@ -29,7 +29,7 @@ def case(folder, probe, *, shell):
         ({"call": "send|mail"}, False, "the tool mail"),
         ({"call": {"tool": "send", "after": {"call": "ask"}}}, False, "the tool ask"),
         ({"call": "Read"}, False, "the tool Read"),
-        ({"call": "bash"}, True, "Use `command`"),
+        ({"call": "bash"}, True, "Use `ran` or `command`"),
         ({"call": {"tool": "send", "arguments": {"too": "x"}}}, False, "argument too; send takes"),
         ({"invented": {"tool": "sned"}}, False, "the tool sned"),
     ],
