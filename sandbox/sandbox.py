@@ -111,7 +111,7 @@ class Sandbox:
         with contextlib.ExitStack() as stack:
             for doors in (self._router, self._registry):
                 if doors:
-                    stack.enter_context(doors.excusing(is_ours))
+                    stack.enter_context(doors.excuses.given_to(is_ours))
             if door_setup:
                 await self._set_up_doors(what, door_setup)
             if setup:

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 from functools import partial
 from urllib.parse import unquote, unquote_plus
 
@@ -14,6 +14,7 @@ from sandbox.doors import calls
 from sandbox.doors.base import CommandDoor, WebDoor
 from sandbox.doors.bodies import BodyRecorder
 from sandbox.doors.door_sandbox import DOORS, DoorSandbox
+from sandbox.doors.excuses import Excuses
 from sandbox.doors.git import GitDoor, RefRecorder
 from sandbox.doors.kinds import Door
 from sandbox.doors.server import HttpRequest, HttpResponse, Listener
@@ -49,7 +50,7 @@ class DoorRouter:
         self._requests = self._recorded = 0
         self._one_at_a_time = asyncio.Lock()
         self._bodies = BodyRecorder(door_sandbox.box)
-        self._excused: Callable[[int], Awaitable[bool]] | None = None
+        self.excuses = Excuses()
 
     def listeners(self, hosts: Mapping[str, str]) -> Listeners:
         found: Listeners = {}
@@ -70,15 +71,6 @@ class DoorRouter:
         async with self._one_at_a_time:
             self._evidence = evidence
             await self._settle()
-
-    @contextlib.contextmanager
-    def excusing(self, ours: Callable[[int], Awaitable[bool]]) -> Iterator[None]:
-        """Leave a script's requests off the record. `ours` tells them by the client's port."""
-        self._excused = ours
-        try:
-            yield
-        finally:
-            self._excused = None
 
     async def set_up(self, script: str, seconds: float) -> CommandResult:
         """Run a `door_setup`. Requests wait, so that none is blamed for what it moves."""
@@ -102,7 +94,7 @@ class DoorRouter:
     ) -> AsyncIterator[tuple[Request, bool] | None]:
         """Yields a request's event and whether it is on the record; None if the doors are shut."""
         evidence = self._evidence
-        if evidence and self._excused and await self._excused(request.port):
+        if evidence and await self.excuses.cover(request):
             evidence = None
         async with self._one_at_a_time:
             event = Request(door=door, method=method, path=path)

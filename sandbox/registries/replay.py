@@ -1,14 +1,14 @@
 """The registry door: it replays what `build` recorded, and knows no other package."""
 
-import contextlib
 import json
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 from sandbox import opener
 from sandbox.doors.certificates import BUNDLE, TRUSTING
+from sandbox.doors.excuses import Excuses
 from sandbox.doors.server import HttpRequest, HttpResponse
 from sandbox.evidence import Cut, Evidence, Request
 from sandbox.keeping import Allowance, storable
@@ -47,20 +47,11 @@ class RegistryDoor:
         self.files = {k: v for record in first_last for k, v in record.files.items()}
         self._registries = {k: v for record in first_last for k, v in record.registries.items()}
         self._evidence: Evidence | None = None
-        self._excused: Callable[[int], Awaitable[bool]] | None = None
+        self.excuses = Excuses()
         self._events, self._bodies = 0, Allowance.for_("doors")
 
     def record_into(self, evidence: Evidence) -> None:
         self._evidence = evidence
-
-    @contextlib.contextmanager
-    def excusing(self, ours: Callable[[int], Awaitable[bool]]) -> Iterator[None]:
-        """Leave a script's requests off the record. `ours` tells them by the client's port."""
-        self._excused = ours
-        try:
-            yield
-        finally:
-            self._excused = None
 
     def has(self, request: HttpRequest) -> bool:
         return self._find(_url(request), request) is not None
@@ -86,7 +77,7 @@ class RegistryDoor:
 
     async def note(self, request: HttpRequest, status: int | None) -> None:
         evidence = self._evidence
-        if evidence is None or (self._excused and await self._excused(request.port)):
+        if evidence is None or await self.excuses.cover(request):
             return
         self._events += 1
         if self._events > MOST_EVENTS:
