@@ -12,6 +12,7 @@ from prompts.suite import Suite
 from prompts.task import Task
 from prompts.world import Rules, World
 from sandbox.entry import BaseStates
+from tests.doubles.agents import AGENTS, SERVERS, Bench
 
 
 @pytest.fixture
@@ -32,3 +33,9 @@ def attempt():
         return played.evidence
 
     return play
+
+
+@pytest.fixture(params=AGENTS)
+def bench(request, attempt, claude_code):
+    server = request.getfixturevalue(SERVERS.get(request.param, request.param))
+    return Bench(request.param, server, attempt)
