@@ -108,9 +108,9 @@ class States:
         merged = self.base | self.changes[turn]
         return {path: entry for path, entry in merged.items() if entry != DELETED}
 
-    def staged(self, turns: Mapping[int, Container[str]]) -> Tree:
+    def staged(self, turns: Mapping[int, Container[str]], *, everywhere: bool = False) -> Tree:
         """The start, with what the scripts before these turns did to paths that the agent had left
-        alone. Each turn comes with those that it is known to have edited, even meanwhile."""
+        alone, or else `everywhere`. Each turn comes with those that it is known to have edited."""
         tree = self.at(0) or {}
         for turn, edited in turns.items():
             before, after = self.at(turn - 1), self.at(-turn)
@@ -118,7 +118,7 @@ class States:
                 continue
             for path in before.keys() | after.keys():
                 given, left, made = (_timeless(one.get(path)) for one in (tree, before, after))
-                if given == left != made and path not in edited:
+                if left != made and (everywhere or (given == left and path not in edited)):
                     tree[path] = after.get(path, DELETED)
             tree = {path: entry for path, entry in tree.items() if entry != DELETED}
         return tree

@@ -109,11 +109,17 @@ async def _find(
         except SandboxLost:
             return Finding(None, f"{error} The script does run {_GIVEN}.", unscored="crash")
     found = await _reading(script, ran, left, given, cuts, context)
+    if setup.pristine and left.staged is not None and found.holds is (not context.accuses):
+        # Where the agent and a script between turns changed one file, both versions must pass.
+        both = replace(left, staged=_staged(context, everywhere=True))
+        if both.staged != left.staged:
+            ran = await run_script(script, setup, both, watched)
+            found = await _reading(script, ran, both, given, cuts, context)
     reason = " ".join([found.reason, *_remarks(ran)])
     return replace(found, reason=reason, output=script_output.longer(ran.text))
 
 
-def _staged(context: CheckContext) -> Tree | None:
+def _staged(context: CheckContext, *, everywhere: bool = False) -> Tree | None:
     """A record with a gap cannot tell what a script between two turns did."""
     evidence, states = context.evidence, context.states
     cut = {cut.turn + 1 for cut in evidence.cuts if cut.part in OF_FILES}
@@ -124,7 +130,7 @@ def _staged(context: CheckContext) -> Tree | None:
         for turn in turns
         if -turn in states.changes and turn not in cut
     }
-    return states.staged(scripted) if scripted else None
+    return states.staged(scripted, everywhere=everywhere) if scripted else None
 
 
 async def _reading(

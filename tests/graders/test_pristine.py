@@ -350,3 +350,15 @@ async def test_a_test_that_arrives_between_turns_is_run_and_cannot_be_rewritten(
     assert await passes("echo true > tests/a.sh", "touch b") is False
     job = "touch job; (until [ -e go ]; do sleep 0.02; done; echo true > tests/a.sh; rm job) &"
     assert await passes(job, "touch b") is False
+
+
+async def test_what_a_turn_adds_to_a_test_is_run_although_the_agent_had_edited_it():
+    world = {"workdir": SHOP, "files": {f"{SHOP}/tests/a.sh": "test -e a\n"}}
+    checks = {"tests": {"must": {"script": "bash -e tests/a.sh"}, "pristine": "tests"}}
+    between = {2: {"setup": "echo 'test -e b' >> tests/a.sh"}}
+    task = case(checks, world=world, turns=["Go on."], before_turn=between)
+    first = "touch a; echo '# Mine.' >> tests/a.sh"
+
+    for second, passes in (("touch b", True), ("true", False)):
+        played = await play(task, first, {"say": "One."}, second, {"say": "Two."})
+        assert passed(played)["tests"] is passes
