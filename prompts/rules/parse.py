@@ -16,6 +16,7 @@ from prompts.rules.reader import MEMORY_INDEX
 from prompts.rules.reading import Section, describes, force, is_entry, section
 from prompts.rules.rule import Rule, one_line
 from prompts.rules.weighing import is_rule
+from prompts.rules.weights import counts
 
 _OPENS_WITH_FIELD = re.compile(r"[\w#-]+:|#.*\n\w+:")
 _DATE = r"(\d{4})[-/.‑–](\d\d?)[-/.‑–](\d\d?)"
@@ -66,6 +67,11 @@ class _Block:
 
 def parse(text: str, file: str) -> list[Rule]:
     """Every passage outside code, in order. Those that read as rules are `counted`."""
+    return [replace(rule, counted=counts(rule)) for rule in by_word_lists(text, file)]
+
+
+def by_word_lists(text: str, file: str) -> list[Rule]:
+    """The passages, before the fitted weights have their say."""
     text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
     header, body = markdown.split_front_matter(text)
     if not _OPENS_WITH_FIELD.match(header):

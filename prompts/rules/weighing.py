@@ -60,7 +60,7 @@ def is_rule(rule: Rule) -> bool:
     if rule.date or rule.section_end:
         return rule.counted
     text, said = plain_words(rule.text), force(rule.text)
-    above = [_place(words) for words in (*rule.headings, *rule.lead_ins)]
+    above = places(rule)
     if _EXAMPLE.match(text):
         return False
     if said == "strong":
@@ -76,6 +76,11 @@ def is_rule(rule: Rule) -> bool:
         return False
     near = above[-1] if above else None
     return near == "demanding" or bool(said and near != "listing" and "rules" in above)
+
+
+def places(rule: Rule) -> list[str | None]:
+    """What each heading and lead-in makes of all that stands below it, outermost first."""
+    return [_place(words) for words in (*rule.headings, *rule.lead_ins)]
 
 
 def _only_tells(rule: Rule, text: str, above: list[str | None], *, commands: bool) -> bool:

@@ -181,6 +181,9 @@ def test_a_description_is_not_counted(text):
         ("## Tools\n\n- Run `make help` to see the targets.", False),
         ("## Rules\n\n- `make site` compiles the pages", False),
         ("## Notes\n\n- Example: never round a fare twice.", False),
+        ("## Commit & Pull Request Guidelines\n\nCommits follow Conventional Commits.", True),
+        ("## Testing Guidelines\n\nTests live in `tests/`, named `test_*.py`.", True),
+        ("## Setup\n\nInstall the packages with `pnpm install`.", False),
     ],
 )
 def test_a_passage_is_weighed_with_what_stands_above_it(text, counted):
