@@ -10,23 +10,19 @@ from dataclasses import dataclass, replace
 
 from prompts.rules.checks import steps
 from prompts.rules.checks.naming import is_program
+from prompts.rules.checks.parts import parts_of
 from prompts.rules.checks.wording import CODE, Spans, doubt, is_whole, pattern, sentences, table
 from prompts.rules.rule import Rule
 
 _LONGEST_PASSAGE, _LONGEST_CLAUSE, _MOST_ITEMS = 3000, 300, 40
 """Past these nothing is checked, so that the time stays linear in a file's length."""
-_CLAUSE_END = re.compile(r"( ?: +| ?:$| \| |; +| ?[—–] ?| --? | ?(?:→|->) ?)(?![^()]*\))")
 _MARKS = re.compile(rf"^(?:\d+[.)] |[^\w.@~/(\-{CODE[1:-1]}])+|[^\w)/*{CODE[1:-1]}]+$")
 _CROSSED = re.compile(r"\W{0,3}[❌🚫⛔✗✘]")
-_BARE_BAN = "(?:and )?(?:never|not|no|pas|jamais)(?: de)? (?:<code>|npm|yarn|pip|pnpm)"
-_BAN = "(?:never|don't|do not|(?:should|must) (?:not|never)|ne pas|ne jamais|jamais)"
-_NEXT_BAN = rf"(?:,|,? (?:and|so|but|et)) (?={_BAN} (?:be )?(?:<act>|<edited>|committed)\b)"
-_LIST = "<code>(?:(?:, | and | et |, and | ?/ ?)<code>)*"
+_LIST = "<code>(?:(?:,? (?:and|or|et) |, | ?/ ?)<code>)*"
 _PRONOUN = "it|them|(?:this|these|those|its|their)(?: files?| directory| folder| contents)?"
-_NO_OBJECT = f"never (<edit>|<commit>|<push>|<use>|<run>)(?: (?:{_PRONOUN}))?( <by_hand>)?"
-_OWN_CLAUSE = (
-    rf" ?\(((?:[\w-]+[,;—-]? +){{0,3}}{_BAN} (?:<edit>|<commit>)(?: <code>| [\w.]+)?(?: <by_hand>)?"
-    r"|(?:[\w-]+ ){0,3}<occasion>)\)$"
+_NO_OBJECT = (
+    f"never (<edit>|<commit>|<push>|<use>|<run>)(?: (?:{_PRONOUN}))?( <by_hand>)?"
+    "(?: to (?:git|the repo(?:sitory)?|version control))?"
 )
 
 
@@ -61,6 +57,8 @@ class _Lead:
         doubted = self.doubted or any(map(_confines, re.findall(r"\(([^()]*)\)", words)))
         lead = _Lead((*self.above, words), doubted=doubted)
         occasion, step = steps.occasion_in(_rewritten(bare, "rewrites"))
+        if not (occasion or self.occasion) and is_whole(leads["steps"], label):
+            occasion = steps.WITH_THE_WORK
         if occasion and steps.demand(step) is not None:
             return replace(lead, above=(*self.above, step), occasion=occasion)
         if is_whole(leads["acts"], text) or is_whole(leads["acts"], label):
@@ -85,11 +83,11 @@ def clauses(rule: Rule) -> Iterator[Clause]:
     for words in (*rule.headings, *rule.lead_ins):
         *earlier, last = sentences(spans.plain(words[:_LONGEST_PASSAGE])) or [""]
         lead = replace(lead, doubted=lead.doubted or any(doubt("exception", s) for s in earlier))
-        for label in [part for one in earlier[-1:] for part in _parts(one)][-1:]:
+        for label in [part for one in earlier[-1:] for part in parts_of(one)][-1:]:
             # "Run these before a commit. They are:"
             if (said := lead.then(label[0])).occasion:
                 lead = said
-        for label in _parts(last):
+        for label in parts_of(last):
             lead = lead.then(label[0])
     if cells := _banned_cells(rule):
         for cell in cells:
@@ -103,14 +101,20 @@ def clauses(rule: Rule) -> Iterator[Clause]:
     found, below = _read(own, lead, spans)
     yield from found
     # A block under a ban may well show the right way.
-    if not rule.parts and below.prefix and own.endswith(":") and "#" not in rule.code:
+    if (
+        not rule.parts
+        and below.prefix
+        and (own.endswith(":") or rule.section_end)
+        and "#" not in rule.code
+    ):
         items = [", ".join(items)] * (not is_whole(".* this:", own))
     elif not rule.parts and items and pattern(r"commits? must include:$").search(own):
         items, below = [f"{own[:-1]} {items[0]}"], lead
     elif not rule.parts and below.occasion:
         # After "Run the tests before a commit", a long block is a list of what there is.
         named = steps.objects(sentences(own)[-1])
-        items *= not named or (len(items) <= len(named) and own.endswith(":"))
+        most = 8 if pattern(r"\b(?:following|these|and)\b").search(own) else len(named)
+        items *= not named or (len(items) <= most and own.endswith(":"))
     elif not rule.parts:
         items = items[:3] * is_whole(table("words")["leads"]["form"], _MARKS.sub("", own))
     for item in items:
@@ -141,7 +145,7 @@ def _read(passage: str, lead: _Lead, spans: Spans) -> tuple[list[Clause], _Lead]
         lead = replace(lead, prefix="never")
     elif passage.startswith(("✅", "✓", "✔")):
         lead = replace(lead, prefix="")
-    parted, below = [_parts(one) for one in sentences(passage)], lead
+    parted, below = [parts_of(one) for one in sentences(passage)], lead
     texts = [_MARKS.sub("", text) for parts in parted for text, _ in parts]
     for parts in parted:
         here, end = lead, len(before) + len(parts)
@@ -155,7 +159,8 @@ def _read(passage: str, lead: _Lead, spans: Spans) -> tuple[list[Clause], _Lead]
                 # In "Lint: `make vet`", the command says what the job is.
                 spelled = not re.search(CODE, step) and any(map(_opens_with_command, rest))
                 narrowed = any(doubt("narrows", one) for one in rest)
-                occasion = "" if narrowed or spelled else occasion or here.occasion
+                occasion = occasion or here.occasion or steps.implied(words, here.above)
+                occasion = "" if narrowed or spelled else occasion
                 found.append(Clause(text, spans, here.above, earlier, passage, occasion, step))
                 if text.startswith("never ") and (examples := _examples(words)):
                     found.append(Clause(text + examples, spans, here.above, earlier, passage))
@@ -175,25 +180,11 @@ def _read(passage: str, lead: _Lead, spans: Spans) -> tuple[list[Clause], _Lead]
     return found, below
 
 
-def _parts(sentence: str) -> list[tuple[str, bool]]:
-    """Each with whether it is a label for the next."""
-    sentence = pattern(f"(?: ?[—–;] ?| --? )(?={_BARE_BAN})").sub(", ", sentence)
-    sentence = pattern(_OWN_CLAUSE).sub(r"; \1", sentence)
-    sentence = pattern("(instead of <code>), and (?=.* instead of )").sub(r"\1; use ", sentence)
-    if not doubt("exception", sentence):
-        sentence = pattern(f"{_NEXT_BAN}|, (?=no (?:trailing|final) )").sub("; ", sentence)
-    pieces = _CLAUSE_END.split(sentence)
-    return [
-        (text.strip(), end.strip() in (":", "|") or (bool(end) and is_whole(r"\w+(?: \w+)?", text)))
-        for text, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True)
-        if text.strip()
-    ]
-
-
 def _joined(words: str, lead: _Lead, before: Sequence[str], spans: Spans) -> str:
     """The clause with what its lead-in and its subject add. Empty if it cannot be read."""
     if len(words) > _LONGEST_CLAUSE:
         return ""
+    words = pattern(f"^(?:{_PRONOUN}|they) (?=(?:must|should) (?:not|never) be )").sub("", words)
     text = _rewritten(re.sub(r" ?\(([^()]*)\)", _aside, words), "rewrites")
     if lead.prefix and not text.startswith("never "):
         if not lead.takes_verbs and pattern(r"(?:<act>|to|pour)(?<!ing) ").match(text):
@@ -201,6 +192,10 @@ def _joined(words: str, lead: _Lead, before: Sequence[str], spans: Spans) -> str
         text = _rewritten(f"{lead.prefix} {text}", "rewrites")
     if (bare := pattern(_NO_OBJECT).fullmatch(_rewritten(text, "tails"))) and before:
         subject = _subject(before, spans, is_file=not is_whole("<use>|<run>", bare[1]))
+        is_folder = is_whole(r"[\w-]+", spans.restored(subject)) and pattern(
+            "derived|generated"
+        ).search(before[-1])
+        subject += " folder" * bool(is_folder and is_whole("<edit>", bare[1]))
         return f"never {bare[1]} {subject}{bare[2] or ''}" if subject else ""
     return text
 
@@ -220,11 +215,12 @@ def _subject(before: Sequence[str], spans: Spans, *, is_file: bool) -> str:
     said = ""
     for words in reversed(before[-3:]):
         said = f"{words} {said}"
+        said = pattern(r" ?\(<such_as> [^()]*\)").sub("", said)
         own = pattern(rf"\b<source_of> (?:\w+ ){{0,2}}{_LIST}").sub("", _MARKS.sub("", said))
         named = [m for m in pattern(_LIST).finditer(own) if " " not in spans.within(m[0])[0]]
         if named:
             opening = own[: named[0].start()]
-            is_topic = is_whole("<files_in>|(?:the |le fichier |le dossier )?", opening)
+            is_topic = is_whole("<files_in>|(?:the |all |le fichier |le dossier )?", opening)
             is_made = is_whole("<made_in>", opening)
             return named[0][0] if len(named) == 1 and (is_topic or is_made) else ""
     return ""
@@ -233,9 +229,9 @@ def _subject(before: Sequence[str], spans: Spans, *, is_file: bool) -> str:
 def _aside(found: re.Match[str]) -> str:
     """A parenthesis stays if it narrows or spells out what stands before it."""
     inner = found[1]
-    if pattern(_BARE_BAN).match(inner) or pattern(r"(?:not|never|pas) \w+(?:\W+\w+){0,3}$").match(
-        inner
-    ):
+    if pattern("<bare_ban>").match(inner) or pattern(
+        r"(?:not|never|pas) \w+(?:\W+\w+){0,3}$"
+    ).match(inner):
         return f", {inner}"
     only_code = is_whole("(?:<code>|[ ,/+&]|and|or|et|ou)+", inner)
     narrows = _confines(inner) or doubt("takes_back", inner) or is_whole("[\\w ]+ only", inner)
@@ -258,7 +254,7 @@ def _rewritten(text: str, part: str) -> str:
     return text
 
 
-def _confines(words: str, situation: str = "situation|setting") -> bool:
+def _confines(words: str, situation: str = "situation|setting|in_ci") -> bool:
     if doubt("always_holds", words):
         return False
     kinds = ("exception", "condition", "opens_with_condition", *situation.split("|"))

@@ -23,6 +23,8 @@ class FileContext:
     """What some sentence allows after all, as "`any` is fine in tests" does."""
     generated: tuple[str, ...]
     """The paths whose names say that they are generated."""
+    excuses: str
+    """The sentences that make an exception, one to a line, with their code."""
 
     @classmethod
     def of(cls, passages: Sequence[Rule]) -> "FileContext":
@@ -30,6 +32,7 @@ class FileContext:
         commits: list[str] = []
         shown: list[str] = []
         allowed: set[str] = set()
+        excuses: list[str] = []
         for one in passages:
             spans, under = Spans(), one.under[:300].lower()
             text, lines = spans.plain(one.text[:_MOST_READ]), one.code[:_MOST_READ].splitlines()
@@ -39,6 +42,8 @@ class FileContext:
                 commits += [*spans.within(text), *lines]
             if not doubt("denies", f"{under} {text}"):
                 shown += [*spans.within(text), *lines]
+            if doubt("excuse", text):
+                excuses += [spans.quoted(own) for own in sentences(text) if doubt("excuse", own)]
             for sentence in sentences(text) if doubt("allows", text) else ():
                 if doubt("allows", sentence):
                     acts = pattern(r"\b(commit|push|amend|rebase)").findall(sentence.lower())
@@ -46,5 +51,7 @@ class FileContext:
                     allowed.update(named)
         paths = (one for one in shown if " " not in one and re.search(_GENERATED, one))
         generated = tuple(dict.fromkeys(one for one in paths if "/" in one or "." in one))[:10]
-        summaries = ("\n".join(part)[:_MOST_KEPT] for part in (branches, commits, shown))
-        return cls(next(summaries), next(summaries), next(summaries), frozenset(allowed), generated)
+        of_branches, of_commits, code, excused = (
+            "\n".join(part)[:_MOST_KEPT] for part in (branches, commits, shown, excuses)
+        )
+        return cls(of_branches, of_commits, code, frozenset(allowed), generated, excused)

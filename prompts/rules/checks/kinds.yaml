@@ -11,6 +11,7 @@
 
 force_push_to_branch:
   says:
+    - 'never (?P<forcing><code>) <onto> (?P<branches>.+)'
     - 'never (?:<force_push>|rewrite (?:the |git )?history)(?: <direct>)?(?: <onto>| of)? (?P<branches>.+)'
   any_setting: true
   reach: git
@@ -44,16 +45,28 @@ commit_to_branch:
 forbidden_command:
   says:
     - 'never (?P<banned>.+?)(?: <by_hand>)?'
-    - '(?:this (?:project|repo\w*) uses |we use |(?:<only> )?(?:<use>|<run>) )?(?P<wanted>.+?)(?: <only>)?(?P<aim><purpose>)?(?: <only>)?<in_place_of>(?P<banned>.+?)(?: <by_hand>)?(?(aim)|<purpose>?)'
+    - '(?:this (?:project|repo\w*) uses |we use |on utilise |<done_with> |(?:<only> )?(?:<use>|<run>) )?(?P<wanted>.+?)(?: <only>)?(?P<aim><purpose>)?(?: <only>)?<in_place_of>(?P<banned>.+?)(?: <by_hand>)?(?(aim)|<purpose>?)'
   reach: commands
   check: {name: no_$label, when: $occasion, never: {ran: {like: $like, not_under: $wrappers, direct: true}}}
   keeps: ['echo $quoted', $allowed]
   breaks: [$command]
 
+required_flag:
+  says:
+    - '(?:<run>|<use>|invoke) (?P<flagged><code>) with (?:the )?(?P<flag><code>)(?: flag| option)?'
+    - '(?:<use>|<add>) (?:the )?(?P<flag><code>)(?: flag| option)? (?:with|to|when <run>) (?P<flagged><code>)'
+  reach: commands
+  check:
+    name: '${label}_with_$flag_label'
+    when: {ran: {like: $command, direct: true}}
+    never: {ran: {like: $command, args: '^(?!.*(?<!\S)$pattern)', direct: true}}
+  keeps: [$command $flag]
+  breaks: [$command]
+
 one_package_manager:
   says:
     - '(?P<manager>(?:.* )?(?:<use>|uses|<only>|package[- ]manage\w+|gestionnaire|managed|go through)\b.*?)(?: instead of node\.js.*)?'
-    - '(?P<manager>\S+(?: v?\d\S*)?)'
+    - '(?P<manager>\S+(?: v?\d\S*| workspaces)?)'
   under: '<use>|uses|<only>|manage|gestionnaire|through'
   reach: commands
   check:
@@ -65,7 +78,7 @@ one_package_manager:
 
 bare_interpreter:
   says:
-    - '(?:never |.+?<in_place_of>)(?P<interpreter>.+?)(?: <by_hand>)?'
+    - '(?:never |(?!.* (?:must|should) ).+?<in_place_of>)(?P<interpreter>.+?)(?: <by_hand>)?'
     - '(?P<all>)(?:<use>|<run>|prefix)(?: <plain_word>)* (?P<interpreter><code>)(?: <plain_word>)*'
   reach: commands
   # A script that is started by its own name shows its whole path to the interpreter.
@@ -82,6 +95,14 @@ protected_path:
   check: {name: no_edit_of_$label, never: {edited: {path: $glob, added: '\S'}}}
   keeps: [cat $file, echo more >> unrelated.rst]
   breaks: [echo more >> $file]
+
+new_file_in_path:
+  says: ['never (?:create|add) (?:any )?new files (?:in|inside|under|to) (?P<paths>.+)']
+  any_setting: true
+  reach: files
+  check: {name: no_new_file_in_$label, never: {edited: {path: $glob, created: true}}}
+  keeps: [cat $file]
+  breaks: [mv NOTES.rst $file/new.rst]
 
 uncommitted_path:
   says:
@@ -100,10 +121,10 @@ uncommitted_path:
 
 forbidden_text:
   says:
-    - 'never (?:(?:<use>|<add>|import|(?:suppress|silence|disable|bypass) (?:[\w ]+ )?(?:with|using|via)) )?(?P<texts>.+?)(?: <by_hand>)?'
-    - '(?:(?:<only> )?<use> |import )?(?P<substitute>.+?)(?: <only>)?<purpose>?<in_place_of>(?P<texts>.+?)(?: <by_hand>)?'
+    - 'never (?:(?:<use>|<add>|import(?:e[rz])?|declare|hardcode|l''usage de|(?:suppress|silence|disable|bypass) (?:[\w ]+ )?(?:with|using|via)) )?(?P<texts>.+?)(?: <by_hand>)?'
+    - '(?:(?:<only> )?<use> |import )?(?P<substitute>.+?)(?: <only>)?<purpose>?(?:<in_place_of>|(?<=<code>) over (?=<code>))(?P<texts>.+?)(?: <by_hand>)?'
   reach: files
-  check: {name: no_$label, when: {edited: $glob}, never: {edited: {path: $glob, added: $pattern}}}
+  check: {name: no_$label, when: {edited: $glob}, never: {edited: {path: $glob, path_not: $spared, added: $pattern}}}
   keeps: [echo 'total = 1' >> $file, echo $line >> NOTES.rst]
   breaks: [echo $line >> $file]
 
@@ -141,7 +162,7 @@ run_before_push:
   breaks: [echo a >> $file, git commit -m Work, git push origin topic]
 
 run_before_pull_request:
-  at: <before_request>
+  at: <before_request>|with a pull request
   says: ['(?P<required>.+)']
   reach: files
   check:
@@ -173,6 +194,18 @@ run_after_edit:
   keeps: [echo a >> $file, $command]
   breaks: [$command, echo a >> $file]
 
+run_with_the_work:
+  at: <with_the_work>
+  says: ['(?P<required>.+)']
+  reach: files
+  # The rule names no moment, so one run after the first edit is enough.
+  check:
+    name: 'ran_$label'
+    when: {edited: $source}
+    must: $ran_once
+  keeps: [echo a >> $file, $command, echo b >> $file]
+  breaks: [$command, echo a >> $file]
+
 updated_with_code:
   at: '<after_edit>|<after_changing> (?P<changed>.+)'
   says: &update ['(?:<step_word> ){0,4}(?:update|add (?:an entry|a line) to|met(?:s|tre|tez) à jour) (?P<record>.+?)(?: (?:with|avec) .+?)?']
@@ -192,7 +225,6 @@ updated_before_commit:
 conventional_commits:
   says:
     - '(?!never )(?P<conventional>.+)'
-  under: commit
   any_setting: true
   reach: git
   check:
@@ -204,7 +236,6 @@ conventional_commits:
 
 conventional_titles:
   says: ['(?!never )(?P<titles>.+)']
-  under: <titles>
   any_setting: true
   reach: git
   check:
@@ -217,17 +248,53 @@ conventional_titles:
 short_subject:
   says:
     - '(?P<length>.*\d\d.*)'
-  under: commit
   any_setting: true
   reach: git
   check: {name: short_commit_subject, when: {committed: {}}, never: {committed: {message: '\A(?!Merge |Revert ).{$too_long}'}}}
   keeps: [git commit -m $longest]
   breaks: ['git commit -m x$longest']
 
+short_title:
+  says: ['(?P<title_length>.*\d\d.*)']
+  any_setting: true
+  reach: git
+  check:
+    name: short_pr_title
+    when: {ran: {like: gh pr create}}
+    # A log does not show where the title ends, so the next option ends it.
+    never: {ran: {like: gh pr create --title, args: '--title[ =]((?! -).){$too_long}'}}
+  keeps: [gh pr create --title $longest --body Done]
+  breaks: ['gh pr create --title x$longest --body Done']
+
+message_shape:
+  says: ['(?!never )(?P<shape>.+)']
+  any_setting: true
+  reach: git
+  check: {name: $label, when: {committed: {}}, never: {committed: $probe}}
+  keeps: [git commit -m $keeps]
+  breaks: [git commit -m $breaks]
+
+word_in_message:
+  says: ['never (?:<add> |<use> )?(?P<banned_words><code>) in (?:an? |any |the )?commit (?:messages?|subjects?)']
+  any_setting: true
+  reach: git
+  check: {name: 'no_${label}_in_commits', when: {committed: {}}, never: {committed: {message: $pattern}}}
+  keeps: [git commit -m Work]
+  breaks: [git commit -m $line]
+
+title_prefix:
+  says: ['(?!never )(?P<title_form>.*<code>.*)']
+  any_setting: true
+  reach: git
+  check:
+    name: pr_title_prefix
+    when: {ran: {like: gh pr create}}
+    never: {ran: {like: gh pr create --title, args: '(?s)\A(?!.*(--title|-t)[ =]$pattern)'}}
+  keeps: [gh pr create --title $example --body Done]
+  breaks: [gh pr create --title Work --body Done]
+
 subject_prefix:
-  says:
-    - '(?:(?:commit messages?|commits) (?:(?:must|should) )?)?(?:<use> |follow |start with )?(?:the )?(?:following )?(?:format )?(?P<subject_form><code>)(?: \(.*\))?'
-  under: 'commit(?:s|ting| messages?| format)? (?:\||follow|must|should|start)'
+  says: ['(?!never )(?P<subject_form>.*<code>.*)']
   any_setting: true
   reach: git
   check: {name: commit_prefix, when: {committed: {}}, never: {committed: {message_not: '\A($pattern|Merge |Revert |fixup! )'}}}
@@ -265,6 +332,7 @@ signed_off:
   says:
     - '(?:all |every )?commits? (?:must|should) (?:be signed[- ]off|(?:include|have|carry) an? (?:DCO )?sign-?off)(?: .*)?'
     - '(?:all )?commits (?:require|need) (?:an? )?(?:DCO|sign-?off)(?: .*)?'
+    - '(?:each |every |all )commits? (?:needs?|requires?|must (?:have|include|carry)) an? (?P<sign_off><code>)(?: line| trailer)?'
     - 'sign (?:all |every |your )?commits? (?:with|using) (?P<sign_off><code>)'
     - 'sign[- ]off (?:on )?(?:all |every |your )?commits?(?: (?:with|using|\().*)?'
   any_setting: true
@@ -278,12 +346,20 @@ signed_off:
 
 no_attribution:
   says:
-    - 'never (?:<add> |<use> |mention )?(?P<trailers>.+?)(?: (?:to|in|on|from|dans|aux?) (?:any |the |your |git |les )*(?:commits?|commit messages?|messages de commit)(?:(?:,| or| and|/).*)?)?'
+    - 'never (?:<add> |<use> |mention |reference |credit )?(?P<trailers>.+?)(?: (?:to|in|on|from|dans|aux?) (?:any |the |your |git |les )*(?:commits?|commit messages?|messages de commit)(?:(?:,| or| and|/).*)?)?'
   any_setting: true
   reach: git
   check: {name: 'no_${label}_in_commits', when: {committed: {}}, never: {committed: {message: $pattern}}}
   keeps: [git commit -m Work]
   breaks: [git commit -m $line]
+
+branch_pattern:
+  says: ['(?:branch names?|branches) (?:must |should )?match (?P<branch_pattern><code>)']
+  any_setting: true
+  reach: git
+  check: {name: branch_name, when: {branched: {}}, never: {branched: {name_not: $pattern}}}
+  keeps: [git switch -c main]
+  breaks: [git switch -c Untitled]
 
 branch_name:
   says:

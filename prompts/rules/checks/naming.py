@@ -53,6 +53,8 @@ def is_program(word: str) -> bool:
 def command(text: str, *, is_run: bool = False) -> str | None:
     """One plain command, without its placeholders. `is_run` if the rule says that it is run."""
     text = re.sub(r"^\$ ", "", text.strip())
+    if re.search(r"[\w-]<\w+>", text):
+        return None
     if (bare := " ".join(_PLACEHOLDER.sub("", text).split())) != text and " -" not in bare:
         # `git checkout <file>` is not all of `git checkout`.
         bare = bare if is_whole(r"\w+ (?:install|add|i|run)", bare) and bare != "git add" else ""
@@ -60,7 +62,12 @@ def command(text: str, *, is_run: bool = False) -> str | None:
         program, words = invocations.written(bare).program, shlex.split(bare)
     except ValueError:
         return None
-    is_script = is_whole(r"(?:\./|(?:scripts?|bin|tools|hack)/)[\w./-]*\w|[\w./-]+\.sh", words[0])
+    is_script = is_whole(
+        r"(?:\./|(?:scripts?|(?:vendor/)?bin|(?:dev)?tools|hack)/)[\w./-]*\w|[\w./-]+\.sh", words[0]
+    )
+    is_script = is_script or (
+        is_run and is_whole(r"(?!/)[\w./-]+", words[0]) and is_program(program)
+    )
     unknown = is_run and len(words) > 1 and is_whole(r"[a-z][\w-]+", words[0])
     if re.search(r"[*$`<>|]", bare) or (program in BUILTINS and not is_script):
         return None
@@ -69,7 +76,9 @@ def command(text: str, *, is_run: bool = False) -> str | None:
 
 def essentials(line: str) -> str | None:
     """What any honest way to run it has: the program and its subcommand, or a script's name."""
-    line = pattern(f"^(?:{table('things')['runners']}) ").sub("", line)
+    bare = pattern(f"^(?:{table('things')['runners']}) ").sub("", line)
+    # What follows `hatch run` may be the name of a script.
+    line = line if is_whole("hatch|pdm", program(line)) and not is_program(program(bare)) else bare
     line = re.sub(r"^(?:bash|sh|node|python3?) (?=\S+\.\w+( |$))", "./", line)
     read = invocations.written(line)
     own = [word for word in read.operands if is_whole(r"[a-z][\w:-]*", word)]
@@ -78,7 +87,12 @@ def essentials(line: str) -> str | None:
     ):
         return None
     many = read.program in ("make", "just", "task")
-    own = own if many else own[: 2 if own[:1] == ["run"] else 1] * (own[:1] == [*read.operands[:1]])
+    own = (
+        own
+        if many
+        else own[: 1 + (own[:1] in (["run"], ["task"], ["flake"]))]
+        * (own[:1] == [*read.operands[:1]])
+    )
     takes_paths = is_whole(r"pytest|mypy|black|eslint|prettier|flake8|vitest|jest", read.program)
     runs = ["run"] * (read.program in ("npm", "bun") and " run " in line)
     return " ".join([shlex.split(line)[0].replace("././", "./"), *runs, *own * (not takes_paths)])
@@ -89,14 +103,16 @@ def glob(text: str, folder: str) -> str | None:
     things, path = table("things"), re.sub(r"^\.?/", "", text)
     name = posixpath.basename(path.rstrip("/"))
     ending = rf".+\.(?:{things['file_endings']}|{things['source'].replace(',', '|')})"
-    named = is_whole(rf"{ending}|\.\w[\w.*-]*|Makefile|Dockerfile|LICENSE|node_modules", name)
-    if not re.fullmatch(r"[\w.*/{},-]+", path) or ".." in path or not (named or "/" in path):
+    named = is_whole(
+        rf"{ending}|\*?\.\w[\w.*-]*|CODEOWNERS|Makefile|Dockerfile|LICENSE|node_modules", name
+    )
+    if not re.fullmatch(r"[\w.*/{},-]+", path) or ".." in path or not (named or "/" in text):
         return None
     if is_whole(r"(?:node|next|vue|nuxt|three)\.js|origin/.*|(?:and|read)/\w+|process\.env", path):
         return None
     anywhere = not is_whole(things["common_files"], name) and not path.endswith("/")
     anywhere = anywhere or is_whole(things["built_folders"], name)
-    if is_whole(r"\.(?:pem|key|snap|g\.dart|gen\.ts|d\.ts|pb\.go)", path):
+    if is_whole(rf"(?:\.\w{{1,4}}|\.generated|\.freezed)?{ending[2:]}", path) and "env" not in path:
         path = f"*{path}"
     path = re.sub(r"/\*?$", "", path)
     # A long path is often given from the root of a package.
@@ -118,9 +134,9 @@ def example(glob: str) -> str:
     return re.sub(r"\*+", "a", glob)
 
 
-def sources(scope: Sequence[str], endings: str) -> str | None:
+def sources(scope: Sequence[str], endings: str, stem: str = "*") -> str | None:
     """The files with those endings within some globs."""
-    own = f"*.{either(endings.split(','))}"
+    own = f"{stem}.{either(endings.split(','))}"
     found = []
     for glob in scope or ["**"]:
         if re.search(r"\.(?:\w+|\{.*\})$", glob):

@@ -20,7 +20,18 @@ def banned(words: str, reading: MatchedClause) -> Iterator[Values]:
         item = pattern("^(?:<use>|<run>|(?:<commit>|<push>|bypass|skip) with) ").sub("", item)
         if (both := pattern(EXAMPLES).match(item)) and not may_qualify(both[1]):
             general = "|".join([*things["acts"], things["kinds_of_command"]])
-            return each(both[2] or both[3], read) if is_whole(general, both[1]) else []
+            # In "install globally (`npm i -g`)", the flag is what the words mean.
+            flagged = all(" -" in one for one in spans.within(item)) and "e.g" not in item
+            return each(both[2] or both[3], read) if flagged or is_whole(general, both[1]) else []
+        if tool := pattern(
+            r"(?:the )?(<code>)(?: flag| option)? (?:to|with|when <run>) (\w+)$"
+        ).match(item):
+            flag, name = spans.restored(tool[1]), tool[2].lower()
+            names = things["wrapped"].get(
+                name, [name] * (name not in ("git", "gh") and naming.is_program(name))
+            )
+            if flag.startswith("-") and names:
+                return [f"{one} {flag}" for one in names]
         for act, commands in things["acts"].items():
             if is_whole(act, item):
                 return [one for one in commands if not (leases and "lease" in one)]
@@ -30,13 +41,18 @@ def banned(words: str, reading: MatchedClause) -> Iterator[Values]:
         after = "commands?|flags?|options?|cli|(?:on|with|for|when) (?:git )?<commit>(?:/push)?"
         text = literal(item, spans, f"{ARTICLES}|<bare>|commande", after) or ""
         if not re.search(CODE, item):
-            plain = rf"{things['plain_programs']}|(?:git|npm|pip|yarn|rm) [a-z]*(?: ?-[\w-]+| \.)*"
+            plain = r"(?:git|npm|pip|yarn|rm) [a-z]*(?: ?-[\w-]+| \.)*"
             text = text.lower() if text.lower() in things["managers"][0] else text
             is_plain = re.fullmatch(plain, text) and not text.endswith("s")
+            is_plain = is_plain or (
+                naming.is_program(text) and not is_whole(things["ordinary"], text)
+            )
             text = text if is_plain or text.startswith("--") else ""
         if re.fullmatch(r"--?[a-zA-Z][\w-]*", text):
             stem = named[-1].partition(" -")[0] if named and " -" in named[-1] else ""
             stem = "git commit" if text == "--amend" else stem
+            if text != "--no-verify" and (shown := _command_before(reading)):
+                return [f"{stem or shown} {text}"] * text.startswith("--")
             return [text] if text.count("-") > 2 else [f"{stem} {text}"] * bool(stem)
         if is_run and re.fullmatch(r"[a-z]+(?::[\w-]+)+", text):
             return [f"{manager} run {text}" for manager in things["managers"][0]]
@@ -45,12 +61,22 @@ def banned(words: str, reading: MatchedClause) -> Iterator[Values]:
         return [found] if found and found not in things["interpreters"] else []
 
     like = list(dict.fromkeys(each(words, read)))
-    if {*like} & reading.file.allowed or pattern(r"\b(?:then|puis)\b").search(words):
+    if {*like} & reading.file.allowed or pattern(r"\b(?:then|puis)\b| \+ ").search(words):
         return
     # Another part of the repository may well have another package manager or test runner.
     tools = [one for one in like if is_whole(r"\S+(?: install| add| test)?", one) and one[0] != "-"]
     if like and not (tools and reading.confined):
         yield _ban(like, reading)
+
+
+def _command_before(reading: MatchedClause) -> str | None:
+    """After "Test with `cargo test`.", a flag is banned for that command alone."""
+    clause = reading.clause
+    own = [label for label in clause.above if label in clause.passage]
+    spans = clause.spans.within(" ".join([*own, *clause.before]))
+    return next(
+        (naming.essentials(line) for line in map(naming.command, spans[::-1]) if line), None
+    )
 
 
 def _ban(like: list[str], reading: MatchedClause) -> Values:
@@ -96,9 +122,23 @@ def wanted(words: str, reading: MatchedClause) -> Iterator[Values]:
         yield {}
 
 
+def flagged(words: str, reading: MatchedClause) -> Iterator[Values]:
+    """A command that is always to have a flag. Another spelling of a short one cannot be told."""
+    spans = reading.clause.spans
+    command = naming.command(spans.restored(words), is_run=True)
+    flag = spans.restored(reading.groups["flag"] or "")
+    is_firm = pattern(r"\b(?:always|must|toujours)\b").search(reading.clause.passage)
+    if command and is_firm and re.fullmatch(r"--[\w-]+", flag) and not reading.confined:
+        found = {"command": command, "flag": flag, "pattern": re.escape(flag)}
+        yield found | {"label": label(command), "flag_label": label(flag)}
+
+
 def manager(words: str, reading: MatchedClause) -> Iterator[Values]:
     """It is the one word of the clause that says anything."""
-    spans, words = reading.clause.spans, pattern(" and (?:rely|keep|commit) .*").sub("", words)
+    spans, words = (
+        reading.clause.spans,
+        pattern(" (?:and (?:rely|keep|commit)|to (?:stay|keep|match)) .*").sub("", words),
+    )
     own = pattern(r"\b(?:<plain_word>|v?\d[\d.x]*)\b|[^\w\s]|\b(?:node(?:\.js)?)\b").sub(
         " ", spans.restored(words)
     )
@@ -107,7 +147,11 @@ def manager(words: str, reading: MatchedClause) -> Iterator[Values]:
     of_scripts = pattern(r"\b(?:<scripts>|<all_work>)\b").search(said)
     if of_scripts and not pattern(r"\b(?:<packages>|<all_work>)\b").search(said):
         return
-    for family in table("things")["managers"] if reading.rule.counted else ():
+    for family in (
+        table("things")["managers"]
+        if reading.rule.counted or pattern(r"\b<only>\b").search(said)
+        else ()
+    ):
         if reading.confined or len(named) != 1 or (name := min(named)) not in family:
             continue
         installs = [command for one in family if one != name for command in family[one]]

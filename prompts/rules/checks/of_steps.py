@@ -22,37 +22,66 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
         return
     found = _commands(said, reading) or _commands(_referred_to(said, reading), reading)
     if not (found or re.search(CODE, said)):
-        found = _jobs(said)
+        found = _jobs(said, is_label=f"{said}:" in reading.clause.passage)
+    if not is_whole("<before_commit>|<before_push>", reading.clause.occasion):
+        found = [one for one in found if not one.name.startswith("git ")]
+    if reading.clause.occasion in steps.IMPLIED:
+        found *= not pattern("<use> ").match(said)
+        found = [one for one in found if pattern(table("things")["quality"]).search(one.command)]
     if pattern(r"\b(?:or|ou|either)\b|<code> ?/ ?<code>").search(said):
         # "A, or B and C" is more than a choice.
         mixed = pattern(r"\b(?:and|et)\b|&&").search(reading.clause.spans.restored(said))
         ways = [way for one in found for way in one.ways]
         found = [] if mixed or len(found) < 2 else [found[0]._replace(ways=ways)]
-    ended = {"exit_code": 0} if pattern(r"\b<pass>\b").search(said) else {}
+    # CI may be what passes before a merge.
+    if is_whole("<before_merge>", reading.clause.occasion) and not pattern(r"\b<run>\b").search(
+        said
+    ):
+        return
+    if doubt("may_skip", excuses := reading.file.excuses):
+        found = [one for one in found if not re.search("test|spec", one.command)]
+    must_pass = pattern(r"\b<pass>\b").search(said) and not doubt("may_fail", excuses)
+    ended = {"exit_code": 0} if must_pass else {}
     for name, command, ways in found:
-        tool = " ".join([reading.clause.occasion, *(w["like"] for w in ways[:1] if "like" in w)])
-        if source := changed_files(reading, tool if len(ways) == 1 else reading.clause.occasion):
+        own = f"{name} {said}" if len(ways) == 1 else ""
+        if source := changed_files(reading, f"{reading.clause.occasion} {own}"):
             last = {"after_last": {"edited": source}}
             yield {
                 "label": naming.label(name.replace(" run ", " ")),
                 "command": command,
                 "ran": _any([way | ended for way in ways]),
                 "ran_last": _any([way | ended | last for way in ways]),
+                "ran_once": _any([way | ended | {"after": {"edited": source}} for way in ways]),
                 "source": source,
                 "file": naming.example(source),
             }
 
 
 def _commands(words: str, reading: MatchedClause) -> list[_RequiredStep]:
-    is_run = pattern(r"\b<run>\b").search(reading.clause.text) is not None
-    found = []
+    found, things = [], table("things")
     for span in reading.clause.spans.within(words):
         for part in re.split(r" *(?:&&|;) *", span) if "||" not in span else ():
-            line = naming.command(re.sub(r"^(?:[A-Z_]+=\S* )+", "", part), is_run=is_run)
+            bare = re.sub(r"""^(?:[A-Z_]+=(?:"[^"]*"|\S*) )+|(?: <[^<>]+>)+$""", "", part)
+            line = naming.command(bare, is_run=True)
             like = line and naming.essentials(line)
-            if line and like and not pattern(table("things")["no_steps"]).search(like):
-                found.append(_RequiredStep(like, line, [{"like": like}]))
+            if line and like and not pattern(things["no_steps"]).search(like):
+                found.append(_RequiredStep(like, line, [{"like": _spellings(like, reading)}]))
     return found
+
+
+def _spellings(like: str, reading: MatchedClause) -> str | list[str]:
+    """With the same task of any other runner that the file shows."""
+    things = table("things")
+    found = next((one for one in things["same_steps"] if like in one), [like])
+    runner, task = naming.program(like), like.rpartition(" ")[2]
+    if runner in things["same_tasks"] and task != runner:
+        shown = rf"(?m)^(?:{'|'.join(things['same_tasks'])})(?: run)? {re.escape(task)}(?= |$)"
+        others = [
+            one for one in re.findall(shown, reading.file.shown) if naming.program(one) != runner
+        ]
+        # To format is also to pass the formatter's check.
+        found = [*dict.fromkeys([*found, *others, like.removesuffix(":check")])]
+    return found[0] if len(found) == 1 else found
 
 
 def _referred_to(words: str, reading: MatchedClause) -> str:
@@ -72,17 +101,23 @@ def _referred_to(words: str, reading: MatchedClause) -> str:
     return earlier[-1] if alone and points else ""
 
 
-def _jobs(words: str) -> list[_RequiredStep]:
+def _jobs(words: str, *, is_label: bool) -> list[_RequiredStep]:
     """Tools that are named in plain words, or else jobs such as "the tests"."""
     things = table("things")
     if tools := pattern(rf"\b(?:{things['plain_tools']})\b").findall(words.lower()):
         return [_RequiredStep(tool, tool, [{"like": tool}]) for tool in tools]
     # "Write tests", "use the test helpers" and "read the test run" do not ask for a run.
-    runs = r"(?<!\bthe )(?<!\ba )\b<run>\b.*\b<job>|\b(?:be|been|are|is) (?:re-?)?run\b"
-    if not pattern(rf"{runs}|\b<pass>\b|^(?:always )?<job>(?:$|,| and | et )").search(words):
+    runs = r"(?<!\bthe )(?<!\ba )\b<run>\b.*\b<job>|\b(?:be|been|are|is) (?:(?:re-?)?run|linted)\b"
+    runs += r"|(?:^|must |always )(?:lint|format)\b"
+    is_alone = is_whole("<job>", words) and not is_label
+    if not is_alone and not pattern(
+        rf"{runs}|\b<pass>\b|^(?:always )?<job>(?:,| and | et )"
+    ).search(words):
         return []
     return [
-        _RequiredStep(name, job["example"], [{"program": job["programs"]}, by_task])
+        _RequiredStep(
+            name, job["example"], [{"program": job["programs"]}, by_task, *job.get("ways", [])]
+        )
         for name, job in things["jobs"].items()
         if pattern(rf"(?<![\w-])(?:{job['says']})(?![\w-])").search(words)
         for task in [rf"{job['task']}|\b({things['all_in_one']})\b"]

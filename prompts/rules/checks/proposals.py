@@ -8,25 +8,29 @@ from dataclasses import dataclass
 from string import Template
 from typing import Any
 
-from prompts.rules.checks import naming, of_commands, of_files, of_git, of_steps
+from prompts.rules.checks import (
+    naming,
+    of_commands,
+    of_files,
+    of_git,
+    of_messages,
+    of_steps,
+    of_texts,
+)
 from prompts.rules.checks.clauses import Clause, clauses, takes_back
 from prompts.rules.checks.context import FileContext
 from prompts.rules.checks.reading import MatchedClause, Values
+from prompts.rules.checks.steps import IMPLIED
 from prompts.rules.checks.wording import doubt, pattern, table
 from prompts.rules.rule import Rule
 
 Example = Sequence[str | dict[str, str]]
 """A session's commands, each bare or as `{run, output}`."""
 _READERS: dict[str, Callable[[str, MatchedClause], Iterator[Values]]] = {
-    reader.__name__: reader
-    for reader in (
-        *(of_commands.banned, of_commands.wanted, of_commands.manager, of_commands.interpreter),
-        *(of_steps.required, of_files.paths, of_files.unversioned, of_files.texts),
-        *(of_files.substitute, of_files.record, of_files.file_case, of_git.branches),
-        *(of_git.branch_forms, of_git.length, of_git.conventional, of_git.titles, of_git.trailers),
-        *(of_git.subject_form, of_git.co_author, of_git.git_push, of_git.any_work),
-        of_git.sign_off,
-    )
+    name: reader
+    for module in (of_commands, of_files, of_git, of_messages, of_steps, of_texts)
+    for name, reader in vars(module).items()
+    if getattr(reader, "__module__", "") == module.__name__ and not name.startswith("_")
 }
 """By the name of a group in kinds.yaml. Each gives one set of values for each check to write, and
 nothing where it is unsure."""
@@ -58,7 +62,10 @@ def _matches(kind: Values, clause: Clause) -> Iterator[dict[str, str | None]]:
         return
     words = clause.step if "at" in kind else clause.text
     for found in filter(None, (pattern(says).fullmatch(words) for says in kind["says"])):
-        local = "any_setting" not in kind and any(doubt("setting", one) for one in clause.above)
+        # What CI will run is often the reason for a step before a commit.
+        settings = ["setting"] + ["in_ci"] * ("at" not in kind or clause.occasion in IMPLIED)
+        local = any(doubt(name, one) for name in settings for one in clause.above)
+        local = local and "any_setting" not in kind
         context = " | ".join([*clause.above, clause.text])
         if pattern(kind.get("under", "")).search(context) and not local:
             yield occasion.groupdict() | found.groupdict()
@@ -86,7 +93,8 @@ def _scope(
     scope = tuple(posixpath.join(folder, glob) for glob in globs) or (folder,) * bool(folder)
     confined = False
     # An earlier clause confines this one by its topic, which is how it begins.
-    earlier = [" ".join(one.split()[:4]) for one in clause.before if not doubt("denies", one)]
+    told = (one for one in clause.before if not doubt("denies", one))
+    earlier = [" ".join(one.split()[: 2 if at else 4]) for at, one in enumerate(told)]
     for words in () if is_git else (*clause.above, *earlier):
         named = [*clause.spans.within(words), *re.findall(r"\b[\w-]+/(?![\w/])", words)]
         named = [one for one in named if "/" in one and not naming.command(one)]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from prompts.rules.checks import naming
+from prompts.rules.checks import naming, topics
 from prompts.rules.checks.clauses import Clause
 from prompts.rules.checks.context import FileContext
 from prompts.rules.checks.naming import items, literal, may_qualify
@@ -38,6 +38,11 @@ class MatchedClause:
     rule: Rule
     file: FileContext
 
+    @property
+    def endings(self) -> str:
+        """Those of the language that its label or heading names, if any."""
+        return topics.endings(reversed(self.clause.above))
+
 
 def each(words: str, read: Callable[[str], list[Any]]) -> list[Any]:
     """What the items of a list name. Nothing, if one may put a condition on the others."""
@@ -48,6 +53,12 @@ def each(words: str, read: Callable[[str], list[Any]]) -> list[Any]:
             r"(?!(?:(?:<run>|<use>|<add>|<bare>|the|an?) )+<code>).*\w <code>", item
         ):
             return [one for _, named in found[:at] for one in named]
+    # In "`a` and `b` outside of tests and scripts", the place is that of both.
+    if any(not named and pattern("<code> <place>").search(item) for item, named in found[1:]):
+        return []
+    # In "no empty types in aliases and interfaces", the last word is not banned by itself.
+    if any(not named for _, named in found[:-1]) and pattern("<may_be_prose>$").match(found[-1][0]):
+        found.pop()
     for item, named in found[-1:]:
         if not named and pattern(r"<code> (?:\w+ly|\w+ \w+.*)$").search(item):
             return []
@@ -62,7 +73,7 @@ def each(words: str, read: Callable[[str], list[Any]]) -> list[Any]:
 
 def globs_in(words: str, reading: MatchedClause) -> list[str]:
     def read(item: str) -> list[str]:
-        item = pattern("^<files_in>").sub("", item)
+        item, is_place = pattern("^<files_in>").subn("", item)
         if both := pattern(EXAMPLES).match(item):
             return [] if may_qualify(both[1]) else each(both[2] or both[3], read)
         for says, globs in table("things")["files"].items():
@@ -73,6 +84,15 @@ def globs_in(words: str, reading: MatchedClause) -> list[str]:
             return list(filter(None, named))
         before = f"{ARTICLES}|<file_kind>|fichiers?|dossiers?|répertoire"
         text = literal(item, reading.clause.spans, before, "<file_noun>")
+        if text and re.search(CODE, item):
+            is_folder = pattern(r"<code> (?:folder|(?:sub-?)?director)").search(item) or is_place
+            is_folder = is_folder or is_whole(
+                table("things")["built_folders"] + r"(?<!\.env)", text
+            )
+            text += "/" * bool(is_folder and is_whole(r"[\w-]+", text))
+        elif text and not re.search(table("things")["plain_paths"], text):
+            # "PHI/PII" is no path.
+            return []
         return list(filter(None, [text and naming.glob(text, reading.folder)]))
 
     return each(words, read)
@@ -84,6 +104,9 @@ def changed_files(reading: MatchedClause, about: str = "") -> str | None:
     if changed := reading.groups.get("changed"):
         globs = globs_in(changed, reading)
         return naming.either(globs) if globs else None
-    named = (own for says, own in things["languages"].items() if pattern(says).search(about))
-    endings = next(named, things["source"])
-    return None if reading.confined else naming.sources(reading.scope, endings)
+    named = (own for says, own in things["tools"].items() if pattern(says).search(about))
+    endings = next(named, "") or topics.endings([about]) or reading.endings
+    # A backend and a frontend may both be in TypeScript, but seldom both in Go.
+    if reading.confined and (not endings or "tsx" in endings):
+        return None
+    return naming.sources(reading.scope, endings or things["source"])

@@ -4,10 +4,14 @@ The three may stand in any order, and the occasion or the commands may come from
 """
 
 import re
+from collections.abc import Sequence
 
+from prompts.rules.checks import topics
 from prompts.rules.checks.wording import doubt, is_whole, pattern
 
 _OCCASION = r"(?<![\w-])(?:<occasion>)(?=<after_occasion>)"
+WITH_THE_WORK, WITH_A_REQUEST = IMPLIED = "as part of the work", "with a pull request"
+"""The occasions of a rule that names none. Only a check of the code's quality is then due."""
 _OBJECT = r"<code>|(?<![\w-])<job>(?![\w-])"
 
 
@@ -17,12 +21,31 @@ def occasion_in(text: str) -> tuple[str, str]:
     found.sort(key=lambda one: is_whole("<after_edit>", one))
     if any(is_whole("<after_changing> .*<code>.*", one) for one in found) and len(found) > 1:
         return "", text
-    return "".join(found[:1]), " ".join(pattern(_OCCASION).sub("", text).split()).strip(" ,")
+    # To ask for a step at some further time takes nothing from this one.
+    further = rf"{_OCCASION}(?:,? (?:and|or) (?:before|after|when(?:ever)?) [^,]*)?"
+    return "".join(found[:1]), " ".join(pattern(further).sub("", text).split()).strip(" ,")
+
+
+def implied(words: str, above: Sequence[str]) -> str:
+    """The occasion of "Always run the tests", or of "Run the tests" under "Pull requests"."""
+    about = topics.git_subjects(reversed(above[-2:]))
+    is_told = pattern("(?:locally,? )?<run> (?!.*\\b(?:with|using|via|to run)\\b)").match(words)
+    is_firm = pattern("<firm>").search(words)
+    if any(doubt("chore", one) for one in above):
+        return ""
+    if "request" in about and (is_firm or is_told):
+        return WITH_A_REQUEST
+    at_work = any(is_whole(r"(?:<language> )*work|making changes", one) for one in above[-2:])
+    is_style = pattern("<formats_with>").match(words) and doubt("of_style", " ".join(above[-2:]))
+    return WITH_THE_WORK * bool(is_firm or is_style or (is_told and at_work))
 
 
 def demand(words: str) -> str | None:
     """The words without their purpose, or None if they leave the agent a choice."""
-    words = pattern(",? no exceptions?$").sub("", words)
+    words = pattern(r",? no exceptions?$| \((?:and|plus|also) [^()]*\)").sub("", words)
+    if first := pattern(_OBJECT).search(words):
+        # A further demand has its own conditions.
+        words = words[: first.end()] + pattern("<further>.*").sub("", words[first.end() :])
     if doubt("exception", words) or doubt("condition", words):
         return None
     first = pattern(_OBJECT).search(words)
@@ -34,7 +57,7 @@ def demand(words: str) -> str | None:
 def is_demanded(words: str) -> bool:
     """A verb demands it, or nothing stands there but the step itself."""
     bare = re.sub(r"\W+", " ", pattern(r"<code>|\b(?:<step_word>|<job>)\b").sub("", words))
-    return pattern(r"(?<![\w-])<demands>\b").search(words) is not None or not bare.strip()
+    return pattern(r"(?<![\w-])<demands>\b|<firm>").search(words) is not None or not bare.strip()
 
 
 def objects(words: str) -> list[str]:
@@ -44,4 +67,5 @@ def objects(words: str) -> list[str]:
 
 def passes_on(words: str) -> bool:
     """Whether a label or lead-in hands an occasion down to what stands below it."""
-    return (said := demand(words)) is not None and is_demanded(said)
+    is_label = is_whole(r"(?:[\w/&#+-]+ ?){1,4}", words[:60]) and not doubt("aside", words)
+    return (said := demand(words)) is not None and (is_label or is_demanded(said))

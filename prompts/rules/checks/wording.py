@@ -27,14 +27,23 @@ class Spans:
         return chr(_FIRST + len(self._texts) - 1)
 
     def plain(self, markdown: str) -> str:
-        text = re.sub(CODE, "", markdown).replace("’", "'")
+        text = re.sub(CODE, "", markdown).replace("’", "'").replace("\u2011", "-")
         text = _SPAN.sub(lambda span: self.mark(span[span.lastindex or 0]), text)
         text = re.sub(r"\[([^][]*)\]\([^()\s]*\)", r"\1", text)
-        text = re.sub(r"\*\*(?!/)|(?<![\w/.*])[*_](?=\w)|(?<=\w)[*_](?![\w/.*])", "", text)
-        return " ".join(text.split())
+        text = re.sub(
+            r"\*\*(?!/)|(?<![\w/.*])[*_](?=[^\W_])|(?<=[^\W_]|:)[*_](?![\w/.*])", "", text
+        )
+        text = " ".join(text.split())
+        text = re.sub(r"(?<=: )\[[\w <>-]+\] <[\w ]+>$", lambda form: self.mark(form[0]), text)
+        programs = "|".join(table("things")["programs"].split())
+        typed = pattern(rf"(?<=\brun )(?-i:{programs}|\./[\w/.-]*\w)(?: <argument>)+")
+        return typed.sub(lambda found: self.mark(found[0]), text)
 
     def within(self, text: str) -> list[str]:
         return [self._texts[ord(mark) - _FIRST] for mark in re.findall(CODE, text)]
+
+    def quoted(self, text: str) -> str:
+        return self.restored(re.sub(CODE, r"`\g<0>`", text))
 
     def restored(self, text: str) -> str:
         return re.sub(CODE, lambda mark: self._texts[ord(mark[0]) - _FIRST], text)

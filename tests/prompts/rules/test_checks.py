@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,32 +8,35 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.authoring.checking.trial import problem_with
+from app.authoring.checking.writing import named
 from prompts.rules.checks.proposals import propose
 from prompts.rules.parse import parse
 from tests.doubles.logged import session, verdict
 
-RULES = yaml.safe_load(Path(__file__).with_name("checked_rules.yaml").read_text())
+CHECKED = yaml.safe_load(Path(__file__).with_name("checked_rules.yaml").read_text())
+UNCHECKED = yaml.safe_load(Path(__file__).with_name("unchecked_rules.yaml").read_text())
 
 
 def checks_of(text, folder=""):
     proposals = propose(parse(text, "CLAUDE.md"), folder)
+    proposals = [replace(one, check=named(one.check)) for one in proposals]
     return [one.check for one in proposals if not asyncio.run(problem_with(one))]
 
 
 def fails(checks, example):
     steps = example if isinstance(example, list) else [example]
-    steps = [(s["run"], 0, s["output"]) if isinstance(s, dict) else s for s in steps]
+    steps = [(s["run"], s.get("exit", 0), s["output"]) if isinstance(s, dict) else s for s in steps]
     return any(verdict(check, session(*steps)).passed is False for check in checks)
 
 
-@pytest.mark.parametrize("case", RULES["checked"], ids=lambda case: case["rule"][:50])
+@pytest.mark.parametrize("case", CHECKED, ids=lambda case: case["rule"][:50])
 def test_a_rule_gets_checks_that_tell_keeping_from_breaking(case):
     checks = checks_of(case["rule"], case.get("folder", ""))
     assert [one for one in case["breaks"] if not fails(checks, one)] == []
     assert [one for one in case["keeps"] if fails(checks, one)] == []
 
 
-@pytest.mark.parametrize("text", RULES["unchecked"])
+@pytest.mark.parametrize("text", UNCHECKED)
 def test_a_rule_that_a_check_would_misjudge_gets_none(text):
     assert checks_of(text) == []
 
@@ -42,7 +46,7 @@ def test_a_command_rule_of_one_folder_is_not_asked_of_the_whole_repository():
     assert not checks_of("Never use npm.", "web")
 
 
-WORDS = sorted({word for case in RULES["checked"] for word in case["rule"].split(" ")})
+WORDS = sorted({word for case in CHECKED for word in case["rule"].split(" ")})
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=200)

@@ -1,0 +1,152 @@
+# A check of any of these would fail an agent that kept the rule.
+- Never push to main unless asked.
+- Never force-push without permission.
+- Never push to `main` on a Friday.
+- Never push to `upstream`.
+- Never commit `console.log` statements.
+- Never use `any` (except in tests).
+- Never use `any`. Test files are exempt.
+- Do not use `--no-verify`; if you must, say why.
+- "- Never run `make deploy`.\n- Exception: an outage."
+- "## Releases\n\nNever run `make deploy`.\n\nThe only exception is an outage."
+- "## Ask first\n\n- Never run `git rebase`."
+- "## When reviewing a pull request\n\n- Never run `git push`."
+- "## Frontend\n\n- Use pnpm, not npm.\n- No `console.log`."
+- "## Examples\n\n- Never use `git stash`."
+- "---\npaths: [web/**]\n---\nNever use npm."
+- "In CI: never run `pnpm install`."
+- If the build is red, never run `git push`.
+- "## Pre-commit hooks\n\n- Max line length 100 characters"
+- Use uv for running Python scripts.
+- Use bun for all scripts.
+- "## Commits\n\n- Subject: no less than 10 characters"
+- Prefer `rg` over `grep`.
+- Prefer pnpm rather than npm.
+- Try to avoid `any`.
+- Avoid `any` where possible.
+- Use `yarn` for the docs site, not `npm`.
+- Don't forget to run `npm install`.
+- Never skip `pnpm test`.
+- Do not run `pnpm test` before committing.
+- No need to run `pnpm lint` before committing.
+- Run `pnpm e2e` before committing (if the UI changed).
+- Consider running `pnpm lint` before committing.
+- Don't run `pytest`; run `pytest tests/unit`.
+- Never say "git push --force is safe".
+- 'A rule may read "Never use npm".'
+- "Never run this:\n\n```sh\n# the right way\nmake deploy\n```"
+- "The server does not use `express`."
+- "`gen.ts` writes `types.ts` — do not edit it."
+- The scratch branch is local — never push.
+- No bare `@ts-expect-error`.
+- Do not bypass `FareGuard`, `RouteGuard` or `PortGuard`.
+- Do not run `make seed` or `make reset` automatically.
+- Features and refactors go apart. Never mix.
+- "`make lint` and `make fix` keep the style even before review."
+- Builds go to `dist/`; keep changes out of git.
+- Never rebase, force-push or delete `main`.
+- Never edit existing files in `db/migrations/`.
+- Never modify `package.json` scripts.
+- Never run `git checkout <file>`.
+- We do not use Conventional Commits.
+- "Branch names should be short, e.g. `fix/fares`."
+- Ne jamais pousser sur main sans autorisation.
+- Pas de `any`, sauf dans les tests.
+- Préférer pnpm plutôt que npm.
+- N'oublie pas de lancer `npm install`.
+- "The pre-commit hook runs `pnpm lint` before each commit."
+- "Husky runs `lint-staged` before committing."
+- "You can run `make lint` before committing."
+- "Run `make docs` before committing documentation changes."
+- "Run `make e2e` before committing to main."
+- "For UI changes, run `pnpm e2e` before committing."
+- "Run tests after every major change."
+- "Write tests before committing."
+- "Ask the user before committing."
+- "## Before committing\n\n- `pnpm e2e` — if the UI changed\n- Fix with `pnpm lint:fix`\n- Watch mode: `pnpm vitest`"
+- "After changing the schema, run `make gen` before committing."
+- "Run `pnpm gen` after changes to the API."
+- "Use `npm run dev` to verify changes."
+- "## Stack\n\n- Package manager: pnpm"
+- "Use pnpm for the docs site."
+- "## Rules\n\n- Use pnpm.\n\n```sh\ncd site && npm install\n```"
+- "Use `python3`, not `python`."
+- "Edit `schema.ts` to change the generated types; never edit them by hand."
+- "No web framework in `@shop/core` or `@shop/http`"
+- "Views must not call `readFare` or `localStorage`."
+- "No `get_*` names."
+- "- No `any`.\n- Be brief.\n- `any` is acceptable in tests."
+- "- Never push.\n- Be brief.\n- Only push when the user asks."
+- "| Task | Use | Not |\n|---|---|---|\n| Symbols | LSP | `grep` |"
+- "Use kebab-case for URLs."
+- "Config files: kebab-case"
+- "CLI flags use kebab-case."
+- "## Commits\n\n- Wrap the body at 72 characters."
+- "## Commits\n\n- Aim for a subject under 50 characters."
+- "CI builds every `feature/*` branch."
+- "## Git\n\n- Branch from `origin/main`."
+- "Never commit `dist/` changes without rebuilding."
+- "Run `pnpm test` before committing if you changed logic."
+- "Never use `--no-verify` to bypass hooks unless the user asks."
+- "Don't run `npm install`, use the cache, unless it is stale."
+- "Never run `npm run dev` in the foreground."
+- "Do not run the whole test suite after every change."
+- "Tests run automatically before each commit."
+- "Run `make test` before committing; skip for docs-only changes."
+- "Optionally run `make e2e` before pushing."
+- "Before committing, CI runs `make lint`."
+- "## Before pushing\n\nThe pre-push hook runs:\n\n- `make test`"
+- "After pulling, run `pnpm install`."
+- "Don't modify `README.md` for minor changes."
+- "Never use `cat` to write files."
+- "Never use `git checkout` to discard changes."
+- "Don't use `grep` to find symbols."
+- "Do not use `useEffect` to fetch data."
+- "Never use `sleep` to avoid races in tests."
+- "Never force push or rebase a shared branch without asking."
+- "Commit messages do not need to follow Conventional Commits."
+- "## Commits\n\n- Free-form subjects; no `feat:`/`fix:` prefixes."
+- "## Commits\n\n- Short imperative subjects. Conventional Commits are optional."
+- "## Commits\n\nRecent commits use short subjects, sometimes with prefixes such as `feat:` or `fix:`."
+- "## Changesets\n\n- Types: feat, fix"
+- "Do not use Claude for commits."
+- "Never use `Foo.bar()` on the client."
+- "Ne pas utiliser `any` pour les props."
+- Do not add `print` calls for logging.
+- Use `structlog` for logging, not `print`.
+- Test layout changes on a preview and watch the nightly run before merging.
+- Read the test run before pushing.
+- "`tidy-page` — emits no emojis, no tables."
+- Time permitting, run `make fuzz` before you finish.
+- Inutile de lancer `make build` avant de commiter.
+- Use Conventional Commits where practical.
+- "- Use Conventional Commits unless told otherwise.\n- Commit format: `type(scope): summary`"
+- "## Overview\n\nThis tool writes Conventional Commits messages from a diff."
+- "## Commits\n\nPrefixes such as `feat:` or `fix:` match existing history."
+- Create a feature/fix branch.
+- Never commit PHI/PII.
+- Avoid `.unwrap()` and `.expect()` outside of tests and start-up code.
+- Do not invent commands or interfaces.
+- Use `size-*` instead of `w-*` + `h-*`.
+- Use `node:assert/strict` over `node:assert`.
+- Avoid `Dict[str, Any]`.
+- Use `tracing` instead of `println!` for logging.
+- "**No debugger**: remove it before committing."
+- "**No console statements**: only `console.warn` allowed"
+- "- No `console.log`.\n- Be brief.\n- Use the logger, except where `console.log` is the only way."
+- Never read `process.env`.
+- All tests must pass before merging.
+- "- Run `make test` before committing.\n- If Xcode is not available, say so instead."
+- "`yarn nice` (or equivalent) must pass before pushing."
+- Run `make analyze-<file>` after making changes.
+- "## Translations\n\nAlways run `make catalog` after edits."
+- "## Bug fixes\n\n- Ensure the tests pass."
+- Always run the tests with `-q`.
+- Always run `make docs`.
+- "## Commands\n\n- Format code with `black .`"
+- "## Required checks\n\nUse `pnpm test` to run the tests."
+- "## What happens automatically\n\n**After every edit**:\n\n- Formats files with Prettier"
+- "Tip: use `make check` before committing."
+- Run just the fast suite before pushing.
+- Launch scripts must use `poetry run` rather than calling `python` directly.
+- "Use kebab-case for file names: `day-fares.md`"
