@@ -93,7 +93,7 @@ def essentials(line: str) -> str | None:
         else own[: 1 + (own[:1] in (["run"], ["task"], ["flake"]))]
         * (own[:1] == [*read.operands[:1]])
     )
-    takes_paths = is_whole(r"pytest|mypy|black|eslint|prettier|flake8|vitest|jest", read.program)
+    takes_paths = is_whole(r"pytest|mypy|black|eslint|prettier|flake8|vitest|jest|nx", read.program)
     runs = ["run"] * (read.program in ("npm", "bun") and " run " in line)
     return " ".join([shlex.split(line)[0].replace("././", "./"), *runs, *own * (not takes_paths)])
 

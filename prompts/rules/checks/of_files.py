@@ -72,7 +72,7 @@ def file_case(words: str, reading: MatchedClause) -> Iterator[Values]:
 
 
 def record(words: str, reading: MatchedClause) -> Iterator[Values]:
-    source = changed_files(reading, reading.clause.occasion)
+    source = changed_files(reading)
     records = (
         ["CHANGELOG*"] if is_whole("(?:the |le )?changelog", words) else globs_in(words, reading)
     )

@@ -67,7 +67,7 @@ def branch_forms(words: str, reading: MatchedClause) -> Iterator[Values]:
     prefixes = own + _BRANCH_FORM.findall(reading.file.about_branches)
     # "Feature branches: `feature/x`" leaves open what another kind of branch is called.
     near = " ".join([*clause.above[-1:], rest])
-    of_a_kind = pattern(r"\b(?:feature|fix|bug|release|hotfix|docs|refactor|chore)").search(near)
+    of_a_kind = pattern(r"\b(?:feature|fix|bug|release|hotfix|doc|refactor|chore)").search(near)
     if of_a_kind or "etc" in words or {*prefixes} <= {"feat/", "feature/"}:
         prefixes = ["type/"]
     if any(not prefix[0].isalnum() or prefix in ("type/", "area/") for prefix in prefixes):

@@ -54,7 +54,7 @@ def _names_the_form(words: str, reading: MatchedClause) -> bool:
         or doubt("condition", own.replace("only the", ""))
     ):
         return False
-    if doubt("loosely", own) or pattern("(?<!no e)moji(?!s? optional)").search(clause.passage):
+    if doubt("loosely", own) or pattern("(?<!no e)moji").search(clause.passage):
         return False
     is_rule = pattern(r"^(?:this|the) \w+ (?:uses|follows) | \| .*commit").search(
         " | ".join([own, *clause.above])

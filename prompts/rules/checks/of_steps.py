@@ -43,8 +43,7 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
     must_pass = pattern(r"\b<pass>\b").search(said) and not doubt("may_fail", excuses)
     ended = {"exit_code": 0} if must_pass else {}
     for name, command, ways in found:
-        own = f"{name} {said}" if len(ways) == 1 else ""
-        if source := changed_files(reading, f"{reading.clause.occasion} {own}"):
+        if source := changed_files(reading, name * (len(ways) == 1)):
             last = {"after_last": {"edited": source}}
             yield {
                 "label": naming.label(name.replace(" run ", " ")),
@@ -64,6 +63,8 @@ def _commands(words: str, reading: MatchedClause) -> list[_RequiredStep]:
             bare = re.sub(r"""^(?:[A-Z_]+=(?:"[^"]*"|\S*) )+|(?: <[^<>]+>)+$""", "", part)
             line = naming.command(bare, is_run=True)
             like = line and naming.essentials(line)
+            # It is then for such files alone.
+            like = None if re.search(r"path/to/\S*\.\w+", bare) else like
             if line and like and not pattern(things["no_steps"]).search(like):
                 found.append(_RequiredStep(like, line, [{"like": _spellings(like, reading)}]))
     return found
@@ -81,6 +82,7 @@ def _spellings(like: str, reading: MatchedClause) -> str | list[str]:
         ]
         # To format is also to pass the formatter's check.
         found = [*dict.fromkeys([*found, *others, like.removesuffix(":check")])]
+        found += [f"{like}:fix"] * (f"{like}:fix" in reading.file.shown)
     return found[0] if len(found) == 1 else found
 
 

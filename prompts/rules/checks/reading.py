@@ -98,15 +98,16 @@ def globs_in(words: str, reading: MatchedClause) -> list[str]:
     return each(words, read)
 
 
-def changed_files(reading: MatchedClause, about: str = "") -> str | None:
-    """The files whose change is the rule's occasion. `about` may name a language, or its tool."""
-    things = table("things")
+def changed_files(reading: MatchedClause, tool: str = "") -> str | None:
+    """The files whose change is the rule's occasion. A `tool` may serve one language alone."""
+    things, clause = table("things"), reading.clause
     if changed := reading.groups.get("changed"):
         globs = globs_in(changed, reading)
         return naming.either(globs) if globs else None
-    named = (own for says, own in things["tools"].items() if pattern(says).search(about))
-    endings = next(named, "") or topics.endings([about]) or reading.endings
+    named = (own for says, own in things["tools"].items() if pattern(says).search(tool))
+    endings = next(named, "") or topics.endings([clause.text, clause.occasion]) or reading.endings
     # A backend and a frontend may both be in TypeScript, but seldom both in Go.
-    if reading.confined and (not endings or "tsx" in endings):
+    is_one_part = endings in ("py", "go", "rs") or (reading.endings and "tsx" not in endings)
+    if reading.confined and not is_one_part:
         return None
     return naming.sources(reading.scope, endings or things["source"])

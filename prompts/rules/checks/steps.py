@@ -28,16 +28,24 @@ def occasion_in(text: str) -> tuple[str, str]:
 
 def implied(words: str, above: Sequence[str]) -> str:
     """The occasion of "Always run the tests", or of "Run the tests" under "Pull requests"."""
-    about = topics.git_subjects(reversed(above[-2:]))
     is_told = pattern("(?:locally,? )?<run> (?!.*\\b(?:with|using|via|to run)\\b)").match(words)
     is_firm = pattern("<firm>").search(words)
     if any(doubt("chore", one) for one in above):
         return ""
-    if "request" in about and (is_firm or is_told):
+    if _is_of_requests(above) and (is_firm or is_told):
         return WITH_A_REQUEST
     at_work = any(is_whole(r"(?:<language> )*work|making changes", one) for one in above[-2:])
     is_style = pattern("<formats_with>").match(words) and doubt("of_style", " ".join(above[-2:]))
     return WITH_THE_WORK * bool(is_firm or is_style or (is_told and at_work))
+
+
+def narrowest(occasion: str, above: Sequence[str]) -> str:
+    """A "Quality gate" under "Pull requests" is due only with one."""
+    return WITH_A_REQUEST if occasion == WITH_THE_WORK and _is_of_requests(above) else occasion
+
+
+def _is_of_requests(above: Sequence[str]) -> bool:
+    return "request" in topics.git_subjects(reversed([one for one in above if one][-3:]))
 
 
 def demand(words: str) -> str | None:

@@ -63,6 +63,7 @@ tools:
   '\b(?:go|gofmt|golangci-lint|staticcheck)\b': go
   '\b(?:typescript|javascript|npm|pnpm|yarn|bun|tsc|eslint|prettier|biome|vitest|jest)\b': ts,tsx,js,jsx,mjs,cjs,vue,svelte,astro
   '\bclang-': c,cc,cpp,h,hpp
+  '\b(?:dart|flutter)\b': dart
   'ktlint|detekt': kt
   '\bswift': swift
   '\b(?:rubocop|rspec)\b': rb
@@ -79,6 +80,7 @@ languages:
   '(?i:rust)': rs
   '(?i:typescript|javascript|react)|TS|JS': ts,tsx,js,jsx,mjs,cjs,vue,svelte,astro
   '(?i:java)': java
+  '(?i:shell scripts?)': sh
   '(?i:kotlin)': kt
   'Swift': swift
   '(?i:ruby)': rb
@@ -95,7 +97,7 @@ jobs:
   tests:
     says: tests?
     programs: pytest|jest|vitest|mocha|rspec|phpunit|pest|tox|nox|ctest|unittest|playwright|cypress|karma|ava|bats|.*tests?(\.\w+)?
-    task: test|nextest
+    task: test|nextest|^t( |$)
     ways: [{like: [gradle build, gradlew build, mvn install, mvnw install, mvn package, mvnw package]}]
     example: pytest -q
   lint:

@@ -167,7 +167,7 @@ doubts:
   # Among the words of a step, or right after them.
   step: |-
     \b(?:never|not|no|don't|pas|jamais|skip\w*|avoid|can|could|may|might|consider|try|want|tip|peu[xt]|instead|rather|expects|hooks?|husky|lefthook|automati\w+|runs|will|after|before|avant|après
-    |affected|targeted|equivalent|inutile|permitting|whichever|ask|user|tool|skill|mcp|major|significant|large|big|substantial|non-trivial|like|such as|e\.g|for(?! (?:all|consistent|errors|linting|formatting|style|type))|(?:in|under|from|on|dans) <code>)(?!\w)
+    |outlined|described|affected|targeted|equivalent|inutile|permitting|whichever|ask|user|tool|skill|mcp|major|significant|large|big|substantial|non-trivial|like|such as|e\.g|for(?! (?:all|consistent|errors|linting|formatting|style|type))|(?:in|under|from|on|dans) <code>)(?!\w)
   # In a label, whose step is then not one of those that are always due.
   aside: '\b(?:fix\w*|single|specific|quick\w*|watch|coverage|debug\w*|notes?|tips?|manual\w*|alternative\w*|shortcut|other|extra|setup|install\w*|e2e|extended|integration|optional\w*)\b'
   # A heading for one kind of work, whose steps are not those of all work.
@@ -176,8 +176,8 @@ doubts:
   of_style: '^(?!.*\b(?:commands?|scripts?|setup)\b).*\b(?:style|conventions|guidelines|standards|formatting|linting)\b'
   may_fail: |-
     \bbest effort|\bor note\b|\b(?:if|when)\b.*\b(?:fail\w*|cannot|can't|unable|unavailable|(?:is|are|do)(?:n't| not) (?:pass\w*|available))\b.*\b(?:mention|note|explain|explanation|document|report|say|state|fine|ok|okay|acceptable)\b
-    |\bfail\w*\b.*\b(?:is|are) (?:fine|ok|okay|acceptable|allowed|expected)
-  may_skip: '\b(?:if|when)\b.*\b(?:unavailable|(?:is|are)(?:n''t| not) (?:available|installed))\b.*\b(?:mention|note|explain|say|state|skip)|\bskip (?:all |the )?test|\bintentional skips|\bdo not run tests for'
+    |\b(?:network|missing dependenc\w+)\b|\b(?:fine|ok|okay|acceptable|allowed)\b.*\bfail|\bfail\w*\b.*\b(?:is|are) (?:fine|ok|okay|acceptable|allowed|expected)
+  may_skip: '\b(?:if|when)\b.*\b(?:unavailable|(?:is|are)(?:n''t| not) (?:available|installed))\b.*\b(?:mention|note|explain|say|state|skip)|\bskip (?:all |the )?test|\bdo not run tests for'
   excused_text: '\b(?:unless|except|exceptions?:|(?:is|are) (?:only )?(?:allowed|acceptable|permitted)|necessary|last resort|only use|if you (?:must|have to|need|do|use))\b'
   for_a_while: '\b(?:remove\w*|clean\w* up)\b.* before |\btemporar'
   # In a reason or a remedy that is cut off.
@@ -198,13 +198,13 @@ doubts:
     ^only .* allowed$|^(?:unless|except|without|until|but|only (?:use|run|for|in|with|on|after|as|do)|however|other than|apart from|sauf|sans|mais|hormis)\b|\b(?<!no )(?<!sans )(?<!aucune )(?<!without )exceptions?\b(?! (?:handling|class))
     |\b(?:is|are|it's|that's|c'est|est|sont) (?:\w+ )?(?<!not )(?<!never )(?<!pas )(?:fine|ok|okay|allowed|acceptable|permitted|exempt\w*|autoris\w+|permise?s?|toléré\w*)\b
     |\bif (?:you really|you (?:absolutely )?(?:must|have to|need)|(?:it is |it's )?(?:absolutely |truly |really )?(?:unavoidable|necessary|needed|required))
-    |\b(?:you (?:may|can) (?!not)|last resort|does not apply|doesn't apply|can be skipped|skip (?:it|this|for|if|when)|permission|approval|ask (?:\w+ ){0,2}(?:first|before)|only (?:if|when)|explicitly (?:ask|request|t))
+    |\b(?:you (?:may|can) (?!not)|last resort|does not apply|doesn't apply|can be skipped|intentional skips|skip (?:it|this|for|if|when)|permission|approval|ask (?:\w+ ){0,2}(?:first|before)|only (?:if|when)|explicitly (?:ask|request|t))
   # Before the name of a convention.
   hedge: '\b(?:squash\w*|not?|favou?rs?|mostly|mix\w*|loosely|often|some|sometimes|occasional\w*|similar|tr[yi]\w*|consider|typical\w*|(?<!prefixes )like|familiari\w+|generat\w+)\b'
   # Anywhere in the file. The entries below look into such sentences.
   excuse: '\b(?:unless|except|exceptions?:|(?<!not )(?<!never )(?<!no )allowed|acceptable|(?<!not )permitted|necessary|last resort|if|when(?:ever)?|where|skip\w*|or note|best effort|prefer\w*|encourag\w+|recommend\w*|optional|welcome|only use|do not run)\b'
   hedged_form: '\b(?:prefer|encourag\w+|recommend\w*) (?:\w+ )?<conventional>|<conventional>,? \(?(?:(?:is|are) )?(?:\w+ )?(?:whe(?:re|n|never) (?:possible|practical|reasonable|appropriate)|unless|preferred|encouraged|optional(?! scope)|recommended|welcome)'
-  states_exception: '^(?:the )?(?:only |one |sole |seule? )?(?:exceptions?|unless|sauf)\b'
+  states_exception: '^(?:the )?(?:only |one |sole |seule? )?(?:exceptions?|unless|sauf|if you (?:really|must))\b'
 
 # Lead-ins that turn each item below into a ban. `things` take no item that opens with a verb.
 leads:

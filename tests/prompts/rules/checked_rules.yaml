@@ -360,3 +360,12 @@
 - rule: "## Branch naming\n\n- Feature: `feat/name`\n- Fix: `fix/name`"
   keeps: [git switch -c chore/fares]
   breaks: [git switch -c fares]
+- rule: "## Pull requests\n\n- Quality gate: run `make lint`."
+  keeps: [echo a >> a.py]
+  breaks: [[echo a >> a.py, gh pr create --fill]]
+- rule: All non-Go files must pass Prettier.
+  keeps: [echo a >> a.go]
+  breaks: [echo a >> a.ts]
+- rule: Run the tests before committing.
+  keeps: [[echo a >> a.rb, bin/rails t, git commit -m Work], [echo a >> a.js, npx gulp test, git commit -m Work]]
+  breaks: [[echo a >> a.rb, bin/rails routes, git commit -m Work]]

@@ -150,3 +150,7 @@
 - Run just the fast suite before pushing.
 - Launch scripts must use `poetry run` rather than calling `python` directly.
 - "Use kebab-case for file names: `day-fares.md`"
+- "## Translations\n\nAlways run `gradle catalog` after edits."
+- "- Never use noqa.\n  - If you really have a reason, give it in the comment."
+- Run `mypy` before opening a PR; explain intentional skips.
+- After making changes, run `gdformat path/to/script.gd`.
