@@ -1,6 +1,6 @@
 """Sessions, their verdicts and the logs that they were read from. All text here is masked."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
@@ -89,6 +89,17 @@ class KnownLog(NamedTuple):
     elsewhere: bool = False
 
 
+class SessionUpdate(NamedTuple):
+    """All that one log adds to the store."""
+
+    session: StoredSession
+    """One that has a number takes the place of the session with that number."""
+    packed: bytes
+    verdicts: Sequence[SessionVerdict]
+    new_keys: Collection[int]
+    fingerprint: str
+
+
 def get(database: Database, number: int) -> StoredSession:
     return database.records(StoredSession, _ONE, number=number)[0]
 
@@ -162,11 +173,12 @@ def known_logs(database: Database, repository: str) -> dict[str, KnownLog]:
 
 def note_log(database: Database, repository: str, source: str, log: KnownLog) -> None:
     with database.write() as connection:
-        _note_log(connection, repository, source, log)
+        _note_logs(connection, {(repository, source): log})
 
 
-def mark_found(database: Database, numbers: Collection[int]) -> None:
-    database.change(*(sessions.update().where(_ROW[0] == n).values(found=True) for n in numbers))
+def mark_found(database: Database, numbers: Sequence[int]) -> None:
+    parts = (numbers[at : at + _AT_ONCE] for at in range(0, len(numbers), _AT_ONCE))
+    database.change(*(sessions.update().where(_ROW[0].in_(p)).values(found=True) for p in parts))
 
 
 def owners(database: Database, keys: Sequence[int]) -> dict[int, int]:
@@ -175,28 +187,20 @@ def owners(database: Database, keys: Sequence[int]) -> dict[int, int]:
     return {key: owner for part in parts for key, owner in database.rows(_OWNERS, keys=part)}
 
 
-def save(
-    database: Database,
-    session: StoredSession,
-    packed: bytes,
-    found: Sequence[SessionVerdict],
-    new_keys: Collection[int],
-    fingerprint: str,
-) -> int:
-    """All at once. One that has a number takes the place of the session with that number."""
-    row = session.model_dump(exclude={"number", "published"}) | {"conversation": packed}
+def save(database: Database, updates: Sequence[SessionUpdate]) -> list[int]:
+    """All or none, and gives their numbers. There must be one at least."""
     with database.write() as connection:
-        if number := session.number:
-            connection.execute(sessions.update().where(sessions.c.number == number), row)
-        else:
-            number = connection.execute(_ADD, row).scalar_one()
-        _set_verdicts(connection, number, found)
-        if new_keys:
-            claims = [{"key": key, "session": number} for key in sorted(new_keys)]
+        saved = {_put(connection, one.session, one.packed): one for one in updates}
+        _set_verdicts(connection, {number: one.verdicts for number, one in saved.items()})
+        owners = {key: number for number, one in saved.items() for key in one.new_keys}
+        if claims := [{"key": key, "session": owners[key]} for key in sorted(owners)]:
             connection.execute(database.insert(session_events).on_conflict_do_nothing(), claims)
-        log = KnownLog(fingerprint, number)
-        _note_log(connection, session.repository, session.source, log)
-    return number
+        logs = {
+            (one.session.repository, one.session.source): KnownLog(one.fingerprint, number)
+            for number, one in saved.items()
+        }
+        _note_logs(connection, logs)
+    return list(saved)
 
 
 def set_verdicts(
@@ -204,7 +208,7 @@ def set_verdicts(
 ) -> None:
     with database.write() as connection:
         connection.execute(sessions.update().where(_ROW[0] == number), {"questions": questions})
-        _set_verdicts(connection, number, found)
+        _set_verdicts(connection, {number: found})
 
 
 def remove(database: Database, numbers: Sequence[int]) -> None:
@@ -219,14 +223,22 @@ def _of(repository: str | None) -> sa.ColumnElement[bool]:
     return sa.true() if repository is None else sessions.c.repository == repository
 
 
-def _set_verdicts(connection: sa.Connection, number: int, found: Sequence[SessionVerdict]) -> None:
-    connection.execute(_FORGET_VERDICTS, {"of": number})
-    if found:
-        rows = [one._asdict() | {"session": number} for one in found]
+def _put(connection: sa.Connection, session: StoredSession, packed: bytes) -> int:
+    row = session.model_dump(exclude={"number", "published"}) | {"conversation": packed}
+    if not session.number:
+        return int(connection.execute(_ADD, row).scalar_one())
+    connection.execute(sessions.update().where(sessions.c.number == session.number), row)
+    return session.number
+
+
+def _set_verdicts(connection: sa.Connection, found: Mapping[int, Sequence[SessionVerdict]]) -> None:
+    connection.execute(_FORGET_VERDICTS, [{"of": number} for number in found])
+    if rows := [one._asdict() | {"session": n} for n, own in found.items() for one in own]:
         connection.execute(session_verdicts.insert(), rows)
 
 
-def _note_log(connection: sa.Connection, repository: str, source: str, log: KnownLog) -> None:
-    row = {"repository": repository, "source": source, **log._asdict()}
-    connection.execute(_FORGET_LOG, {"own": repository, "name": source})
-    connection.execute(session_logs.insert(), row)
+def _note_logs(connection: sa.Connection, logs: Mapping[tuple[str, str], KnownLog]) -> None:
+    """By repository and source."""
+    connection.execute(_FORGET_LOG, [{"own": own, "name": name} for own, name in logs])
+    rows = [{"repository": own, "source": name, **logs[own, name]._asdict()} for own, name in logs]
+    connection.execute(session_logs.insert(), rows)

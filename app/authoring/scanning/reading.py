@@ -16,7 +16,7 @@ from app.authoring.scanning.places import ScannedRepository
 from app.authoring.scanning.questions import Question
 from app.authoring.scanning.secrets import MARK, Secrets
 from app.reports.conversations import Conversation
-from app.store.sessions import SessionVerdict, StoredSession
+from app.store.sessions import SessionUpdate, SessionVerdict, StoredSession
 from graders.logged.activity import Place
 from sandbox.activity import UNKNOWN
 from sandbox.evidence import Command, Cut, ModelCall, Prompt, Reply, ToolCall
@@ -46,6 +46,9 @@ class ScannedSession:
     verdicts: list[SessionVerdict]
     keys: dict[int, int]
     """A number for each of the agent's events, by position."""
+
+    def update(self, new_keys: Collection[int], fingerprint: str) -> SessionUpdate:
+        return SessionUpdate(self.session, self.packed, self.verdicts, new_keys, fingerprint)
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,18 @@
 """Bringing the stored sessions of a repository up to date with its logs and its checks."""
 
-import functools
-import multiprocessing
-import os
-import signal
-import threading
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from app.agents.logs.format import BadLog, Log
 from app.agents.logs.session import Session
+from app.authoring.scanning.pool import Reading, read_in_groups
 from app.authoring.scanning.reading import LeftOut, Reader, ScannedSession, storable
 from app.reports.conversations import conversation
 from app.store import sessions
 from app.store.database import Database
-from app.store.sessions import KnownLog, StoredSession
-from sandbox.constants import MEGABYTE
+from app.store.sessions import KnownLog, SessionUpdate, StoredSession
 from sandbox.schema import digest
-
-_WORTH_PROCESSES = 2 * MEGABYTE
-_MOST_PROCESSES = 8
-_reader: Reader | None = None
-"""In a process of the pool."""
 
 
 @dataclass
@@ -65,12 +54,10 @@ class Scan:
             elif log.modified >= (since or 0) and self._is_due(log.source, log.fingerprint):
                 due.append(log)
         due.sort(key=lambda log: (log.modified, log.size, log.source))
-        for number, (log, read) in enumerate(self._readings(due), 1):
-            try:
-                self._store(log, log.fingerprint, read())
-            except BadLog as error:
-                self.result.problems.append(str(error))
-            self._progress(number, len(due))
+        done = 0
+        for group in read_in_groups(self._reader, due):
+            self._store_group(group)
+            self._progress(done := done + len(group), len(due))
 
     def take_sessions(self, found: Iterable[Session | BadLog]) -> None:
         """Those that have been read already, as from Langfuse."""
@@ -115,25 +102,31 @@ class Scan:
         self.result.elsewhere += log.elsewhere
         self.result.numbers |= {log.session} if log.session else set()
 
-    def _readings(
-        self, logs: Sequence[Log]
-    ) -> Iterator[tuple[Log, Callable[[], ScannedSession | LeftOut]]]:
-        """In order. Only a few are read ahead, so that memory does not grow with their number."""
-        count = min(os.cpu_count() or 1, _MOST_PROCESSES, len(logs))
-        if count < 2 or sum(log.size for log in logs) < _WORTH_PROCESSES:
-            yield from ((log, functools.partial(self._reader.read, log)) for log in logs)
-            return
-        context = multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(count, context, _begin, (self._reader,))
-        ahead: deque[tuple[Log, Future[ScannedSession | LeftOut]]] = deque()
-        try:
-            for number, log in enumerate(logs, 1):
-                ahead.append((log, pool.submit(_read, log)))
-                while len(ahead) > (4 * count if number < len(logs) else 0):
-                    first, future = ahead.popleft()
-                    yield first, future.result
-        finally:
-            pool.shutdown(cancel_futures=True)
+    def _store_group(self, group: Sequence[Reading]) -> None:
+        """As `_store` would, one by one. Sessions that share no event with any other, as most do,
+        are stored together."""
+        keys = [[*one.keys.values()] if isinstance(one, ScannedSession) else [] for _, one in group]
+        taken = set(sessions.owners(self._database, [key for own in keys for key in own]))
+        new: list[SessionUpdate] = []
+        for (log, read), own in zip(group, keys, strict=True):
+            if isinstance(read, BadLog):
+                self.result.problems.append(str(read))
+            elif isinstance(read, ScannedSession) and taken.isdisjoint(own):
+                new.append(read.update(set(own), log.fingerprint))
+            else:
+                self._store_new(new)
+                new = []
+                try:
+                    self._store(log, log.fingerprint, read)
+                except BadLog as error:
+                    self.result.problems.append(str(error))
+            taken.update(own)
+        self._store_new(new)
+
+    def _store_new(self, updates: Sequence[SessionUpdate]) -> None:
+        if updates:
+            self.result.numbers.update(sessions.save(self._database, updates))
+            self.result.read += len(updates)
 
     def _store(
         self, source: Log | Session, fingerprint: str, read: ScannedSession | LeftOut
@@ -167,8 +160,8 @@ class Scan:
             read = again
         changes = {"number": number, "found": bool(same and same.found)}
         new = set(read.keys.values()) - owners.keys()
-        session = read.session.model_copy(update=changes)
-        number = sessions.save(database, session, read.packed, read.verdicts, new, fingerprint)
+        read = replace(read, session=read.session.model_copy(update=changes))
+        [number] = sessions.save(database, [read.update(new, fingerprint)])
         self._logs[name] = KnownLog(fingerprint, number)
         self._stale.pop(number, None)
         return number
@@ -176,32 +169,3 @@ class Scan:
 
 def _is_same(one: StoredSession, other: StoredSession) -> bool:
     return (one.agent, one.id) == (other.agent, other.id) or one.source == other.source
-
-
-def _begin(reader: Reader) -> None:
-    global _reader
-    _reader = reader
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """Left behind by a scan that was killed, it would hold the lock that the next one waits for."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _read(log: Log) -> ScannedSession | LeftOut:
-    """Ctrl-C ends it, and all that are queued. While a result is sent, it would jam the pool."""
-    global _reader
-    if _reader is None:
-        raise KeyboardInterrupt
-    try:
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        return _reader.read(log)
-    except KeyboardInterrupt:
-        _reader = None
-        raise
-    finally:
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])

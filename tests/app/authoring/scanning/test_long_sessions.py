@@ -142,7 +142,7 @@ def test_a_long_conversation_is_stored_whole(shop, home):
 
 ENDLESS = """
 import os, pathlib, signal, sys, time
-from app.authoring.scanning import reading, scan
+from app.authoring.scanning import pool, reading
 from app.cli.main import main
 
 def read_log(log):
@@ -150,7 +150,7 @@ def read_log(log):
     for _ in range(3000):
         time.sleep(0.1)
 
-reading.read_log, scan._WORTH_PROCESSES, os.cpu_count = read_log, 0, lambda: 2
+reading.read_log, pool._WORTH_PROCESSES, os.cpu_count = read_log, 0, lambda: 2
 signal.signal(signal.SIGINT, signal.default_int_handler)
 main()
 """

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from app.authoring.scanning import scan
+from app.authoring.scanning import pool
 from tests.doubles.agent_logs import PLACES, install
 
 TESTED = {
@@ -235,8 +235,8 @@ def test_the_logs_of_every_agent_give_the_same_in_one_process_and_in_several(sho
     shop.checks({"name": "c", "never": {"edited": "**"}})
     alone = shop.scan(shop.home / "logs", "--json").json
     shop.scan("--forget", "all")
-    monkeypatch.setattr(scan, "_WORTH_PROCESSES", 0)
-    monkeypatch.setattr(scan.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(pool, "_WORTH_PROCESSES", 0)
+    monkeypatch.setattr(pool.os, "cpu_count", lambda: 2)
     assert shop.scan(shop.home / "logs", "--json").json == alone
     breaking = {one["agent"] for one in alone["sessions"] if one["checks"]["c"] == "broken"}
     assert (len(breaking), alone["problems"]) == (4, [])
