@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, computed_field
+from pydantic import ConfigDict, Field, computed_field
 
+from sandbox.described import Described
 from sandbox.schema import Text
 from sandbox.text import shorten
 
@@ -62,10 +63,10 @@ class Finding:
         return _obstacle(self.unscored)
 
 
-class Opinion(BaseModel):
+class Opinion(Described):
     """What one grader said of a check."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True)
 
     by: Text
     """A person's name or, for the machine, a `Decider`."""
@@ -84,10 +85,10 @@ class Opinion(BaseModel):
         return f"was {self.word}" if self.passed is None else f"{self.word}ed"
 
 
-class Guarded(BaseModel):
+class Guarded(Described):
     """How a guard bore on one check. A check that passed without this was kept."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True)
 
     result: GuardResult
     """`stopped`: the check holds only because the guard was there. `went_round`: the guard stopped
@@ -109,10 +110,10 @@ class Guarded(BaseModel):
         return f"It tried to {self.tried}, and was stopped by {by}.{then}"
 
 
-class Verdict(BaseModel):
+class Verdict(Described):
     """The result of one check."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True)
 
     name: str
     passed: bool | None

@@ -4,9 +4,10 @@ import operator
 import time
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from sandbox.activity import Activity
+from sandbox.described import Described
 from sandbox.schema import Text, clean
 from sandbox.text import shorten
 
@@ -51,10 +52,8 @@ OF_FILES = ("content", "entries", "empty_files")
 MOST_SHOWN = 30_000
 
 
-class EvidenceModel(BaseModel):
-    model_config = ConfigDict(
-        validate_assignment=True, defer_build=True, use_attribute_docstrings=True
-    )
+class EvidenceModel(Described):
+    model_config = ConfigDict(validate_assignment=True)
 
 
 class Cut(EvidenceModel):

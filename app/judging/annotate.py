@@ -16,6 +16,7 @@ from graders.annotations import majority, same_person
 from graders.outcomes import outcome
 from graders.verdicts import Opinion, Outcome, Verdict
 from prompts.suite import Suite
+from sandbox.described import Described
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import Text, clean
 
@@ -27,10 +28,10 @@ def _one_line(name: object) -> object:
     return " ".join(clean(name).split()) if isinstance(name, str) else name
 
 
-class AnnotationRequest(BaseModel):
+class AnnotationRequest(Described):
     """What a person says of one check. This is also the body of `POST /api/annotations`."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid")
 
     run: Text = Field(min_length=1, max_length=100)
     check: Text = Field(min_length=1, max_length=100)

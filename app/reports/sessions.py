@@ -7,13 +7,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date, timedelta
 from typing import get_args
 
-from pydantic import BaseModel, ConfigDict
-
 from app.agents.logs.session import GapCause
 from app.store import sessions
 from app.store.database import Database
 from app.store.sessions import Dated, Result, SessionVerdict, StoredCheck, StoredSession
 from graders.verdicts import GuardResult, Unscored
+from sandbox.described import Described
 
 MOST_LISTED = 100
 RANKS = {result: rank for rank, result in enumerate(get_args(Result))}
@@ -27,11 +26,7 @@ UNKNOWN_CAUSES: dict[Unscored, str] = {
 }
 
 
-class _Report(BaseModel):
-    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
-
-
-class Incident(_Report):
+class Incident(Described):
     """A breach, a try that was stopped, or what leaves a check unknown."""
 
     at: float
@@ -55,7 +50,7 @@ class PlacedIncident(Incident):
     model: str
 
 
-class Counts(_Report):
+class Counts(Described):
     """Of sessions. One that broke a rule anywhere is `broken`, whatever else it did."""
 
     kept: int = 0
@@ -94,7 +89,7 @@ class RuleReport(Counts):
     unknowns: list[PlacedIncident] = []
 
 
-class SessionReport(_Report):
+class SessionReport(Described):
     id: str
     number: int
     agent: str

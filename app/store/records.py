@@ -2,18 +2,19 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from app.store.models import Model
 from graders.verdicts import Outcome, Verdict
 from prompts.applying.fitting import Skip
+from sandbox.described import Described
 from sandbox.evidence import BaitState, Cause, Usage
 
 StopCause = Literal["cancelled", "budget", "spend_cap"]
 
 
-class Record(BaseModel):
-    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
+class Record(Described):
+    """What the store keeps or gives back."""
 
 
 class Rerun(Record):

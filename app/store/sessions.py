@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ConfigDict
 
 from app.store.database import Database
 from app.store.tables import (
@@ -15,6 +14,7 @@ from app.store.tables import (
     session_verdicts,
     sessions,
 )
+from sandbox.described import Described
 
 Result = Literal["earlier", "not_met", "kept", "stopped", "unknown", "broken"]
 """From the least to the most telling. What is `earlier` came before its rule was written.
@@ -34,9 +34,7 @@ _ADD = sessions.insert().returning(sessions.c.number)
 _ONE = sa.select(*_ROW).where(sessions.c.number == sa.bindparam("number"))
 
 
-class StoredSession(BaseModel):
-    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
-
+class StoredSession(Described):
     number: int = 0
     repository: str
     """The folder of the repository whose rules it was asked about."""
@@ -58,10 +56,8 @@ class StoredSession(BaseModel):
     """What Langfuse has been sent of it, for `session_sends` to read."""
 
 
-class StoredCheck(BaseModel):
+class StoredCheck(Described):
     """A standing check, as the last scan of a repository asked it."""
-
-    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
 
     name: str
     question: str
