@@ -12,6 +12,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from graders.logged.plain_lines import plain_script
 from graders.logged.tree import (
     Branches,
     Chain,
@@ -59,7 +60,7 @@ def parse(text: str) -> Script:
 @functools.lru_cache(maxsize=256)
 def _parse(text: str) -> Script:
     """Agents type the same few commands again and again. Nothing changes a tree once it is made."""
-    return _SyntaxReader(text).script()
+    return plain_script(text) or _SyntaxReader(text).script()
 
 
 def unescaped(text: str) -> str:
