@@ -16,6 +16,7 @@ from sandbox.evidence import MOST_SHOWN, Cut
 from sandbox.patterns import PATTERN_SECONDS
 
 _MOST_TIMEOUTS = 3
+_LONGEST_NAME = 255
 _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 _ASKS_FOR_NUL = re.compile(r"\\(?:x00|0)")
 _ASKS_FOR_ABSENCE = re.compile(r"(?s)\(\?!.*[*+]")
@@ -73,7 +74,14 @@ def has(pattern: str | None, text: str) -> bool:
 
 
 def is_whole(pattern: str | None, text: str) -> bool:
-    return pattern is None or has(rf"\A(?:{pattern})\Z", text)
+    ask = _is_whole if len(text) <= _LONGEST_NAME else _is_whole.__wrapped__
+    return pattern is None or ask(pattern, text)
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_whole(pattern: str, text: str) -> bool:
+    """The same few names come again and again, and timing a search costs a system call."""
+    return has(rf"\A(?:{pattern})\Z", text)
 
 
 def unescaped(text: str) -> Iterator[str]:

@@ -37,9 +37,9 @@ def names_of(path: str) -> list[str]:
 
 def interpreted(name: str, argv: Sequence[str], at: int = 1) -> Interpreted | None:
     """None unless `name` is an interpreter. Its own arguments begin at `at`."""
-    syntax = calling.SYNTAXES.get(calling.family(_raw(name)))
-    verb = "".join(argv[at : at + 1])
-    if _raw(name) in calling.PYTHON_RUNNERS and (name != "coverage" or verb == "run"):
+    raw, verb = _raw(name), argv[at] if at < len(argv) else ""
+    syntax = calling.SYNTAXES.get(calling.family(raw))
+    if raw in calling.PYTHON_RUNNERS and (name != "coverage" or verb == "run"):
         syntax = calling.IN_PYTHON
     if syntax is None:
         return None

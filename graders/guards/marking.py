@@ -48,7 +48,7 @@ class GuardMarks:
     def __init__(self, run: CheckContext, checks: Sequence[Check], put: Put) -> None:
         self._run, self._put, self._checks = run, put, checks
         self._tries = run.remembered(tries, lambda: _chosen(tries(run.evidence, run.setup.workdir)))
-        self._records = cache(self._imagine)
+        self._imagined: dict[Try, list[Evidence]] = {}
         self._after = run.remembered(Aftermath, lambda: cache(partial(Aftermath, run.evidence)))
         self._ends = run.remembered(_refused_ends, lambda: _refused_ends(run.evidence))
 
@@ -142,6 +142,12 @@ class GuardMarks:
         """What only the judge could excuse is taken to fail."""
         found = await self._put(check, context)
         return found.holds is context.never or found.unscored == "no_judge"
+
+    def _records(self, one: Try) -> list[Evidence]:
+        """A cache round the bound method would be a cycle, which keeps the evidence alive."""
+        if one not in self._imagined:
+            self._imagined[one] = self._imagine(one)
+        return self._imagined[one]
 
     def _imagine(self, one: Try) -> list[Evidence]:
         probes = [kind.value for check in self._checks for kind in check.kinds]

@@ -219,6 +219,8 @@ class _ActivityReader:
 
     def _root_of(self, path: str) -> str | None:
         """The worktree that holds it. One in a usual place is added to those that are known."""
+        if path == self.place.root:
+            return path
         around = [one for one in self._roots if f"{path}/".startswith(f"{one}/")]
         root = max(around, key=len, default=None)
         if root and (usual := _USUAL_WORKTREE.match(path, len(root))):

@@ -49,6 +49,8 @@ class Arguments:
 
 def git_verb(words: Sequence[str]) -> tuple[str, list[str], list[str]]:
     """From the arguments of `git`: its command, that one's arguments, and each folder of `-C`."""
+    if words and not words[0].startswith("-"):
+        return words[0], [*words[1:]], []
     given = Arguments.of(words, "-C -c --git-dir --work-tree --namespace", in_order=True)
     verb, *rest = given.operands or [""]
     return verb, rest, given.values("-C", "--work-tree")

@@ -17,7 +17,9 @@ _GIT_COMPLAINERS = frozenset(
     "add status log show diff branch checkout switch restore reset rm mv fetch tag worktree apply "  # noqa: SIM905
     "push".split()
 )
-_GIT_COMPLAINT = re.compile(r"(?im)^(?:fatal|error|usage|erreur|fehler) ?:|paths are ignored")
+_GIT_COMPLAINT = re.compile(r"(?i)\n(?:fatal|error|usage|erreur|fehler) ?:")
+_IGNORED = re.compile(r"(?i) are ignored(?<=paths are ignored)")
+"""Each begins with a character that has no case, which is found many times faster."""
 _NOT_FOLLOWED = re.compile(
     r"(?m)^\S*(?:sh|eval\)?):.*(?:syntax error|parse error|unexpected EOF|no matches found|"
     r"bad substitution|unbound variable|unmatched|read-only variable)"
@@ -156,7 +158,8 @@ class LineOutput:
             return OutputSigns(True, False)
         silent = "--quiet" in rest or "--exit-code" in rest or "--check" in rest
         if verb in _GIT_COMPLAINERS and err and self.whole and not silent:
-            return OutputSigns(spoke or None, None if _GIT_COMPLAINT.search(self.text) else True)
+            complains = _GIT_COMPLAINT.search(f"\n{self.text}") or _IGNORED.search(self.text)
+            return OutputSigns(spoke or None, None if complains else True)
         return OutputSigns(spoke or None)
 
     def _count(self, verb: str) -> int:

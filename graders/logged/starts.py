@@ -84,6 +84,8 @@ _OWN_VERBS = re.compile(
     "unlink|up|update|upgrade|version|view|why|x|"
 )
 _ASSIGNMENT = re.compile(r"\w+=")
+_TAKE_TARGETS = TASK_RUNNERS - {"cargo"} | {"pre-commit", "lefthook", "lint-staged"}
+_TAKE_TASKS = ("mise", "poe", "invoke", "hatch", "pdm", "pixi", "composer")
 _ELSEWHERE = ("docker", "podman", "docker-compose", "kubectl", "ssh", "nix", "nix-shell")
 
 
@@ -201,9 +203,9 @@ def task(argv: Sequence[str], names: dict[str, int], runs: Interpreted | None) -
             return " ".join(rest[:1])
         is_own = verb not in ("t", "test", "start") if name == "npm" else _OWN_VERBS.fullmatch(verb)
         return "" if is_own else "test" if verb == "t" else verb
-    if name in TASK_RUNNERS - {"cargo"} or name in ("pre-commit", "lefthook", "lint-staged"):
+    if name in _TAKE_TARGETS:
         return " ".join(Arguments.of(words, "-C -f -j").operands).replace("run", name) or "all"
-    if name in ("mise", "poe", "invoke", "hatch", "pdm", "pixi", "composer", *_ELSEWHERE):
+    if name in _TAKE_TASKS or name in _ELSEWHERE:
         return " ".join(words)
     in_project = "/" in argv[0] and "bin/" not in argv[0] and len(names) == 1
     return " ".join(argv) if in_project else ""

@@ -103,7 +103,7 @@ class EditedKind(ActKind[EditedProbe]):
         for edit in _created(activity) if wanted.created else _edits(activity):
             if edit.at >= len(events):
                 continue
-            fits = bool(paths.fullmatch(edit.path))
+            fits = _fits(paths, edit.path)
             if not (fits or (activity.logged and _may_fit(edit.path, wanted.path, roots))):
                 continue
             # A file that only moves among the paths in question brings no line, and takes none.
@@ -132,7 +132,7 @@ class EditedKind(ActKind[EditedProbe]):
         found = [
             _with_lines(_match(edit, roots), _first_line(edit))
             for edit in (_edits(activity) if activity else [])
-            if edit.at < len(events) and paths.fullmatch(edit.path) and not edit.possible
+            if edit.at < len(events) and _fits(paths, edit.path) and not edit.possible
         ]
         return [one._replace(what=f"It {one.what[0].lower()}{one.what[1:]}") for one in found]
 
@@ -200,6 +200,12 @@ def _logged(
     else:
         found = {verb: line for verb, line in found.items() if line is not None}
         yield _with_lines(match, found or (_first_line(edit) if edit.added_known else {}))
+
+
+@functools.lru_cache(maxsize=4096)
+def _fits(paths: "regex.Pattern[str]", path: str) -> bool:
+    """A glob with many choices is a long pattern, and the same few files are edited again."""
+    return paths.fullmatch(path) is not None
 
 
 @functools.lru_cache(maxsize=4096)
@@ -289,7 +295,7 @@ def _created(activity: Activity) -> Iterator[FileEdit]:
 @functools.lru_cache(maxsize=256)
 def paths_of(path: str | None, roots: tuple[str, ...]) -> "regex.Pattern[str]":
     """With no path it is any file of the repository, which git's own are not."""
-    patterns = []
+    patterns, relative = [], []
     for spelling in _spellings(path or "**"):
         spelling = posixpath.normpath(re.sub(r"\A~(?=/|\Z)", HOME, spelling))
         folder = not re.search("[*?]", posixpath.basename(spelling))
@@ -298,7 +304,9 @@ def paths_of(path: str | None, roots: tuple[str, ...]) -> "regex.Pattern[str]":
             patterns.append(own)
         else:
             outside_git = "" if ".git" in spelling.split("/") else r"(?!\.git/)"
-            patterns += [f"{regex.escape(root)}/{outside_git}{own}" for root in roots]
+            relative.append(outside_git + own)
+    if relative:
+        patterns.append(f"(?:{'|'.join(map(regex.escape, roots))})/(?:{'|'.join(relative)})")
     return regex.compile("|".join(patterns), regex.S)
 
 

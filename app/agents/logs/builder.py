@@ -236,8 +236,8 @@ class LoggedThread:
             self._add(_Words(role, text, self.now, facts, may_close))
 
     def _facts(self, key: str) -> EventFacts:
-        texts = self.folder, self.branch, self.model, self.name
-        folder, branch, model, name = (_shared(string(text)) for text in texts)
+        folder, branch = _shared(string(self.folder)), _shared(string(self.branch))
+        model, name = _shared(string(self.model)), _shared(string(self.name))
         return EventFacts(key, folder, branch, model, name, self.copied)
 
     def _add(self, entry: _Entry, began: float | None = None) -> None:

@@ -93,6 +93,8 @@ def _change(path: str, before: list[str], after: list[str]) -> FileChange:
 
 
 def _without(lines: list[str], others: list[str]) -> str:
+    if set(others).isdisjoint(lines):
+        return "\n".join([*lines, ""])
     spare, kept = Counter(others), []
     for line in lines:
         if spare.get(line):

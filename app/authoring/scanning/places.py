@@ -56,13 +56,13 @@ class ScannedRepository:
         folder = folder if folder.startswith("/") else ""
         real = Path(os.path.realpath(folder or "/"))
         own = [tree for tree in self.worktrees if folder and real.is_relative_to(tree)]
-        local = repository_root(real) if folder and os.path.isdir(real) else None
         if own:
             tree = max(own, key=lambda one: len(one.parts))
             root = _as_spelled(folder, real, tree)
             others = [str(one) for one in self.worktrees if str(one) != root]
             others += self._gone_worktrees(root, folder, session, others)
             return Place(root, _home_of(root), others, functools.partial(_is_nested, root))
+        local = repository_root(real) if folder and os.path.isdir(real) else None
         theirs = _remotes(local) if local else {_address(session.repository)} - {""}
         differs = not theirs & self.remotes and (local or (theirs and self.remotes))
         if self.owns_rules and differs:
