@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.agents.logs.calls import ToolReader
@@ -66,6 +66,8 @@ class LogSearch:
     roots: Sequence[Path]
     """The repository's folder and those of its linked worktrees."""
     environment: Mapping[str, str]
+    _held: dict[str, bool] = field(default_factory=dict, init=False, compare=False)
+    """Thousands of sessions begin in the same few folders."""
 
     def place(self, variable: str, default: str = "") -> Path:
         """The folder that a variable names, or else one in the home folder."""
@@ -74,10 +76,10 @@ class LogSearch:
 
     def holds(self, folder: str) -> bool:
         """Whether a session that began in this folder is wanted."""
-        if not os.path.isabs(folder):
-            return False
-        spellings = {Path(folder), Path(os.path.realpath(folder))}
-        return any(path.is_relative_to(root) for path in spellings for root in self.roots)
+        if folder not in self._held and os.path.isabs(folder):
+            paths = {Path(folder), Path(os.path.realpath(folder))}
+            self._held[folder] = any(p.is_relative_to(root) for p in paths for root in self.roots)
+        return self._held.get(folder, False)
 
 
 @dataclass(frozen=True, kw_only=True)

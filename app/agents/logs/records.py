@@ -103,4 +103,4 @@ def _opened(path: Path) -> IO[bytes]:
             path.open("rb"), read_across_frames=True
         )
         return io.BufferedReader(reader)
-    return path.open("rb", buffering=1 << 18)
+    return path.open("rb", buffering=1 << 16)
