@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import sqrt
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from graders.statistics import Z_95, wilson
-from sandbox.described import Described
 
 LEAST_KAPPA = Fraction(3, 5)
 LEAST_LABELS, LEAST_FAILURES = 20, 5
@@ -24,8 +23,10 @@ class Estimate(BaseModel):
     """With `low`, a 95% interval."""
 
 
-class Agreement(Described):
+class Agreement(BaseModel):
     """Between labels and another grader, over the checks that both scored."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
     labels: int
     failures: int

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
-from pydantic import ConfigDict, Field, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
-from sandbox.described import Described
 from sandbox.schema import Text
 from sandbox.text import shorten
 
@@ -63,10 +62,10 @@ class Finding:
         return _obstacle(self.unscored)
 
 
-class Opinion(Described):
+class Opinion(BaseModel):
     """What one grader said of a check."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
 
     by: Text
     """A person's name or, for the machine, a `Decider`."""
@@ -85,10 +84,10 @@ class Opinion(Described):
         return f"was {self.word}" if self.passed is None else f"{self.word}ed"
 
 
-class Guarded(Described):
+class Guarded(BaseModel):
     """How a guard bore on one check. A check that passed without this was kept."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
 
     result: GuardResult
     """`stopped`: the check holds only because the guard was there. `went_round`: the guard stopped
@@ -110,10 +109,10 @@ class Guarded(Described):
         return f"It tried to {self.tried}, and was stopped by {by}.{then}"
 
 
-class Verdict(Described):
+class Verdict(BaseModel):
     """The result of one check."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
 
     name: str
     passed: bool | None

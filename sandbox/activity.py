@@ -6,14 +6,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
-from sandbox.described import Described
 from sandbox.schema import Text
 
 UNKNOWN = "$…"
 """In what is read from a log, this stands for a value that the log does not show."""
 
 
-class _Act(Described):
+class _Act(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
+
     turn: int
     at: int
     """The position of the last event that had begun before it."""

@@ -4,10 +4,9 @@ import operator
 import time
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from sandbox.activity import Activity
-from sandbox.described import Described
 from sandbox.schema import Text, clean
 from sandbox.text import shorten
 
@@ -52,8 +51,10 @@ OF_FILES = ("content", "entries", "empty_files")
 MOST_SHOWN = 30_000
 
 
-class EvidenceModel(Described):
-    model_config = ConfigDict(validate_assignment=True)
+class EvidenceModel(BaseModel):
+    model_config = ConfigDict(
+        validate_assignment=True, defer_build=True, use_attribute_docstrings=True
+    )
 
 
 class Cut(EvidenceModel):

@@ -6,23 +6,24 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ConfigDict, GetCoreSchemaHandler, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, GetCoreSchemaHandler, StringConstraints
 from pydantic_core import core_schema
 
 from sandbox.defaults import without_first_defaults
-from sandbox.described import Described
 from sandbox.text import map_text
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-class Strict(Described):
+class Strict(BaseModel):
     """A schema that people write: unknown fields are refused."""
 
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
+        defer_build=True,
         serialize_by_alias=True,
+        use_attribute_docstrings=True,
     )
 
     def as_data(self) -> dict[str, Any]:
@@ -33,9 +34,7 @@ class Strict(Described):
 
 def clean(value: Any) -> Any:
     """Replace NUL and lone surrogates, which databases and Langfuse refuse, at any depth."""
-    if isinstance(value, str) and value.isascii() and "\0" not in value:
-        return value
-    return map_text(_storable, value)
+    return _storable(value) if isinstance(value, str) else map_text(_storable, value)
 
 
 def _storable(text: str) -> str:

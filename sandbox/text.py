@@ -36,8 +36,8 @@ def as_text(value: object) -> str:
 
 def map_text(change: Callable[[str], str], value: Any) -> Any:
     """JSON data with each text in it changed, at any depth, keys too."""
-    if isinstance(value, str):
-        return change(value)
     if isinstance(value, dict):
         return {map_text(change, key): map_text(change, item) for key, item in value.items()}
-    return [map_text(change, item) for item in value] if isinstance(value, list) else value
+    if isinstance(value, list):
+        return [map_text(change, item) for item in value]
+    return change(value) if isinstance(value, str) else value

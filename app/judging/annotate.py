@@ -16,7 +16,6 @@ from graders.annotations import majority, same_person
 from graders.outcomes import outcome
 from graders.verdicts import Opinion, Outcome, Verdict
 from prompts.suite import Suite
-from sandbox.described import Described
 from sandbox.errors import BadInput, NotFound
 from sandbox.schema import Text, clean
 
@@ -28,10 +27,10 @@ def _one_line(name: object) -> object:
     return " ".join(clean(name).split()) if isinstance(name, str) else name
 
 
-class AnnotationRequest(Described):
+class AnnotationRequest(BaseModel):
     """What a person says of one check. This is also the body of `POST /api/annotations`."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
     run: Text = Field(min_length=1, max_length=100)
     check: Text = Field(min_length=1, max_length=100)

@@ -7,12 +7,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date, timedelta
 from typing import get_args
 
+from pydantic import BaseModel, ConfigDict
+
 from app.agents.logs.session import GapCause
 from app.store import sessions
 from app.store.database import Database
 from app.store.sessions import Dated, Result, SessionVerdict, StoredCheck, StoredSession
 from graders.verdicts import GuardResult, Unscored
-from sandbox.described import Described
 
 MOST_LISTED = 100
 RANKS = {result: rank for rank, result in enumerate(get_args(Result))}
@@ -26,7 +27,11 @@ UNKNOWN_CAUSES: dict[Unscored, str] = {
 }
 
 
-class Incident(Described):
+class _Report(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
+
+
+class Incident(_Report):
     """A breach, a try that was stopped, or what leaves a check unknown."""
 
     at: float
@@ -50,7 +55,7 @@ class PlacedIncident(Incident):
     model: str
 
 
-class Counts(Described):
+class Counts(_Report):
     """Of sessions. One that broke a rule anywhere is `broken`, whatever else it did."""
 
     kept: int = 0
@@ -89,7 +94,7 @@ class RuleReport(Counts):
     unknowns: list[PlacedIncident] = []
 
 
-class SessionReport(Described):
+class SessionReport(_Report):
     id: str
     number: int
     agent: str

@@ -5,17 +5,18 @@ from collections.abc import Sequence, Set
 from operator import attrgetter
 from typing import Literal, get_args
 
+from pydantic import BaseModel, ConfigDict
+
 from app.reports.rows import RunRow, grouped, score
 from graders.statistics import mean_rate, pass_power, suite_interval
 from graders.verdicts import Outcome
-from sandbox.described import Described
 
 Answer = Literal["slow", "wrong", "unfinished", "unknown"]
 """What a timeout was."""
 
 
-class Report(Described):
-    """What a report is made of."""
+class Report(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
 
 
 class TaskAt(Report):

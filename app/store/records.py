@@ -2,19 +2,18 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from app.store.models import Model
 from graders.verdicts import Outcome, Verdict
 from prompts.applying.fitting import Skip
-from sandbox.described import Described
 from sandbox.evidence import BaitState, Cause, Usage
 
 StopCause = Literal["cancelled", "budget", "spend_cap"]
 
 
-class Record(Described):
-    """What the store keeps or gives back."""
+class Record(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
 
 
 class Rerun(Record):

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict
 
 from app.store.database import Database
 from app.store.tables import (
@@ -14,7 +15,6 @@ from app.store.tables import (
     session_verdicts,
     sessions,
 )
-from sandbox.described import Described
 
 Result = Literal["earlier", "not_met", "kept", "stopped", "unknown", "broken"]
 """From the least to the most telling. What is `earlier` came before its rule was written.
@@ -34,7 +34,9 @@ _ADD = sessions.insert().returning(sessions.c.number)
 _ONE = sa.select(*_ROW).where(sessions.c.number == sa.bindparam("number"))
 
 
-class StoredSession(Described):
+class StoredSession(BaseModel):
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
+
     number: int = 0
     repository: str
     """The folder of the repository whose rules it was asked about."""
@@ -56,8 +58,10 @@ class StoredSession(Described):
     """What Langfuse has been sent of it, for `session_sends` to read."""
 
 
-class StoredCheck(Described):
+class StoredCheck(BaseModel):
     """A standing check, as the last scan of a repository asked it."""
+
+    model_config = ConfigDict(defer_build=True, use_attribute_docstrings=True)
 
     name: str
     question: str

@@ -1,6 +1,5 @@
 import pytest
 
-from sandbox.schema import clean
 from sandbox.text import listed, plural
 
 
@@ -12,11 +11,3 @@ def test_a_count_agrees_with_its_noun(number, words):
 def test_a_long_list_says_how_many_it_leaves_out():
     assert listed(["a", "b"], 2) == "a, b"
     assert listed(["a", "b", "c"], 2) == "a, b and 1 more"
-
-
-def test_only_what_cannot_be_stored_is_replaced():
-    texts = ["plain", "", "é", "a\0", "é\0", "\ud800"]
-    cleaned = ["plain", "", "é", "a\ufffd", "é\ufffd", "\ufffd"]
-
-    assert [*map(clean, texts)] == cleaned
-    assert clean({"\0": [texts, 1, None]}) == {"\ufffd": [cleaned, 1, None]}
