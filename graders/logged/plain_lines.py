@@ -19,9 +19,8 @@ _NOT_A_PROGRAM = (
 _COMMAND = (
     rf"(?!(?:{_NOT_A_PROGRAM})\b)(?:\./|/)?[A-Za-z][\w./-]*+"
     rf"(?: (?:{_BARE}(?:(?<==)(?:{_QUOTED}))?|{_QUOTED})(?=[ ;]|\Z))*+"
-    r"(?:(?<! -) 2>(?:&1|/dev/null))?"
+    r"(?: 2>(?:&1|/dev/null))?"
 )
-"""Tree-sitter drops a `-` that stands before a redirection, so that is left to it."""
 _LINE = re.compile(rf"{_COMMAND}(?:(?: &&| \|\|?| ?;) {_COMMAND})*+", re.ASCII)
 _TOKEN = re.compile(rf"(&&|\|\|?|;)|2(>&?)([^ ;]+)|(?=[^ ])({_BARE})?({_QUOTED})?", re.ASCII)
 

@@ -210,6 +210,10 @@ class _SyntaxReader:
         descriptor = int(number) if number.isdecimal() else int(operator[0] != "<")
         statement.redirects.append(Redirect(descriptor, operator, target))
         if isinstance(statement, Simple):
+            # The parser skips a lone `-` before a numbered redirection, as in `cd - 2>&1`.
+            before = node.prev_sibling
+            skipped = self.data[before.end_byte : node.start_byte].split() if before else []
+            statement.words += ["-"] * (skipped == [b"-"])
             statement.words += map(self._word, children[2:])
 
     def _compound(self, node: Node) -> Statement:

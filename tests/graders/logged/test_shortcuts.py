@@ -13,7 +13,7 @@ from graders.checks import Check
 from graders.logged.arguments import git_verb
 from graders.logged.output import LineOutput
 from graders.logged.plain_lines import plain_script
-from graders.logged.syntax import _SyntaxReader
+from graders.logged.syntax import _SyntaxReader, parse
 from graders.probes.edited import paths_of
 from graders.searching import is_whole
 from graders.sessions import grade_logged
@@ -64,6 +64,14 @@ def test_a_plain_line_has_the_tree_that_the_parser_gives():
 )
 def test_usual_lines_are_plain(line):
     assert plain_script(line) == _SyntaxReader(line).script()
+
+
+@pytest.mark.parametrize("before", ["", "ls $a && ", "ls $a | "])
+@pytest.mark.parametrize("after", ["2>&1", "2>/dev/null", ">a 2>&1", "1>a 2>b"])
+def test_a_lone_dash_before_a_redirection_stays_an_argument(before, after):
+    [chain] = parse(f"{before}git checkout - {after}")
+
+    assert chain.links[-1][1].members[-1].words == ["git", "checkout", "-"]
 
 
 @pytest.mark.parametrize("words", [[], [""], ["-"], ["log"], ["add", "--", "-C"], ["", "-C", "a"]])
