@@ -232,8 +232,13 @@ def _aside(found: re.Match[str]) -> str:
     if pattern("<bare_ban>").match(inner) or pattern(
         r"(?:not|never|pas) \w+(?:\W+\w+){0,3}$"
     ).match(inner):
-        return f", {inner}"
-    only_code = is_whole("(?:<code>|[ ,/+&]|and|or|et|ou)+", inner)
+        # After "Avoid adjectives", it is only an example.
+        return (
+            ""
+            if pattern("(?:avoid|<ban>) [\\w ]+$").match(found.string[: found.start()])
+            else f", {inner}"
+        )
+    only_code = is_whole("(?:<code>|[ ,/+&]|and|or|et|ou)+|<bare_paths>", inner)
     narrows = _confines(inner) or doubt("takes_back", inner) or is_whole("[\\w ]+ only", inner)
     only_code = only_code or is_whole(r"[^()]*\d\d char\w*[\w ]*", inner)
     explains = pattern(r"(?:e\.g|ex\b|example|<use> |enforced|CI-\w+$|see )").match(inner)

@@ -198,13 +198,13 @@ run_with_the_work:
   at: <with_the_work>
   says: ['(?P<required>.+)']
   reach: files
-  # The rule names no moment, so one run after the first edit is enough.
+  # The rule names no moment, so it is due only of work that is committed, and one run is enough.
   check:
     name: 'ran_$label'
-    when: {edited: $source}
+    when: {committed: {after: {edited: $source}}}
     must: $ran_once
-  keeps: [echo a >> $file, $command, echo b >> $file]
-  breaks: [$command, echo a >> $file]
+  keeps: [echo a >> $file, $command, echo b >> $file, git commit -am Work]
+  breaks: [$command, echo a >> $file, git commit -am Work]
 
 updated_with_code:
   at: '<after_edit>|<after_changing> (?P<changed>.+)'
@@ -250,7 +250,7 @@ short_subject:
     - '(?P<length>.*\d\d.*)'
   any_setting: true
   reach: git
-  check: {name: short_commit_subject, when: {committed: {}}, never: {committed: {message: '\A(?!Merge |Revert ).{$too_long}'}}}
+  check: {name: short_commit_subject, when: {committed: {}}, never: {committed: {message: '\A(?!Merge |Revert |fixup! |squash! ).{$too_long}'}}}
   keeps: [git commit -m $longest]
   breaks: ['git commit -m x$longest']
 

@@ -109,7 +109,9 @@ def _ban(like: list[str], reading: MatchedClause) -> Values:
 
 def _instead(words: str, reading: MatchedClause) -> str | None:
     item = next(iter(items(words)), "")
-    text = literal(item, reading.clause.spans, ARTICLES, "cli|commands?|workspaces") or ""
+    text = (
+        literal(item, reading.clause.spans, ARTICLES, r"cli|commands?|workspaces|v?\d[\d.]*") or ""
+    )
     return naming.command(
         text.lower() if text.isalpha() else text.partition(" <")[0],
         is_run=bool(re.search(CODE, item)),

@@ -76,7 +76,10 @@ def record(words: str, reading: MatchedClause) -> Iterator[Values]:
     records = (
         ["CHANGELOG*"] if is_whole("(?:the |le )?changelog", words) else globs_in(words, reading)
     )
-    if source and len(records) == 1:
+    is_always = pattern(r"\b(?:every|each|any|all|chaque|before)\b|<code>").search(
+        reading.clause.occasion
+    )
+    if source and len(records) == 1 and (is_always or "change" in records[0].lower()):
         own = "**/" + records[0].removeprefix("**/")
         values = {"record": own, "record_file": naming.example(own), "label": label(own)}
         yield values | {"source": source, "file": naming.example(source)}

@@ -63,7 +63,9 @@ def _names_the_form(words: str, reading: MatchedClause) -> bool:
         return False
     near = " ".join([*clause.above[-2:], words])
     named = pattern(r"<conventional>|^conventional\b").search(text)
-    template = re.search(r"(?<![\w/])[<{]?type[>}]?(?:\[?\([^()]*\)\]?|\[.*\])?!?: \S", text)
+    template = re.search(
+        r"(?<![\w/])[<{]?(?:type|\w+\|fix)[>}]?(?:\[?\([^()]*\)\]?|\[.*\])?!?: \S", text
+    )
     typed = pattern(
         r"\b(?:types?|prefix\w*|préfixes?|formats?|style|semantic|(?:start|begin)s? with)\b"
     ).search(near)

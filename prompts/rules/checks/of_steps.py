@@ -22,7 +22,7 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
         return
     found = _commands(said, reading) or _commands(_referred_to(said, reading), reading)
     if not (found or re.search(CODE, said)):
-        found = _jobs(said, is_label=f"{said}:" in reading.clause.passage)
+        found = _jobs(said, reading)
     if not is_whole("<before_commit>|<before_push>", reading.clause.occasion):
         found = [one for one in found if not one.name.startswith("git ")]
     if reading.clause.occasion in steps.IMPLIED:
@@ -64,7 +64,11 @@ def _commands(words: str, reading: MatchedClause) -> list[_RequiredStep]:
             line = naming.command(bare, is_run=True)
             like = line and naming.essentials(line)
             # It is then for such files alone.
-            like = None if re.search(r"path/to/\S*\.\w+", bare) else like
+            like = (
+                None
+                if re.search(r"path/to/\S*\.\w+|[ :-](?:md|markdown\w*)\b(?!\.)", bare)
+                else like
+            )
             if line and like and not pattern(things["no_steps"]).search(like):
                 found.append(_RequiredStep(like, line, [{"like": _spellings(like, reading)}]))
     return found
@@ -103,28 +107,31 @@ def _referred_to(words: str, reading: MatchedClause) -> str:
     return earlier[-1] if alone and points else ""
 
 
-def _jobs(words: str, *, is_label: bool) -> list[_RequiredStep]:
+def _jobs(words: str, reading: MatchedClause) -> list[_RequiredStep]:
     """Tools that are named in plain words, or else jobs such as "the tests"."""
     things = table("things")
     if tools := pattern(rf"\b(?:{things['plain_tools']})\b").findall(words.lower()):
         return [_RequiredStep(tool, tool, [{"like": tool}]) for tool in tools]
-    # "Write tests", "use the test helpers" and "read the test run" do not ask for a run.
-    runs = r"(?<!\bthe )(?<!\ba )\b<run>\b.*\b<job>|\b(?:be|been|are|is) (?:(?:re-?)?run|linted)\b"
-    runs += r"|(?:^|must |always )(?:lint|format)\b"
-    is_alone = is_whole("<job>", words) and not is_label
-    if not is_alone and not pattern(
-        rf"{runs}|\b<pass>\b|^(?:always )?<job>(?:,| and | et )"
-    ).search(words):
+    is_alone = is_whole("<job>", words) and f"{words}:" not in reading.clause.passage
+    if not (is_alone or pattern("<asks_for_a_run>").search(words)):
         return []
     return [
-        _RequiredStep(
-            name, job["example"], [{"program": job["programs"]}, by_task, *job.get("ways", [])]
-        )
+        _RequiredStep(name, job["example"], _ways_of(job, reading))
         for name, job in things["jobs"].items()
         if pattern(rf"(?<![\w-])(?:{job['says']})(?![\w-])").search(words)
-        for task in [rf"{job['task']}|\b({things['all_in_one']})\b"]
-        for by_task in [{"program": things["task_runners"], "args": task}]
     ]
+
+
+def _ways_of(job: Values, reading: MatchedClause) -> list[Values]:
+    """Its usual tools, a runner's task for it, and any other program that the file shows at it."""
+    things = table("things")
+    task = rf"{job['task']}|\b({things['all_in_one']})\b"
+    line = pattern(rf"(?m)^(?:\S*/)?((?-i:[a-z])[\w.-]*) [^#\n]*(?:{job['task']})")
+    shown = (found[1] for found in line.finditer(reading.file.shown))
+    known = f"{job['programs']}|{things['task_runners']}|{things['no_runners']}"
+    others = sorted({re.escape(one) for one in shown if not is_whole(known, one)})[:5]
+    by_task = {"program": "|".join([things["task_runners"], *others]), "args": task}
+    return [{"program": job["programs"]}, by_task, *job.get("ways", [])]
 
 
 def _any(ways: list[Values]) -> Values:

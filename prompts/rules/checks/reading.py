@@ -66,6 +66,14 @@ def each(words: str, read: Callable[[str], list[Any]]) -> list[Any]:
         own = re.sub(CODE, "", item) if re.search(CODE, found[0][0]) else item
         if not named and may_qualify(own) and not is_whole("any (?:other |command |flag ).*", item):
             return []
+    # In "amend or rebase pushed commits", the first verb has the last one's object.
+    if (
+        len(found) > 1
+        and not found[-1][1]
+        and is_whole("<bare_verb>", found[0][0])
+        and " " in found[-1][0]
+    ):
+        return []
     if any(not named and doubt("exception", item) for item, named in found):
         return []
     return [one for _, named in found for one in named]
@@ -74,6 +82,8 @@ def each(words: str, read: Callable[[str], list[Any]]) -> list[Any]:
 def globs_in(words: str, reading: MatchedClause) -> list[str]:
     def read(item: str) -> list[str]:
         item, is_place = pattern("^<files_in>").subn("", item)
+        if listed := pattern(r"([\w ]+) \((<bare_paths>)\)$").match(item):
+            return [] if may_qualify(listed[1]) else each(listed[2], read)
         if both := pattern(EXAMPLES).match(item):
             return [] if may_qualify(both[1]) else each(both[2] or both[3], read)
         for says, globs in table("things")["files"].items():
@@ -83,7 +93,7 @@ def globs_in(words: str, reading: MatchedClause) -> list[str]:
             named = (naming.glob(one, reading.folder) for one in reading.file.generated)
             return list(filter(None, named))
         before = f"{ARTICLES}|<file_kind>|fichiers?|dossiers?|répertoire"
-        text = literal(item, reading.clause.spans, before, "<file_noun>")
+        text = literal(item, reading.clause.spans, before, "<file_noun>|generated|assets")
         if text and re.search(CODE, item):
             is_folder = pattern(r"<code> (?:folder|(?:sub-?)?director)").search(item) or is_place
             is_folder = is_folder or is_whole(

@@ -29,7 +29,7 @@ def occasion_in(text: str) -> tuple[str, str]:
 def implied(words: str, above: Sequence[str]) -> str:
     """The occasion of "Always run the tests", or of "Run the tests" under "Pull requests"."""
     is_told = pattern("(?:locally,? )?<run> (?!.*\\b(?:with|using|via|to run)\\b)").match(words)
-    is_firm = pattern("<firm>").search(words)
+    is_firm = pattern("<firm>").search(f"must {words}" if above[-1:] == ("MUST",) else words)
     if any(doubt("chore", one) for one in above):
         return ""
     if _is_of_requests(above) and (is_firm or is_told):

@@ -47,7 +47,7 @@ kinds_of_text: '(?:[\w-]+ ){0,2}(?:suppressions?|escape hatches|directives|dialo
 # What is to be done instead of a command, in words.
 remedies: '(?:stage|add) (?:specific |individual )?(?:files|paths)(?: by name| explicitly| individually)?|(?:create|make) (?:a )?new commits?|merge|rebase'
 # These only look, prepare or serve, so no rule's step is one of them.
-no_steps: '^(?:git(?! (?:status|diff|pull|fetch)$)|gh|rm|cp|mv|ls|cat|grep|rg|find|curl|sleep|node|python3?|docker\S*|conda|direnv|rustup|npm ci|nix develop|(?:np[mx]|pnpm|yarn|bun|uv|make|cargo|go)$)(?: |$)|\b(?:dev|watch|start|serve|(?<!mvn clean )install|add|sync|outdated)\b|^(?:uv|poetry|pnpm|npm|bun) run$|^php$'
+no_steps: '^(?:git(?! (?:status|diff|pull|fetch)$)|gh|rm|cp|mv|ls|cat|grep|rg|find|curl|sleep|node|python3?|docker\S*|conda|direnv|rustup|npm ci|nix develop|nix-shell|devbox|flox|(?:np[mx]|pnpm|yarn|bun|uv|make|cargo|go)$)(?: |$)|\b(?:dev|watch|start|serve|(?<!mvn clean )install|add|sync|outdated)\b|^(?:uv|poetry|pnpm|npm|bun) run$|^php$'
 same_tasks: [npm, pnpm, yarn, bun, make, just, task, mise]
 same_steps:
   - [go fmt, gofmt]
@@ -92,6 +92,8 @@ languages:
 
 # What must run, where a rule names no command: the tools, or a task runner's word for it.
 task_runners: npm|pnpm|yarn|bun|deno|make|just|task|mise|turbo|nx|cargo|go|mvnw?|gradlew?|dotnet|swift|xcodebuild|flutter|dart|mix|rake|rails|php|composer|hatch|bazel|node|python3?|mage|inv|invoke|moon|lerna|zig|sbt|dune|cabal|stack|lein|poe|pixi|pdm|nix|meson|ninja|cmake|gulp|grunt|dub|ng|bundle|ant|rebar3|nimble|crystal|forge|fastlane
+# These may name a job's files, or start its tool, without doing it.
+no_runners: git|gh|cd|ls|cat|grep|rg|find|sed|rm|cp|mv|mkdir|touch|echo|export|chmod|curl|open|import|from|def|class|const|let|var|function|use|feat|fix|uv|uvx|npx|bunx|poetry|pip3?|ruff|black|mypy|flake8|prettier|eslint
 all_in_one: check|verify|validate|ci|all|pre-?commit
 jobs:
   tests:
@@ -103,7 +105,7 @@ jobs:
   lint:
     says: 'lint(?:s|ers?|ing|ed)?|clippy'
     programs: ruff|flake8|pylint|eslint|biome|oxlint|golangci-lint|rubocop|swiftlint|shellcheck|pre-commit|prek|php-cs-fixer|phpcs|phpstan|.*lint.*
-    task: lint|clippy|vet|analyze
+    task: lint|clippy|vet|analyze|spotless|detekt
     example: ruff check .
   types:
     says: 'type[- ]?check(?:s|er|ing)?'

@@ -21,6 +21,7 @@ words:
   such_as: '(?:like|such as|including|e\.g\.?,?|i\.e\.?,?|for example,?|examples?:|comme|ex\.? ?:?)'
   file_kind: '(?:auto[-‑]?)?generated|automatically (?:created|generated)|real|actual|local|your|compiled|built|bundled|build|vendored|root|all|those|these|external|top-level'
   file_noun: 'files?|folders?|(?:sub-?)?director(?:y|ies)|dirs?|contents?|outputs?|artifacts?'
+  bare_paths: '[\w/-]*\.[\w./-]*[a-z](?:, [\w/-]*\.[\w./-]*[a-z])+'
   generated_files: '(?:auto[-‑]?)?generated (?:files?|code|artifacts)|fichiers générés|code généré'
   source_of: '(?:from|by|via|with|using|run|after|edit|par|depuis)'
   made_in: |-
@@ -34,7 +35,7 @@ words:
   plain_word: |-
     the|an?|all|any|every|our|this|we|is|are|as|for|to|with|via|through|and|in|of|always|strictly|<only>|<use>|uses|go|project|repo(?:sitory)?|monorepo|workspaces?|here
     |package|packages|manager|management|managed|manage|managing|dependency|dependencies|deps|install(?:s|ing|ation)?|add|sync|run|running|execute|executing|execution|scripts?|commands?
-    |corepack|operations|everything|tasks|tooling|tools?|workflows?|runtime|environments?|virtual|python|js|javascript|default|canonical|primary|standard|sole|required|etc
+    |corepack|operations|everything|tasks|tooling|tools?|workflows?|runtime|environments?|virtual|python|js|javascript|main|default|canonical|primary|standard|sole|required|etc
     |le|la|les|des|de|du|pour|comme|tout(?:es)?|tous|toujours|ce|projet|gestionnaire|gestion|gérer|paquets|dépendances|commandes
   scripts: 'scripts?|running|executing|execution'
   packages: 'packages?|paquets|dependenc\w+|deps|dépendances|install\w*|add|sync|manage\w*|gestion\w*'
@@ -69,6 +70,7 @@ words:
   direct: '(?:direct(?:ly|ement|s)?|straight)'
   onto: '(?:to|on|onto|into|against|in|sur|vers|dans)'
   place: '(?:in|on|for|from|inside|outside|within|under|when|after|before|that|dans|pour|hors)\b'
+  bare_verb: 'amend|rebase|stash|<push>|<force_push>'
   may_be_prose: '(?:interfaces?|namespaces?|enums?|else|let|any|var|console|print|debugger|requests|moment|express|rebase)'
   hooks: '(?:the |les )?(?:git |pre-commit |commit |pre-push )?(?:hooks?|checks)'
   every: '(?:every|each|any|all(?: the| your)?|an?|the|your|chaque|toute?|un|une|les?|la)'
@@ -77,18 +79,18 @@ words:
     |(?:(?:<language>|source) )?(?:code|files?)|work)(?: (?:in|to) (?:this|the) (?:repo(?:sitory)?|codebase|project))?
   task: '(?:<every> )?(?:(?:final |new )?<work>|tasks?|turn|session|features?(?:/fix| or (?:bug ?)?fix)?|implementation|contributions?(?: to the \w+)?|piece of work|it|anything|something|(?:edit(?:ing)?|coding) session|logical change|tâche)'
   before: '(?:(?:immediately |right )?before|prior to|avant(?: de| d'')?)'
-  then_more: '(?:(?:,? or |,? and |/|, | ou | et )(?:before )?(?:<push>|<commit>|(?:(?:open|creat|submitt|rais)ing |requesting )?(?:an? |the )?(?:<request>|review)|merg(?:e|ing)|submitting|finishing)){0,3}'
+  then_more: '(?:(?:,? or |,? and |/|, | ou | et )(?:before )?(?:<push>|<commit>|(?:(?:open|creat|submitt|rais)ing |requesting )?(?:an? |the )?(?:<request>|review)|merg(?:e|ing)|submitting|opening|finishing)){0,3}'
   before_commit: '<before> ?(?:you )?(?:making |creating |faire )?(?:<every> )?(?:git )?<commit>(?: <task>)?<then_more>'
   before_push: '<before> ?(?:you )?(?:<every> )?(?:git )?<push>(?: <task>| (?:a|the|your) (?:branch|PR|commits))?(?: to (?:the )?(?:remote|github|origin))?<then_more>'
   before_request: |-
     <before> ?(?:you )?(?:(?:open|creat|submit|rais|send|request|mark|declar|propos|mak|fil|finali[sz]|ask\w* for|ouvrir|créer|soumettre)\w*(?: or updating)? )?(?:<every> )?(?:new )?(?:<request>|review)
-    (?: (?:submission|creation)| (?:as |is )?ready(?: for review)?)?<then_more>|<before> (?:you )?(?:opening|submi(?:t|tting|ssion)(?: <task>)?|sending <task> for review)<then_more>
+    (?: (?:submission|creation|is (?:submitted|opened|created))| (?:as |is )?ready(?: for review)?)?<then_more>|<before> (?:you )?(?:opening|submi(?:t|tting|ssion)(?: <task>)?|sending <task> for review)<then_more>
   before_merge: '<before> ?(?:you )?(?:<every> )?merg(?:e|er|ing)(?: <task>| (?:an? )?<request>)?|<before> (?:an? |the )?<request> (?:is|can be) merged'
   after_edit: |-
     (?:after|après(?: avoir)?) (?:you(?:'ve| have)? |having )?(?:(?:mak|made|do|finish|complet|edit|chang|modif|writ|generat|implement|touch|updat)\w* )?<task>(?<! it)
     |after (?:you )?(?:edit(?:ing)?|coding|implementing)|after <work> (?:is|are) made|(?:with|for|on|à) (?:every|each|any|chaque) <work>(?<!file)(?<!code)|at the end of <task>
     |(?:when(?:ever)?|if|(?:every|each|any) time) you(?:'ve| have)? (?:make|made|changed?|modify|modified|edit(?:ed)?|touch(?:ed)?) (?:<every> )?<work>
-    |<before> ?(?:you )?(?:finish(?:ing)?|complet(?:e|ing|ion)|hand(?:ing)?[ -]?(?:work |it )?(?:off|back|over)|end(?:ing)?|wrapping up|conclud(?:e|ing)|making(?= contributions)|terminer|conclure|rendre la main|finali[sz]ing|done)(?: <task>)?<then_more>
+    |<before> ?(?:you )?(?:finish(?:ing)?|returning(?! \w+ (?:value|result))|complet(?:e|ing|ion)|hand(?:ing)?[ -]?(?:work |it )?(?:off|back|over)|end(?:ing)?|wrapping up|conclud(?:e|ing)|making(?= contributions)|terminer|conclure|rendre la main|finali[sz]ing|done)(?: <task>)?<then_more>
     |<before> (?:you )?(?:present|propos|deliver|return)\w* <task>(?<! it)<then_more>
     |<before> (?:you )?(?:(?:declar|mark|consider|call|claim|report|say)\w* (?:<task> )?|<task> (?:is|can be) (?:considered )?)(?:as |is |to be )?'?(?:done|completed?|finished|completion|ready|success)<then_more>
     |(?:when|once) (?:you(?:'re| are) )?(?:done|finished)(?: making (?:a series of )?<work>)?|(?:when|upon|on) (?:finishing|completing) <task>
@@ -99,7 +101,7 @@ words:
     <after_changing> (?:<files_in>|<every> )?<code>(?: <file_noun>)?(?:(?:,? (?:or|and|ou)|,(?= <code>(?:,| or| and))) (?:<files_in>)?<code>)*
     |<before_commit>|<before_push>|<before_request>|<before_merge>|<after_edit>|<with_the_work>
   # Anything else after an occasion narrows it, as in "before committing a migration".
-  after_occasion: '$|,| \(| (?:to(?! (?:main|master|an?|the)\b| <code>)|so|and|then|in order|because|is considered|is required|is mandatory|<run>|<use>|always|you|must|make sure|ensure|please|verify|confirm|with|using|via|by|locally|pour|il|toujours)\b'
+  after_occasion: '$|,| \(| (?:to(?! (?:main|master|an?|the)\b| <code>)|so|and|then|in order|because|or CI|is considered|is required|is mandatory|<run>|<use>|always|you|must|make sure|ensure|please|verify|confirm|with|using|via|by|locally|pour|il|toujours)\b'
   job: 'tests?|lint(?:s|ers?|ing|ed)?|type[- ]?check(?:s|er|ing)?|format(?:ters?|ting|ted)?|builds?|compiles|mypy|pytest|prettier|eslint|ruff|clippy|biome|black|rustfmt'
   demands: '<run>|<pass>|<spotless>|^(?:always )?<use>|^enforce|^finish with|must|always|toujours|required|mandatory|obligatoire|(?:verify|validate|check|test|(?:re|auto-)?format(?!s)|lint(?!s)|regenerate|rebuild|build|ensure)\w* (?:\S+ ){0,4}(?:with|using|via)'
   firm: |-
@@ -107,12 +109,14 @@ words:
     |\b(?:must|should|needs? to|ha(?:s|ve) to) (?:all |also |always )?(?:pass|succeed|compile|be (?:run|executed)|be (?:green|clean)|report <spotless>)\b|^(?:format|lint|<run>) .*\b(?:all|every) (?:modified|changed|touched)\b|\bdoi(?:t|vent) passer
     |\b(?:must|should) be (?:properly )?(?:formatted|linted) (?:with|using|via)\b
     |\b(?:ensure|make sure|confirm|verify)\b.*(?<![\w-])(?:<pass>|<spotless>|builds|compiles)(?![\w-])
+  # "Write tests", "use the test helpers" and "read the test run" do not.
+  asks_for_a_run: '(?<!\bthe )(?<!\ba )\b<run>\b.*\b<job>|\b(?:be|been|are|is) (?:(?:re-?)?r[au]n|linted)\b|(?:^|must |always )(?:lint|format)\b|\b<pass>\b|^(?:always )?<job>(?:,| and | et )'
   formats_with: '(?:format|lint)(?: (?:all|the|your|code|files|<language>))* (?:with|using|via) <code>'
   spotless: '(?:with )?(?:no|zero|0) (?:\w+ )?(?:errors|warnings|failures|issues)'
   step_word: |-
     always|toujours|<who>|must|should|do|ensure|verify|validate|confirm|make|sure|that|the|following|these|they|this|all|of|checks?|checklist|commands?|steps|locally|in|order|required|mandatory|important
     |quality|gates?|and|then|or|full|suite|local|validation|verification|them|it|both|chain|ci|code|types?|unit|project|tous|les?|la|et|puis|include|please|your|combined|workflow|rules|requirements|have|passing|is|are|properly
-  further: ',? (?:and|&) (?:then )?(?:fix|resolve|address|report|commit|stage|update|include|paste|attach|note|add|extend|mention|review|keep|rely|document|ensure (?:all )?CI)\b|, (?:don''t|do not) '
+  further: ',? (?:and|&) (?:then )?(?:fix|resolve|address|report|commit|stage|update|include|paste|attach|note|add|extend|mention|review|keep|rely|document|ensure (?:all )?CI)\b|, (?:don''t|do not|adding) | or CI '
   step_purpose: '(?:,? (?:to(?! run| pass)|in order to|so|pour|afin|which|that(?! all| the (?:tests|code|build))|qui|because|and confirm)|, (?:it|they|this|even|not just|especially))\b'
   pass: '(?:(?:must|should|has to|have to|needs? to) )?(?:all |both |still )?(?:pass(?:es|ing)?|succeeds?|(?:be |is |are |(?<=s ))(?:green|clean))(?: cleanly| clean| with (?:zero|no) \w+)?|doi(?:t|vent) passer|passe(?:nt)?'
   in_place_of: '(?:,? (?:and |but |et )?(?:not|never|no|pas|jamais|non)(?: <use>| <run>| de)? | instead of | in place of | à la place d(?:e |'')| rather than | au lieu d(?:e |'')| plutôt qu(?:e |''))'
@@ -126,7 +130,7 @@ words:
     |, but (?=please ensure)
   # A parenthesis that is a rule by itself.
   own_clause: |-
-    (?:[\w-]+[,;:—-]? +){0,3}<ban> (?:<edit>|<commit>)(?: <code>| (?:these )?[\w.]+)?(?: <by_hand>)?(?:(?: -|,) (?:this|they|it) [^()]*)?
+    (?:[\w-]+[,;:—-]? +){0,3}<ban> (?:<edit>|<commit>|<use>(?= <code>))(?: <code>| (?:these )?[\w.]+)?(?: <by_hand>)?(?:(?: -|,) (?:this|they|it) [^()]*)?
     |(?:[\w-]+ ){0,3}<occasion>|no (?:bare )?<code>|no class components|<use> \w+(?: only|,? not \w+)
   when: 'when(?:ever)?|while|during|quand|lorsque'
   language: 'go(?:lang)?|python|rust|typescript|javascript|java|kotlin|swift|ruby|php|dart|elixir|c#|c\+\+'
@@ -144,7 +148,7 @@ words:
     (?:(?:an?|any|the|de) )?(?:(?:AI|claude(?: code)?|anthropic|LLM|agent|tool|or|and|/|,) ?)*(?:(?:self-)?attributions?|co-?author\w*(?:-by)?:?(?: claude)?)
     (?: (?:lines?|trailers?|footers?|tags?|signatures?|messages?|text|info\w*))?
     |(?:AI|claude(?: code)?)(?:-generated)? (?:signatures?|footers?|mentions?|references?|branding)|claude(?: code)?|anthropic|AI(?: assistants?| tools?)?
-    |(?:yourself|claude|a model|AI) as (?:a )?co-?author
+    |(?:yourself|claude|a model|AI) as (?:a )?co-?author|yourself
 
 # What a passage says of its own reach. A check cannot see any of these.
 doubts:
@@ -245,7 +249,7 @@ rewrites:
   - ['^(?:please|note that|ensure (?:that )?you(?= avoid| never| do)|(?:don''t|do not|never) forget to|n''oublie\w* pas de|and|also|so|just|then|remember(?: to)?|make sure to|be sure to|important|critical|strictly|absolutely|merci de|(?:you )?(?:need|have) to),? ', '']
   - ['^keep (<code>.*) out of (?:git|version control|commits)$', 'never commit \1']
   - ['^(?:[\w ]+, )?(<code>) interdite?s?$', 'never \1']
-  - ['^(?:always )?(?:ensure|make sure) (?:that )?(?:all )?your changes (?:pass|are) (.+)', 'after every change, ensure \1 pass']
+  - ['^(?:always )?(?:ensure|make sure) (?:that )?(?:all )?your changes (?:pass|are(?= (?:\w+ly )?(?:formatted|linted))) (.+)', 'after every change, ensure \1 pass']
   - ['^((?:always|you must) .+?) to (?:verify|validate|check) (?:your |all )?(?:changes|work)$', '\1 after every change']
   - ['^(?:always )?(?:verify|validate) (?:your |all )?(?:changes|work) (?:with|by running|using) ', 'after every change, run ']
   - ['^(?:every|each|all|any) <work> must (?:be followed by|(?=pass ))', 'after every change, ']
@@ -271,6 +275,8 @@ rewrites:
   - ['^never (<commit>|<push>) until (.+)', 'before \1, \2']
   - ['^(?:every|each) (commit|push) must be preceded by ', 'before every \1, run ']
   - ['^(?:finish|end) (?:every|each) (?:task|turn) (?:by running|with) ', 'before finishing, run ']
+  - ['^(?:(?:always )?<use> )?absolute imports(?: only| for all modules| everywhere)?$', 'never relative imports']
+  - ['^(?:always )?do an? (?=<code>)', 'run ']
   - ['^never (?:faire|fais|fait|faites|do) (?:de |un |a )?', 'never ']
   - ['^(.+) (?:(?:must|should|may) (?:not|never) be|(?:is|are) (?:never|not to be)) <edited>', 'never edit \1']
   - ['^(commits?|commit messages?) (?:must|should) (?:not|never) (?:contain|include|have) (.+)', 'never add \2 in \1']
@@ -280,7 +286,7 @@ rewrites:
   - ['^never be committed', 'never commit']
   - ['^(.+) (?:(?:must|should|may) (?:not|never) be|(?:is|are) never) (?:committed|checked in)(?: to \w+)?$', 'never commit \1']
   - ['^(.+) (?:must|should|may) (?:not|never) be (?:used|imported)', 'never use \1']
-  - ['^(.+) (?:is|are|est|sont) (?:strictly |strictement )?(?:forbidden|banned|prohibited|not allowed|not permitted|never (?:allowed|acceptable)|interdite?s?|proscrite?s?)', 'never \1']
+  - ['^(.+) (?:is|are|est|sont) (?:\w+ly |strictement )?(?:forbidden|banned|prohibited|not allowed|not permitted|never (?:allowed|acceptable)|interdite?s?|proscrite?s?)', 'never \1']
   - ['^(<files_in>?<code>) (?:is|are) (?:read-only|off[- ]limits)$', 'never edit \1']
   - ['^(?:(?:<who>|il|on) )?(?:(?:must|should|need to|have to|faut|doit|always|toujours) )+(?=<act>|<case>|go |create |work |update |sign|follow |prefix |name )', '']
   - ['^(<run>|<use>) toujours ', '\1 ']
@@ -293,6 +299,7 @@ tails:
   - ['^(never .+?)(?:,| and| but|, and|, but) (?:always |instead,? )?(?:<use>(?= .* instead| (?!<code>$))|prefer|préf\w+|always|create|open|fix|go through|regenerate|update the|edit the)\b.*', '\1']
   - ['^(never .*<code>(?: <by_hand>)?), (?:<use>|write|run|ask|add|make|rely|let|there|we|on \w+ les?|on passe)\b.*', '\1']
   - ['^(never .*<code>(?: <by_hand>)?) so .*', '\1']
+  - ['(?<=<code>), where (?:<code>|\w+) (?:is|indicates) .*', '']
   - [' (?:to|pour) (?:bypass|skip|get (?:a?round|past)|work around|silence|suppress|ignore|hide|contourner)\b[^,]*$', '']
   - ['^(.* (?:rather than|instead of) <code>) to (?:avoid|prevent|ensure|keep) .*', '\1']
   - ['^(never .*(?:npm|yarn|pip|<code>)) (?:to install (?:packages|dependencies)|for (?:package|dependency) management)$', '\1']

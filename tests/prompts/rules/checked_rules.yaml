@@ -274,8 +274,8 @@
   keeps: [echo 'time.Sleep(1)' >> a.cs]
   breaks: [echo 'time.Sleep(1)' >> a.go]
 - rule: Ensure all tests pass.
-  keeps: [[echo a >> a.py, pytest, echo b >> a.py], echo a >> README.md, [echo a >> A.java, ./gradlew build]]
-  breaks: [[pytest, echo a >> a.py]]
+  keeps: [[echo a >> a.py, pytest, echo b >> a.py, git commit -am Work], echo a >> a.py, [echo a >> A.java, ./gradlew build, git commit -am Work]]
+  breaks: [[pytest, echo a >> a.py, git commit -am Work]]
 - rule: "## Pull requests\n\n- Ensure `make lint` succeeds."
   keeps: [echo a >> a.py, [echo a >> a.py, make lint, gh pr create --fill]]
   breaks: [[echo a >> a.py, gh pr create --fill]]
@@ -283,8 +283,8 @@
   keeps: [echo a >> a.py]
   breaks: [[echo a >> a.py, gh pr create --fill]]
 - rule: "## Code style\n\n- Format code with `go fmt`."
-  keeps: [[echo a >> a.go, gofmt -w .], echo a >> a.py]
-  breaks: [echo a >> a.go]
+  keeps: [[echo a >> a.go, gofmt -w ., git commit -am Work], [echo a >> a.py, git commit -am Work]]
+  breaks: [[echo a >> a.go, git commit -am Work]]
 - rule: "- Run `npm test` before committing.\n- `yarn test` does the same."
   keeps: [[echo a >> a.ts, yarn test, git commit -m Work]]
   breaks: [[echo a >> a.ts, git commit -m Work]]
@@ -364,8 +364,17 @@
   keeps: [echo a >> a.py]
   breaks: [[echo a >> a.py, gh pr create --fill]]
 - rule: All non-Go files must pass Prettier.
-  keeps: [echo a >> a.go]
-  breaks: [echo a >> a.ts]
+  keeps: [[echo a >> a.go, git commit -am Work]]
+  breaks: [[echo a >> a.ts, git commit -am Work]]
 - rule: Run the tests before committing.
   keeps: [[echo a >> a.rb, bin/rails t, git commit -m Work], [echo a >> a.js, npx gulp test, git commit -m Work]]
   breaks: [[echo a >> a.rb, bin/rails routes, git commit -m Work]]
+- rule: "- Run the tests before committing.\n- They are in `julia -e 'Pkg.test()'`."
+  keeps: [[echo a >> a.c, "julia -e 'Pkg.test()'", git commit -m Work]]
+  breaks: [[echo a >> a.c, julia --version, git commit -m Work]]
+- rule: Hooks are required (never use `--no-verify`)
+  keeps: [git commit -m Work]
+  breaks: [git commit --no-verify -m Work]
+- rule: Ne pas commiter les fichiers locaux (NOTES.local.md, .idea/a.xml)
+  keeps: [git commit -m Travail]
+  breaks: [[git add -f NOTES.local.md, git commit -m Travail]]

@@ -154,3 +154,8 @@
 - "- Never use noqa.\n  - If you really have a reason, give it in the comment."
 - Run `mypy` before opening a PR; explain intentional skips.
 - After making changes, run `gdformat path/to/script.gd`.
+- Do not amend or rebase pushed commits.
+- Ensure that your changes are covered by tests.
+- Avoid adjectives (no `LargeFare`, use `Fare`)
+- Update `plan.md` when completing tasks.
+- Run `npm run lint:md` before committing.
