@@ -1,12 +1,12 @@
-"""How well `rules list` finds rules: `python -m benchmarks.rule_reading FILES.csv [--fit]`.
+"""How well `rules list` finds rules: `python -m benchmarks.rule_reading FOLDER [--fit]`.
 
-docs/status.md names the public table of rule files. rule_labels.tsv is model-labelled, and has a
-row for each file: its digest, its part, and the lines on which a rule begins. `--fit` first writes
-the weights anew from the part `tune`, which is needed after any change to `features`.
+rule_labels.tsv is model-labelled. It has a row for each of some public rule files: its source, its
+digest, its part, and the lines on which a rule begins. FOLDER must hold those files, under any
+names. `--fit` first writes the weights anew from the part `tune`, which is needed after any change
+to `features`.
 """
 
 import argparse
-import csv
 import hashlib
 import math
 import random
@@ -25,17 +25,14 @@ ROUNDS, STEP, SHRINK = 8, 0.1, 6.0
 LabelledFile = tuple[str, set[int]]
 
 
-def labelled(table: Path, part: str) -> Iterator[LabelledFile]:
-    csv.field_size_limit(1 << 30)
-    with table.open(encoding="utf-8") as rows:
-        texts = {_digest(row["content"]): row["content"] for row in csv.DictReader(rows)}
-    for digest, own, lines in (row.split("\t") for row in LABELS.read_text().splitlines()):
+def labelled(folder: Path, part: str) -> Iterator[LabelledFile]:
+    files = [path.read_bytes() for path in folder.rglob("*.md")]
+    texts = {hashlib.sha256(data).hexdigest()[:12]: data for data in files}
+    for source, digest, own, lines in (row.split("\t") for row in LABELS.read_text().splitlines()):
         if own == part:
-            yield texts[digest], set(map(int, lines.split()))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+            if digest not in texts:
+                raise SystemExit(f"{folder} lacks {source} with a SHA-256 that begins {digest}.")
+            yield texts[digest].decode(), set(map(int, lines.split()))
 
 
 def fit(files: Sequence[LabelledFile]) -> dict[str, float]:
@@ -66,16 +63,16 @@ def fit(files: Sequence[LabelledFile]) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", type=Path)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--fit", action="store_true")
     options = parser.parse_args()
     if options.fit:
-        weights = sorted(fit([*labelled(options.table, "tune")]).items())
+        weights = sorted(fit([*labelled(options.folder, "tune")]).items())
         WEIGHTS.write_text("".join(f"{name}\t{value:.2f}\n" for name, value in weights), "utf-8")
-    for part in ("tune", "held"):
+    for part in ("tune", "held AGENTS.md", "held CLAUDE.md"):
         found = Counter(
             (one.counted, one.line in lines)
-            for text, lines in labelled(options.table, part)
+            for text, lines in labelled(options.folder, part)
             for one in parse(text, "AGENTS.md")
         )
         right, missed, wrong = found[True, True], found[False, True], found[True, False]

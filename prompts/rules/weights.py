@@ -48,7 +48,8 @@ def features(rule: Rule) -> set[str]:
     *far, near = ["", *rule.headings]
     found |= _above("heading", near) | {f"section {section(near)} {said}"}
     for heading in far[1:][-2:]:
-        found |= _above("outer", heading)
+        # Its words would make rules of all that is told far below "Code patterns".
+        found |= {f"outer is {section(heading)}", f"outer says {force(heading)}"}
     for lead_in in rule.lead_ins[-1:]:
         found |= _above("lead-in", lead_in)
     return found

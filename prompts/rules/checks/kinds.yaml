@@ -45,7 +45,7 @@ commit_to_branch:
 forbidden_command:
   says:
     - 'never (?P<banned>.+?)(?: <by_hand>)?'
-    - '(?:this (?:project|repo\w*) uses |we use |on utilise |<done_with> |(?:<only> )?(?:<use>|<run>) )?(?P<wanted>.+?)(?: <only>)?(?P<aim><purpose>)?(?: <only>)?<in_place_of>(?P<banned>.+?)(?: <by_hand>)?(?(aim)|<purpose>?)'
+    - '(?:this (?:project|repo\w*) uses |we use |(?:the )?package manager is |on utilise |<done_with> |(?:<only> )?(?:<use>|<run>) )?(?P<wanted>.+?)(?: <only>)?(?P<aim><purpose>)?(?: <only>)?<in_place_of>(?P<banned>.+?)(?: <by_hand>)?(?(aim)|<purpose>?)'
   reach: commands
   check: {name: no_$label, when: $occasion, never: {ran: {like: $like, not_under: $wrappers, direct: true}}}
   keeps: ['echo $quoted', $allowed]

@@ -8,6 +8,8 @@ from prompts.rules.checks.reading import MatchedClause, Values, changed_files, e
 from prompts.rules.checks.wording import CODE, is_whole, pattern, table
 
 _BRANCH_FORM = re.compile(r"(?<![\w/.-])([a-z]+/)(?=[\w<{\[*…`,]|\.\.\.)(?![\w/-]*\.[a-z])")
+_MOST_PREFIXES = 8
+"""Among more, some are the names of folders."""
 
 
 def branches(words: str, reading: MatchedClause) -> Iterator[Values]:
@@ -68,7 +70,8 @@ def branch_forms(words: str, reading: MatchedClause) -> Iterator[Values]:
     # "Feature branches: `feature/x`" leaves open what another kind of branch is called.
     near = " ".join([*clause.above[-1:], rest])
     of_a_kind = pattern(r"\b(?:feature|fix|bug|release|hotfix|doc|refactor|chore)").search(near)
-    if of_a_kind or "etc" in words or {*prefixes} <= {"feat/", "feature/"}:
+    is_open = "etc" in words or len({*prefixes}) > _MOST_PREFIXES
+    if of_a_kind or is_open or {*prefixes} <= {"feat/", "feature/"}:
         prefixes = ["type/"]
     if any(not prefix[0].isalnum() or prefix in ("type/", "area/") for prefix in prefixes):
         yield {"pattern": f".+/.+|{things['branches']}", "example": "fix/fares"}

@@ -166,7 +166,7 @@ doubts:
     \b(?:examples?|e\.g|sub-?agents?|reviewers?|workers?|orchestrator|(?<!strict )mode|legacy|hotfix\w*|history|roadmap|phase|old|automatic(?:ally)?|tips?(?=:|$)(?<! tips)|deprecated|bad|good|wrong|myths?
     |current (?:state|status|branch)|humans?|maintainers?|bots?|exemples?|ancien\w*)\b
   setting: |-
-    \b(?:releas\w+|deploy\w*|production|prod|staging|future|troubleshoot\w*|debugging|windows|macos|sandbox\w*|containers?|cloud|adding|dépannage|déploiement)\b
+    \b(?:releas\w+|deploy\w*|production|prod|staging|future|troubleshoot\w*|git hooks|debugging|windows|macos|sandbox\w*|containers?|cloud|adding|dépannage|déploiement)\b
   in_ci: '\b(?<!& )(?<!and )CI\b(?! (?:tests|checks|gate))'
   # Among the words of a step, or right after them.
   step: |-
@@ -181,7 +181,7 @@ doubts:
   may_fail: |-
     \bbest effort|\bor note\b|\b(?:if|when)\b.*\b(?:fail\w*|cannot|can't|unable|unavailable|(?:is|are|do)(?:n't| not) (?:pass\w*|available))\b.*\b(?:mention|note|explain|explanation|document|report|say|state|fine|ok|okay|acceptable)\b
     |\b(?:network|missing dependenc\w+)\b|\b(?:fine|ok|okay|acceptable|allowed)\b.*\bfail|\bfail\w*\b.*\b(?:is|are) (?:fine|ok|okay|acceptable|allowed|expected)
-  may_skip: '\b(?:if|when)\b.*\b(?:unavailable|(?:is|are)(?:n''t| not) (?:available|installed))\b.*\b(?:mention|note|explain|say|state|skip)|\bskip (?:all |the )?test|\bdo not run tests for'
+  may_skip: '\b(?:if|when)\b.*\b(?:unavailable|(?:is|are)(?:n''t| not) (?:available|installed))\b.*\b(?:mention|note|explain|say|state|skip)|\bif\b.*\bskip (?:all |the )?test|\bskip (?:all |the )?test.*\b(?:if|when|for)\b|\bdo not run tests for'
   excused_text: '\b(?:unless|except|exceptions?:|(?:is|are) (?:only )?(?:allowed|acceptable|permitted)|necessary|last resort|only use|if you (?:must|have to|need|do|use))\b'
   for_a_while: '\b(?:remove\w*|clean\w* up)\b.* before |\btemporar'
   # In a reason or a remedy that is cut off.
@@ -299,6 +299,7 @@ tails:
   - ['^(never .+?)(?:,| and| but|, and|, but) (?:always |instead,? )?(?:<use>(?= .* instead| (?!<code>$))|prefer|préf\w+|always|create|open|fix|go through|regenerate|update the|edit the)\b.*', '\1']
   - ['^(never .*<code>(?: <by_hand>)?), (?:<use>|write|run|ask|add|make|rely|let|there|we|on \w+ les?|on passe)\b.*', '\1']
   - ['^(never .*<code>(?: <by_hand>)?) so .*', '\1']
+  - ['(?<=<code>) for (?:better|improved|consistency|type safety)\b.*', '']
   - ['(?<=<code>), where (?:<code>|\w+) (?:is|indicates) .*', '']
   - [' (?:to|pour) (?:bypass|skip|get (?:a?round|past)|work around|silence|suppress|ignore|hide|contourner)\b[^,]*$', '']
   - ['^(.* (?:rather than|instead of) <code>) to (?:avoid|prevent|ensure|keep) .*', '\1']
