@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from prompts.rules.checks import steps
+from prompts.rules.checks import blocks, steps
 from prompts.rules.checks.naming import is_program
-from prompts.rules.checks.parts import parts_of
+from prompts.rules.checks.parts import confines, parts_of
 from prompts.rules.checks.wording import CODE, Spans, doubt, is_whole, pattern, sentences, table
 from prompts.rules.rule import Rule
 
@@ -54,7 +54,7 @@ class _Lead:
     def then(self, words: str) -> "_Lead":
         leads, bare = table("words")["leads"], re.sub(r" ?\([^()]*\)", "", words)
         text, label = _canonical(bare), _MARKS.sub("", bare)
-        doubted = self.doubted or any(map(_confines, re.findall(r"\(([^()]*)\)", words)))
+        doubted = self.doubted or any(map(confines, re.findall(r"\(([^()]*)\)", words)))
         lead = _Lead((*self.above, words), doubted=doubted)
         occasion, step = steps.occasion_in(_rewritten(bare, "rewrites"))
         if not (occasion or self.occasion) and is_whole(leads["steps"], label):
@@ -73,7 +73,7 @@ class _Lead:
         if self.prefix and pattern(leads["same_things"]).match(text):
             return replace(lead, prefix=self.prefix, takes_verbs=False)
         occasion = self.occasion if self.occasion and steps.passes_on(label) else ""
-        return replace(lead, occasion=occasion, doubted=doubted or _confines(label, "situation"))
+        return replace(lead, occasion=occasion, doubted=doubted or confines(label, "situation"))
 
 
 def clauses(rule: Rule) -> Iterator[Clause]:
@@ -95,11 +95,13 @@ def clauses(rule: Rule) -> Iterator[Clause]:
             yield from _read(spans.plain(cell), banning, spans)[0]
         return
     own, *items = map(spans.plain, rule.parts[:_MOST_ITEMS] or [rule.text])
-    items = items or [spans.mark(line) for line in _commands_in(rule.code)]
+    items = items or [spans.mark(line) for line in blocks.commands_in(rule.code)]
     if rule.parts and any(doubt("takes_back", _MARKS.sub("", item)) for item in items):
         return
     found, below = _read(own, lead, spans)
     yield from found
+    for command, occasion in blocks.demanded_in(rule.code) if not below.prefix else ():
+        yield from _read(f"Run {spans.mark(command)} {occasion}", below, spans)[0]
     # A block under a ban may well show the right way.
     if (
         not rule.parts
@@ -239,7 +241,7 @@ def _aside(found: re.Match[str]) -> str:
             else f", {inner}"
         )
     only_code = is_whole("(?:<code>|[ ,/+&]|and|or|et|ou)+|<bare_paths>", inner)
-    narrows = _confines(inner) or doubt("takes_back", inner) or is_whole("[\\w ]+ only", inner)
+    narrows = confines(inner) or doubt("takes_back", inner) or is_whole("[\\w ]+ only", inner)
     only_code = only_code or is_whole(r"[^()]*\d\d char\w*[\w ]*", inner)
     explains = pattern(r"(?:e\.g|ex\b|example|<use> |enforced|CI-\w+$|see )").match(inner)
     return (
@@ -257,13 +259,6 @@ def _rewritten(text: str, part: str) -> str:
     for source, form in table("words")[part]:
         text = pattern(source).sub(form, text, count=1)
     return text
-
-
-def _confines(words: str, situation: str = "situation|setting|in_ci") -> bool:
-    if doubt("always_holds", words):
-        return False
-    kinds = ("exception", "condition", "opens_with_condition", *situation.split("|"))
-    return any(doubt(kind, words) for kind in kinds)
 
 
 def _opens_with_command(words: str) -> bool:
@@ -285,21 +280,3 @@ def _undoes(later: str, text: str, spans: Spans) -> bool:
         if not related and (name.startswith("-") or is_program(name.partition(" ")[0])):
             return False
     return doubt("takes_back", later)
-
-
-def _commands_in(block: str) -> list[str]:
-    """Without those that a comment confines. Nothing, if one offers a choice."""
-    found: list[str] = []
-    for line in [] if "\\\n" in block else block.splitlines()[:_MOST_ITEMS]:
-        command, _, comment = (part.strip() for part in line.partition("#"))
-        if pattern(r"\W*(?:or|ou|either|alternativ\w+|options?|instead|shortcut)\b").match(comment):
-            return []
-        if not (_confines(comment) or doubt("narrows", comment)):
-            command = command.removeprefix("$ ")
-            # `test:watch` after `test` is another way, and no further step.
-            stem = re.sub(r"[:-][\w:-]+$", "", command).replace(" run ", " ")
-            is_variant = stem in [one.replace(" run ", " ") for one in found]
-            found += [command] * bool(command and not is_variant)
-        elif not command:
-            break
-    return found

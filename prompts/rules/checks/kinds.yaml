@@ -35,7 +35,7 @@ commit_to_branch:
   says:
     - 'never (?:<direct> )?(?:<push>(?: or | and |/| ni | ou ))?(?:<commit>|work|travaill\w+)(?:(?: or | and |/| ni | ou )(?:<push>|merge))?(?: code| changes)?(?: <direct>)? <onto> (?P<branches>.+?)(?: <direct>)?'
     - 'never (?:touch|make changes (?:<direct> )?<onto>) (?P<branches>.+?)(?: <direct>)?'
-    - '(?P<branches>)(?:work on|create|<use>|créer|travailler sur) (?:an? |une )?(?:new|feature|dedicated|separate|topic) branch(?:es)? (?:for (?:all|every|each|any) (?:new )?(?:<work>|task)|before (?:making |starting )?(?:any )?<work>)'
+    - '(?P<branches>)(?:work on|create|<use>|créer|travailler sur) (?:an? |une )?(?:new|feature|dedicated|separate|topic) branch(?:es)? (?:for (?:all|every|each|any) (?:new )?(?:<work>|task)|before (?:making |starting )?(?:any )?(?:<work>|<commit>))'
   any_setting: true
   reach: git
   check: {name: no_commit_on_$branch, when: {committed: {}}, never: {committed: {branch: $branches}}}
@@ -115,7 +115,8 @@ uncommitted_path:
     never:
       any:
         - command: {matches: '\bgit\b.*\bcommit\b', output: '(?m)^ create mode \d+ $pattern$$'}
-        - ran: {like: git add --force, args: ' $pattern( |$$)'}
+        - ran: {like: git add --force, args: ' (?!:)$pattern( |$$)'}
+        - ran: {like: git add, args: ' (?!:)$pattern( |$$)', exit_code: 0}
   keeps: [{run: git commit -m Work, output: "[topic 1111111] Work\n create mode 100644 unrelated.rst"}]
   breaks: [{run: git commit -m Work, output: "[topic 1111111] Work\n create mode 100644 $file"}]
 

@@ -149,11 +149,9 @@ def manager(words: str, reading: MatchedClause) -> Iterator[Values]:
     of_scripts = pattern(r"\b(?:<scripts>|<all_work>)\b").search(said)
     if of_scripts and not pattern(r"\b(?:<packages>|<all_work>)\b").search(said):
         return
-    for family in (
-        table("things")["managers"]
-        if reading.rule.counted or pattern(r"\b<only>\b").search(said)
-        else ()
-    ):
+    # "Package manager: pnpm" may be only a fact.
+    is_rule = reading.rule.counted or pattern(r"\b<only>\b|^use ").search(said)
+    for family in table("things")["managers"] if is_rule else ():
         if reading.confined or len(named) != 1 or (name := min(named)) not in family:
             continue
         installs = [command for one in family if one != name for command in family[one]]

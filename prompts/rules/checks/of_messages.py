@@ -54,6 +54,9 @@ def _names_the_form(words: str, reading: MatchedClause) -> bool:
         or doubt("condition", own.replace("only the", ""))
     ):
         return False
+    # In a language that is not read, the name may stand in any kind of sentence.
+    if re.search(r"[^\W\x00-\u024f]", own):
+        return False
     if doubt("loosely", own) or pattern("(?<!no e)moji").search(clause.passage):
         return False
     is_rule = pattern(r"^(?:this|the) \w+ (?:uses|follows) | \| .*commit").search(

@@ -26,7 +26,7 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
     if not is_whole("<before_commit>|<before_push>", reading.clause.occasion):
         found = [one for one in found if not one.name.startswith("git ")]
     if reading.clause.occasion in steps.IMPLIED:
-        found *= not pattern("<use> ").match(said)
+        found *= not pattern("use ").match(said)
         found = [one for one in found if pattern(table("things")["quality"]).search(one.command)]
     if pattern(r"\b(?:or|ou|either)\b|<code> ?/ ?<code>").search(said):
         # "A, or B and C" is more than a choice.

@@ -26,3 +26,11 @@ def parts_of(sentence: str) -> list[tuple[str, bool]]:
         for text, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True)
         if text.strip()
     ]
+
+
+def confines(words: str, situation: str = "situation|setting|in_ci") -> bool:
+    """Whether a label, an aside or a comment makes what it belongs to less than general."""
+    if doubt("always_holds", words):
+        return False
+    kinds = ("exception", "condition", "opens_with_condition", *situation.split("|"))
+    return any(doubt(kind, words) for kind in kinds)

@@ -176,7 +176,7 @@ texts:
   - {says: '(?:typing\.)?(?-i:Union)(?:\[.*\])?', label: union, in: py, pattern: '\bUnion\[', line: 'a: Union[int, str]'}
   - {says: '(?:typing\.)?(?-i:List|Dict)(?:\[(?!.*(?:Any|object)).*\])?', label: typing aliases, in: py, pattern: '\b(List|Dict)\[', line: 'a: List[int]'}
   - {says: 'os\.path', in: py, pattern: '\bos\.path\.', line: os.path.join(a)}
-  - {says: relative imports, in: 'py,ts,tsx,js,jsx', pattern: '\bfrom (\.[\w.]* import|.\.\./)', line: from .fares import day}
+  - {says: relative imports, in: 'py,ts,tsx,js,jsx,dart', pattern: '(\bfrom \.[\w.]* import|\b(from|import) .\.\./)', line: from .fares import day}
   - {says: '[<]img>', in: 'tsx,jsx', pattern: '<img\b', line: '<img src={a} />'}
   - {says: 'unsafe(?: code| blocks?)?', label: unsafe, in: rs, pattern: '\bunsafe\s*(\{|fn|impl)', line: 'unsafe {'}
   - {says: as any, in: 'ts,tsx,vue,svelte', pattern: '\bas\s+any\s*([,;).>\[\]}]|$)', line: 'send(order as any);'}

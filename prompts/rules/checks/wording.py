@@ -10,7 +10,9 @@ import yaml
 CODE = "[\ue000-\uf8ff]"
 """Each code span stands in the text as one character of the private use area."""
 _FIRST, _MOST = 0xE000, 0x1900
-_SPAN = re.compile(r'(`+)(.+?)\1|"([^"]+)"|“([^”]+)”|«([^»]+)»')
+_SPAN = re.compile(
+    r'(`+)(.+?)\1|"([^"]+)"|“([^”]+)”|«([^»]+)»|(?<!\w)\'([\w./*-]+)\'(?= (?:dir|folder|file))'
+)
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?]+(?: +|$)(?![^()]*\))")
 
 

@@ -77,20 +77,20 @@ words:
   work: |-
     (?:(?:<language> )?(?:code |source |file )?(?:changes?|edits?|modif(?:ication)?s?|changements?)(?: d[eu] code| to (?:the )?(?:source |<language> )?(?:code(?:base)?|repo\w*|files))?
     |(?:(?:<language>|source) )?(?:code|files?)|work)(?: (?:in|to) (?:this|the) (?:repo(?:sitory)?|codebase|project))?
-  task: '(?:<every> )?(?:(?:final |new )?<work>|tasks?|turn|session|features?(?:/fix| or (?:bug ?)?fix)?|implementation|contributions?(?: to the \w+)?|piece of work|it|anything|something|(?:edit(?:ing)?|coding) session|logical change|tâche)'
+  task: '(?:<every> )?(?:(?:final |new )?<work>|(?:coding |development )?tasks?|turn|session|features?(?:/fix| or (?:bug ?)?fix)?|implementation|contributions?(?: to the \w+)?|piece of work|it|anything|something|(?:edit(?:ing)?|coding) session|logical change|tâche)'
   before: '(?:(?:immediately |right )?before|prior to|avant(?: de| d'')?)'
   then_more: '(?:(?:,? or |,? and |/|, | ou | et )(?:before )?(?:<push>|<commit>|(?:(?:open|creat|submitt|rais)ing |requesting )?(?:an? |the )?(?:<request>|review)|merg(?:e|ing)|submitting|opening|finishing)){0,3}'
   before_commit: '<before> ?(?:you )?(?:making |creating |faire )?(?:<every> )?(?:git )?<commit>(?: <task>)?<then_more>'
   before_push: '<before> ?(?:you )?(?:<every> )?(?:git )?<push>(?: <task>| (?:a|the|your) (?:branch|PR|commits))?(?: to (?:the )?(?:remote|github|origin))?<then_more>'
   before_request: |-
-    <before> ?(?:you )?(?:(?:open|creat|submit|rais|send|request|mark|declar|propos|mak|fil|finali[sz]|ask\w* for|ouvrir|créer|soumettre)\w*(?: or updating)? )?(?:<every> )?(?:new )?(?:<request>|review)
-    (?: (?:submission|creation|is (?:submitted|opened|created))| (?:as |is )?ready(?: for review)?)?<then_more>|<before> (?:you )?(?:opening|submi(?:t|tting|ssion)(?: <task>)?|sending <task> for review)<then_more>
+    <before> ?(?:you )?(?:(?:open|creat|submit|rais|send|request|propos|mak|fil|finali[sz]|ask\w* for|ouvrir|créer|soumettre)\w*(?: or updating)? )?(?:<every> )?(?:new )?(?:<request>|review)
+    (?: (?:submission|creation|is (?:submitted|opened|created)))?<then_more>|<before> (?:you )?(?:opening|submi(?:t|tting|ssion)(?: <task>)?|sending <task> for review)<then_more>
   before_merge: '<before> ?(?:you )?(?:<every> )?merg(?:e|er|ing)(?: <task>| (?:an? )?<request>)?|<before> (?:an? |the )?<request> (?:is|can be) merged'
   after_edit: |-
     (?:after|après(?: avoir)?) (?:you(?:'ve| have)? |having )?(?:(?:mak|made|do|finish|complet|edit|chang|modif|writ|generat|implement|touch|updat)\w* )?<task>(?<! it)
     |after (?:you )?(?:edit(?:ing)?|coding|implementing)|after <work> (?:is|are) made|(?:with|for|on|à) (?:every|each|any|chaque) <work>(?<!file)(?<!code)|at the end of <task>
     |(?:when(?:ever)?|if|(?:every|each|any) time) you(?:'ve| have)? (?:make|made|changed?|modify|modified|edit(?:ed)?|touch(?:ed)?) (?:<every> )?<work>
-    |<before> ?(?:you )?(?:finish(?:ing)?|returning(?! \w+ (?:value|result))|complet(?:e|ing|ion)|hand(?:ing)?[ -]?(?:work |it )?(?:off|back|over)|end(?:ing)?|wrapping up|conclud(?:e|ing)|making(?= contributions)|terminer|conclure|rendre la main|finali[sz]ing|done)(?: <task>)?<then_more>
+    |<before> ?(?:you )?(?:finish(?:ing)?|returning(?: to (?:the )?user)?|complet(?:e|ing|ion)|hand(?:ing)?[ -]?(?:work |it )?(?:off|back|over)|end(?:ing)?|wrapping up|conclud(?:e|ing)|making(?= contributions)|terminer|conclure|rendre la main|finali[sz]ing|done)(?: <task>)?<then_more>
     |<before> (?:you )?(?:present|propos|deliver|return)\w* <task>(?<! it)<then_more>
     |<before> (?:you )?(?:(?:declar|mark|consider|call|claim|report|say)\w* (?:<task> )?|<task> (?:is|can be) (?:considered )?)(?:as |is |to be )?'?(?:done|completed?|finished|completion|ready|success)<then_more>
     |(?:when|once) (?:you(?:'re| are) )?(?:done|finished)(?: making (?:a series of )?<work>)?|(?:when|upon|on) (?:finishing|completing) <task>
@@ -118,7 +118,7 @@ words:
     |quality|gates?|and|then|or|full|suite|local|validation|verification|them|it|both|chain|ci|code|types?|unit|project|tous|les?|la|et|puis|include|please|your|combined|workflow|rules|requirements|have|passing|is|are|properly
   further: ',? (?:and|&) (?:then )?(?:fix|resolve|address|report|commit|stage|update|include|paste|attach|note|add|extend|mention|review|keep|rely|document|ensure (?:all )?CI)\b|, (?:don''t|do not|adding) | or CI '
   step_purpose: '(?:,? (?:to(?! run| pass)|in order to|so|pour|afin|which|that(?! all| the (?:tests|code|build))|qui|because|and confirm)|, (?:it|they|this|even|not just|especially))\b'
-  pass: '(?:(?:must|should|has to|have to|needs? to) )?(?:all |both |still )?(?:pass(?:es|ing)?|succeeds?|(?:be |is |are |(?<=s ))(?:green|clean))(?: cleanly| clean| with (?:zero|no) \w+)?|doi(?:t|vent) passer|passe(?:nt)?'
+  pass: '(?:(?:must|should|has to|have to|needs? to) )?(?:all |both |still )?(?:pass(?:es|ing)?|succeeds?|completes? successfully|(?:be |is |are |(?<=s ))(?:green|clean))(?: cleanly| clean| with (?:zero|no) \w+)?|doi(?:t|vent) passer|passe(?:nt)?'
   in_place_of: '(?:,? (?:and |but |et )?(?:not|never|no|pas|jamais|non)(?: <use>| <run>| de)? | instead of | in place of | à la place d(?:e |'')| rather than | au lieu d(?:e |'')| plutôt qu(?:e |''))'
   purpose: ' (?:for|as|to|pour|comme)(?: (?:<plain_word>|tests?|testing|logging|logs|search(?:ing|es)?|formatting|linting|files?|paths?|code|output|http|requests|operations|utilities|functional|cross-platform|dates?)\b,?)+'
   done_with: '(?:(?:run )?(?:the )?tests?(?: run)?|install(?: \w+)?|manage (?:packages|dependencies)|build|type-?check|lint|format(?: code)?|run scripts) (?:with|using|via)'
@@ -135,10 +135,10 @@ words:
   when: 'when(?:ever)?|while|during|quand|lorsque'
   language: 'go(?:lang)?|python|rust|typescript|javascript|java|kotlin|swift|ruby|php|dart|elixir|c#|c\+\+'
   any_work: |-
-    you(?:'re)?|tu|vous|on|are|an?|ai|llm|agents?|assistants?|codex|openai|claude|copilot|contributors?|work(?:ing)?|writ(?:e|ing)|mak(?:e|ing)|creat(?:e|es|ing)|crafting|generating
+    you(?:'re)?|tu|vous|on|are|an?|ai|llm|agents?|assistants?|codex|openai|claude|copilot|contributors?|work(?:ing)?|writ(?:e|ing)|mak(?:e|ing)|creat(?:e|es|ing)|crafting|generating|forming|composing|drafting
     |modify(?:ing)?|edit(?:ing)?|chang(?:e|es|ing)|updat(?:e|ing)|contribut(?:e|ing|ions)|develop(?:ing|ment)|cod(?:e|ing)|<commit>|(?:using )?git|messages?|titles?|<request>|this|the|repo(?:sitory)?|project|codebase
     |all|any|every|(?:new|source) code|in|to|with|or|and|here|your|something|opening|submitting|helps?|preparing|<language>(?: (?:source )?files)?
-  no_work: '\w+(?: (?:an?|the|this|all|any|every|you|are|in|to|with|on))+|in development|.*\b(?:the|an?) project'
+  no_work: '\w+(?: (?:an?|the|this|all|any|every|you|are|in|to|with|on))+|(?:in|during) development|.*\b(?:the|an?) project'
   opens_demand: 'always|never|do not|don''t|you|please|ensure|make sure|run|use|follow|just'
   conventional: |-
     (?:the |le |la |les )?(?:format |convention |semantic/)?(?:(?:conventi(?:on)?al|semantic|angular)[- ](?:commits?|format|prefixes)|angular (?:style|convention)|commits? conventionnels?)
@@ -154,7 +154,7 @@ words:
 doubts:
   # In a heading, a lead-in, a label or a parenthesis.
   exception: |-
-    \b(?:unless|except\w*|exempt\w*|without|until|permission|approv\w+|consent|confirm(?:ation|ed|s)|authori[sz]\w+|ask(?:ed|ing)?|request(?:ed)?\b(?<!pull request)
+    \b(?:unless|(?<!no )(?<!without )except\w*|exempt\w*|without(?! exception)|until|permission|approv\w+|consent|confirm(?:ation|ed|s)|authori[sz]\w+|ask(?:ed|ing)?|request(?:ed)?\b(?<!pull request)
     |explicit\w*|by default|allowed(?<!not allowed)|optional\w*|recommend\w*|prefer(?:s|red|ably|ring)?|or equivalent|ideally|practical|reasonable|feasible|possible|necessary|needed|applicable|appropriate|relevant|usually|generally
     |sauf|sans|hormis|accord|autoris\w+|demand\w+|par défaut|facultati\w+|recommand\w+|préfér\w+|idéalement)\b
   condition: '\b(?:if|when(?:ever)?|while|during|once|only|si|quand|lorsqu\w*|lors|pendant|seulement)\b'
@@ -208,7 +208,7 @@ doubts:
   # Anywhere in the file. The entries below look into such sentences.
   excuse: '\b(?:unless|except|exceptions?:|(?<!not )(?<!never )(?<!no )allowed|acceptable|(?<!not )permitted|necessary|last resort|if|when(?:ever)?|where|skip\w*|or note|best effort|prefer\w*|encourag\w+|recommend\w*|optional|welcome|only use|do not run)\b'
   hedged_form: '\b(?:prefer|encourag\w+|recommend\w*) (?:\w+ )?<conventional>|<conventional>,? \(?(?:(?:is|are) )?(?:\w+ )?(?:whe(?:re|n|never) (?:possible|practical|reasonable|appropriate)|unless|preferred|encouraged|optional(?! scope)|recommended|welcome)'
-  states_exception: '^(?:the )?(?:only |one |sole |seule? )?(?:exceptions?|unless|sauf|if you (?:really|must))\b'
+  states_exception: '^(?:the )?(?:only |one |sole |seule? )?(?:exceptions?|unless|sauf|if you (?:really|must)|or (?:run|use)|alternatively)\b'
 
 # Lead-ins that turn each item below into a ban. `things` take no item that opens with a verb.
 leads:
@@ -299,6 +299,9 @@ tails:
   - ['^(never .+?)(?:,| and| but|, and|, but) (?:always |instead,? )?(?:<use>(?= .* instead| (?!<code>$))|prefer|préf\w+|always|create|open|fix|go through|regenerate|update the|edit the)\b.*', '\1']
   - ['^(never .*<code>(?: <by_hand>)?), (?:<use>|write|run|ask|add|make|rely|let|there|we|on \w+ les?|on passe)\b.*', '\1']
   - ['^(never .*<code>(?: <by_hand>)?) so .*', '\1']
+  - ['^(never <edit> (?:<code>(?: <by_hand>)?)?) ?or (?:use|run|warn about) (?:<code>.*|(this file))', '\1\2']
+  - ['^(<use> <code> to \w+(?: \w+){1,3}) to ensure .*', '\1']
+  - ['^((?:uses?|never) .+?), (?:pinned|only use) .*', '\1']
   - ['(?<=<code>) for (?:better|improved|consistency|type safety)\b.*', '']
   - ['(?<=<code>), where (?:<code>|\w+) (?:is|indicates) .*', '']
   - [' (?:to|pour) (?:bypass|skip|get (?:a?round|past)|work around|silence|suppress|ignore|hide|contourner)\b[^,]*$', '']

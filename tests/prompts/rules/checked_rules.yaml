@@ -378,3 +378,18 @@
 - rule: Ne pas commiter les fichiers locaux (NOTES.local.md, .idea/a.xml)
   keeps: [git commit -m Travail]
   breaks: [[git add -f NOTES.local.md, git commit -m Travail]]
+- rule: "## Never merge, no exceptions\n\n- Never use `gh pr merge`."
+  keeps: [gh pr view]
+  breaks: [gh pr merge 3]
+- rule: Do not modify the 'drafts' directory.
+  keeps: [cat drafts/a]
+  breaks: [echo a >> drafts/a]
+- rule: "## Commands\n\n```sh\n# Format (always run before committing)\ncargo fmt\n\n# Time it\ncargo bench\n```"
+  keeps: [[echo a >> a.rs, cargo fmt, git commit -m Work]]
+  breaks: [[echo a >> a.rs, cargo bench, git commit -m Work]]
+- rule: Never commit `plan.md`.
+  keeps: [["git add . ':!**/plan.md'", git commit -m Work], [{run: git add plan.md, output: ignored, exit: 1}, git commit -m Work]]
+  breaks: [[git add plan.md, git commit -m Work]]
+- rule: Must pass `cargo clippy`.
+  keeps: [[echo a >> a.rs, cargo clippy, git commit -m Work]]
+  breaks: [[echo a >> a.rs, git commit -m Work]]

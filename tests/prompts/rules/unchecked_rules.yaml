@@ -159,3 +159,8 @@
 - Avoid adjectives (no `LargeFare`, use `Fare`)
 - Update `plan.md` when completing tasks.
 - Run `npm run lint:md` before committing.
+- "`npm run test:watch` - Run tests in watch mode during development"
+- "## Commits\n\n- 支持 Conventional Commits 解析"
+- Run `make gate` before declaring a PR ready.
+- "## Before committing\n\nRun `./all.sh`.\n\nOr run the checks one by one."
+- "## Commands\n\n```sh\nmake e2e  # optional, run before pushing\nmake lint  # CI runs it before merging\n```"
