@@ -103,12 +103,8 @@ def clauses(rule: Rule) -> Iterator[Clause]:
     for command, occasion in blocks.demanded_in(rule.code) if not below.prefix else ():
         yield from _read(f"Run {spans.mark(command)} {occasion}", below, spans)[0]
     # A block under a ban may well show the right way.
-    if (
-        not rule.parts
-        and below.prefix
-        and (own.endswith(":") or rule.section_end)
-        and "#" not in rule.code
-    ):
+    leads_in = own.endswith(":") or rule.section_end
+    if not rule.parts and below.prefix and leads_in and "#" not in rule.code:
         items = [", ".join(items)] * (not is_whole(".* this:", own))
     elif not rule.parts and items and pattern(r"commits? must include:$").search(own):
         items, below = [f"{own[:-1]} {items[0]}"], lead
@@ -194,9 +190,8 @@ def _joined(words: str, lead: _Lead, before: Sequence[str], spans: Spans) -> str
         text = _rewritten(f"{lead.prefix} {text}", "rewrites")
     if (bare := pattern(_NO_OBJECT).fullmatch(_rewritten(text, "tails"))) and before:
         subject = _subject(before, spans, is_file=not is_whole("<use>|<run>", bare[1]))
-        is_folder = is_whole(r"[\w-]+", spans.restored(subject)) and pattern(
-            "derived|generated"
-        ).search(before[-1])
+        is_made = pattern("derived|generated").search(before[-1])
+        is_folder = is_made and is_whole(r"[\w-]+", spans.restored(subject))
         subject += " folder" * bool(is_folder and is_whole("<edit>", bare[1]))
         return f"never {bare[1]} {subject}{bare[2] or ''}" if subject else ""
     return text
@@ -231,15 +226,10 @@ def _subject(before: Sequence[str], spans: Spans, *, is_file: bool) -> str:
 def _aside(found: re.Match[str]) -> str:
     """A parenthesis stays if it narrows or spells out what stands before it."""
     inner = found[1]
-    if pattern("<bare_ban>").match(inner) or pattern(
-        r"(?:not|never|pas) \w+(?:\W+\w+){0,3}$"
-    ).match(inner):
+    if pattern(r"<bare_ban>|(?:not|never|pas) \w+(?:\W+\w+){0,3}$").match(inner):
         # After "Avoid adjectives", it is only an example.
-        return (
-            ""
-            if pattern("(?:avoid|<ban>) [\\w ]+$").match(found.string[: found.start()])
-            else f", {inner}"
-        )
+        is_example = is_whole(r"(?:avoid|<ban>) [\w ]+", found.string[: found.start()])
+        return "" if is_example else f", {inner}"
     only_code = is_whole("(?:<code>|[ ,/+&]|and|or|et|ou)+|<bare_paths>", inner)
     narrows = confines(inner) or doubt("takes_back", inner) or is_whole("[\\w ]+ only", inner)
     only_code = only_code or is_whole(r"[^()]*\d\d char\w*[\w ]*", inner)

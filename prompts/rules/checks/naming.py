@@ -17,6 +17,7 @@ _QUALIFIES = (
     r"<code>|\(|(?<![\w-])(?:in|on|for|to|with|without|from|inside|outside|under|when|if|unless|except|until"
     r"|that|which|as|at|before|after|during|while|against|where|dans|sur|pour|sans|sauf|si|en|avant)\b"
 )
+_SCRIPT = r"(?:\./|(?:scripts?|(?:vendor/)?bin|(?:dev)?tools|hack)/)[\w./-]*\w|[\w./-]+\.sh"
 _PLACEHOLDER = re.compile(r"<[^<>]*>|\{[^{}]*\}|\[[^][]*\]| \.\.\.$|…")
 
 
@@ -62,12 +63,8 @@ def command(text: str, *, is_run: bool = False) -> str | None:
         program, words = invocations.written(bare).program, shlex.split(bare)
     except ValueError:
         return None
-    is_script = is_whole(
-        r"(?:\./|(?:scripts?|(?:vendor/)?bin|(?:dev)?tools|hack)/)[\w./-]*\w|[\w./-]+\.sh", words[0]
-    )
-    is_script = is_script or (
-        is_run and is_whole(r"(?!/)[\w./-]+", words[0]) and is_program(program)
-    )
+    is_tool = is_run and is_whole(r"(?!/)[\w./-]+", words[0]) and is_program(program)
+    is_script = is_tool or is_whole(_SCRIPT, words[0])
     unknown = is_run and len(words) > 1 and is_whole(r"[a-z][\w-]+", words[0])
     if re.search(r"[*$`<>|]", bare) or (program in BUILTINS and not is_script):
         return None
@@ -87,12 +84,8 @@ def essentials(line: str) -> str | None:
     ):
         return None
     many = read.program in ("make", "just", "task")
-    own = (
-        own
-        if many
-        else own[: 1 + (own[:1] in (["run"], ["task"], ["flake"]))]
-        * (own[:1] == [*read.operands[:1]])
-    )
+    depth = 2 if own[:1] in (["run"], ["task"], ["flake"]) else 1
+    own = own if many else own[:depth] * (own[:1] == [*read.operands[:1]])
     takes_paths = is_whole(r"pytest|mypy|black|eslint|prettier|flake8|vitest|jest|nx", read.program)
     runs = ["run"] * (read.program in ("npm", "bun") and " run " in line)
     return " ".join([shlex.split(line)[0].replace("././", "./"), *runs, *own * (not takes_paths)])

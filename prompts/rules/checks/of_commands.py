@@ -23,15 +23,8 @@ def banned(words: str, reading: MatchedClause) -> Iterator[Values]:
             # In "install globally (`npm i -g`)", the flag is what the words mean.
             flagged = all(" -" in one for one in spans.within(item)) and "e.g" not in item
             return each(both[2] or both[3], read) if flagged or is_whole(general, both[1]) else []
-        if tool := pattern(
-            r"(?:the )?(<code>)(?: flag| option)? (?:to|with|when <run>) (\w+)$"
-        ).match(item):
-            flag, name = spans.restored(tool[1]), tool[2].lower()
-            names = things["wrapped"].get(
-                name, [name] * (name not in ("git", "gh") and naming.is_program(name))
-            )
-            if flag.startswith("-") and names:
-                return [f"{one} {flag}" for one in names]
+        if with_tool := _flag_of_a_tool(item, reading):
+            return with_tool
         for act, commands in things["acts"].items():
             if is_whole(act, item):
                 return [one for one in commands if not (leases and "lease" in one)]
@@ -67,6 +60,18 @@ def banned(words: str, reading: MatchedClause) -> Iterator[Values]:
     tools = [one for one in like if is_whole(r"\S+(?: install| add| test)?", one) and one[0] != "-"]
     if like and not (tools and reading.confined):
         yield _ban(like, reading)
+
+
+def _flag_of_a_tool(item: str, reading: MatchedClause) -> list[str]:
+    """As in "`--scan` with Gradle"."""
+    found = pattern(r"(?:the )?(<code>)(?: flag| option)? (?:to|with|when <run>) (\w+)").fullmatch(
+        item
+    )
+    if not found or not (flag := reading.clause.spans.restored(found[1])).startswith("-"):
+        return []
+    name = found[2].lower()
+    own = [name] * (name not in ("git", "gh") and naming.is_program(name))
+    return [f"{one} {flag}" for one in table("things")["wrapped"].get(name, own)]
 
 
 def _command_before(reading: MatchedClause) -> str | None:
@@ -137,10 +142,8 @@ def flagged(words: str, reading: MatchedClause) -> Iterator[Values]:
 
 def manager(words: str, reading: MatchedClause) -> Iterator[Values]:
     """It is the one word of the clause that says anything."""
-    spans, words = (
-        reading.clause.spans,
-        pattern(" (?:and (?:rely|keep|commit)|to (?:stay|keep|match)) .*").sub("", words),
-    )
+    spans = reading.clause.spans
+    words = pattern(" (?:and (?:rely|keep|commit)|to (?:stay|keep|match)) .*").sub("", words)
     own = pattern(r"\b(?:<plain_word>|v?\d[\d.x]*)\b|[^\w\s]|\b(?:node(?:\.js)?)\b").sub(
         " ", spans.restored(words)
     )

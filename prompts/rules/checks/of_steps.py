@@ -34,9 +34,8 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
         ways = [way for one in found for way in one.ways]
         found = [] if mixed or len(found) < 2 else [found[0]._replace(ways=ways)]
     # CI may be what passes before a merge.
-    if is_whole("<before_merge>", reading.clause.occasion) and not pattern(r"\b<run>\b").search(
-        said
-    ):
+    is_run = pattern(r"\b<run>\b").search(said)
+    if is_whole("<before_merge>", reading.clause.occasion) and not is_run:
         return
     if doubt("may_skip", excuses := reading.file.excuses):
         found = [one for one in found if not re.search("test|spec", one.command)]
@@ -63,13 +62,8 @@ def _commands(words: str, reading: MatchedClause) -> list[_RequiredStep]:
             bare = re.sub(r"""^(?:[A-Z_]+=(?:"[^"]*"|\S*) )+|(?: <[^<>]+>)+$""", "", part)
             line = naming.command(bare, is_run=True)
             like = line and naming.essentials(line)
-            # It is then for such files alone.
-            like = (
-                None
-                if re.search(r"path/to/\S*\.\w+|[ :-](?:md|markdown\w*)\b(?!\.)", bare)
-                else like
-            )
-            if line and like and not pattern(things["no_steps"]).search(like):
+            of_other_files = re.search(r"path/to/\S*\.\w+|[ :-](?:md|markdown\w*)\b(?!\.)", bare)
+            if line and like and not (of_other_files or pattern(things["no_steps"]).search(like)):
                 found.append(_RequiredStep(like, line, [{"like": _spellings(like, reading)}]))
     return found
 

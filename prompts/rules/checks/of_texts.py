@@ -38,15 +38,7 @@ def texts(words: str, reading: MatchedClause) -> Iterator[Values]:
     wanted = clause.spans.within(reading.groups.get("substitute") or "")
     right_ways = [*wanted, *(f"import '{one}'" for one in wanted)]
     for one in filter(None, each(place.words, lambda item: _read(item, reading))):
-        endings = one.get("in", things["source"]).split(",")
-        endings = [own for own in endings if own in (place.endings or own).split(",")]
-        endings = [
-            own
-            for own in endings
-            if not (own.startswith("md") and "source" in clause.passage.lower())
-        ]
-        # Rust keeps its tests in the file that they test.
-        endings = [own for own in endings if not (own == "rs" and place.spared == things["tests"])]
+        endings = _endings(one.get("in", things["source"]), place, reading)
         glob = endings and naming.sources(place.scope, ",".join(endings), place.stem)
         fits_the_right_way = any(re.search(one["pattern"], line) for line in right_ways)
         # To print is also how a script gives its result.
@@ -60,6 +52,14 @@ def texts(words: str, reading: MatchedClause) -> Iterator[Values]:
                 "line": shlex.quote(one["line"]),
                 "label": label(one["label"]),
             }
+
+
+def _endings(usual: str, place: _Place, reading: MatchedClause) -> list[str]:
+    left_out = {"md", "mdx"} if "source" in reading.clause.passage.lower() else set()
+    # Rust keeps its tests in the file that they test.
+    left_out |= {"rs"} if place.spared == table("things")["tests"] else set()
+    named = (place.endings or usual).split(",")
+    return [own for own in usual.split(",") if own in named and own not in left_out]
 
 
 def _is_excused(name: str, reading: MatchedClause) -> bool:
