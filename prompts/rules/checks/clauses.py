@@ -158,7 +158,7 @@ def _read(passage: str, lead: _Lead, spans: Spans) -> tuple[list[Clause], _Lead]
                 spelled = not re.search(CODE, step) and any(map(_opens_with_command, rest))
                 narrowed = any(doubt("narrows", one) for one in rest)
                 occasion = occasion or here.occasion or steps.implied(words, here.above)
-                occasion = "" if narrowed or spelled else steps.narrowest(occasion, here.above)
+                occasion = "" if narrowed or spelled else occasion
                 found.append(Clause(text, spans, here.above, earlier, passage, occasion, step))
                 if text.startswith("never ") and (examples := _examples(words)):
                     found.append(Clause(text + examples, spans, here.above, earlier, passage))

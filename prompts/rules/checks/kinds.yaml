@@ -163,7 +163,7 @@ run_before_push:
   breaks: [echo a >> $file, git commit -m Work, git push origin topic]
 
 run_before_pull_request:
-  at: <before_request>|with a pull request
+  at: <before_request>|<with_the_work>
   says: ['(?P<required>.+)']
   reach: files
   check:
@@ -194,18 +194,6 @@ run_after_edit:
     must: $ran_last
   keeps: [echo a >> $file, $command]
   breaks: [$command, echo a >> $file]
-
-run_with_the_work:
-  at: <with_the_work>
-  says: ['(?P<required>.+)']
-  reach: files
-  # The rule names no moment, so it is due only of work that is committed, and one run is enough.
-  check:
-    name: 'ran_$label'
-    when: {committed: {after: {edited: $source}}}
-    must: $ran_once
-  keeps: [echo a >> $file, $command, echo b >> $file, git commit -am Work]
-  breaks: [$command, echo a >> $file, git commit -am Work]
 
 updated_with_code:
   at: '<after_edit>|<after_changing> (?P<changed>.+)'

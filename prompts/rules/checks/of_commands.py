@@ -54,6 +54,10 @@ def banned(words: str, reading: MatchedClause) -> Iterator[Values]:
         return [found] if found and found not in things["interpreters"] else []
 
     like = list(dict.fromkeys(each(words, read)))
+    # "Never run `migrate` directly" leaves the form with more options that the file shows.
+    is_bare = pattern("<by_hand>").search(reading.clause.text)
+    shown = reading.file.shown
+    like = [one for one in like if not (is_bare and re.search(rf"(?m)^{re.escape(one)} -", shown))]
     if {*like} & reading.file.allowed or pattern(r"\b(?:then|puis)\b| \+ ").search(words):
         return
     # Another part of the repository may well have another package manager or test runner.

@@ -70,7 +70,10 @@ def branch_forms(words: str, reading: MatchedClause) -> Iterator[Values]:
     # "Feature branches: `feature/x`" leaves open what another kind of branch is called.
     near = " ".join([*clause.above[-1:], rest])
     of_a_kind = pattern(r"\b(?:feature|fix|bug|release|hotfix|doc|refactor|chore)").search(near)
-    is_open = "etc" in words or len({*prefixes}) > _MOST_PREFIXES
+    is_open = (
+        pattern("etc|descriptive").search(" ".join([near, words]))
+        or len({*prefixes}) > _MOST_PREFIXES
+    )
     if of_a_kind or is_open or {*prefixes} <= {"feat/", "feature/"}:
         prefixes = ["type/"]
     if any(not prefix[0].isalnum() or prefix in ("type/", "area/") for prefix in prefixes):

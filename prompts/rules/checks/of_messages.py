@@ -100,7 +100,7 @@ def _template(words: str, reading: MatchedClause) -> Iterator[Values]:
         return
     if ticket := re.match(r"(\[?[A-Z]{2,}-)(?:\d+|[XN]+|<\w+>)\W+\w", form):
         yield {"pattern": re.escape(ticket[1]) + r"\d+", "example": f"'{ticket[1]}12 Work'"}
-    elif re.match(r"\[[^][]+\]:?(?: ?\S|$)(?!\()", form):
+    elif re.match(r"(?i)\[(?!optional|body|footer)[^][]+\]:?(?: ?\S|$)(?!\()", form):
         yield {"pattern": r"\[.+\]", "example": "'[fares] Work'"}
     elif is_whole(r"\W?(?:component|subsystem|area|module|package|scope)\W?: \S.*", form):
         yield {"pattern": r"[^:\n]+: \S", "example": "'fares: Work'"}

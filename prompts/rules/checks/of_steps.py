@@ -25,7 +25,7 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
         found = _jobs(said, reading)
     if not is_whole("<before_commit>|<before_push>", reading.clause.occasion):
         found = [one for one in found if not one.name.startswith("git ")]
-    if reading.clause.occasion in steps.IMPLIED:
+    if reading.clause.occasion == steps.WITH_THE_WORK:
         found *= not pattern("use ").match(said)
         found = [one for one in found if pattern(table("things")["quality"]).search(one.command)]
     if pattern(r"\b(?:or|ou|either)\b|<code> ?/ ?<code>").search(said):
@@ -49,7 +49,6 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
                 "command": command,
                 "ran": _any([way | ended for way in ways]),
                 "ran_last": _any([way | ended | last for way in ways]),
-                "ran_once": _any([way | ended | {"after": {"edited": source}} for way in ways]),
                 "source": source,
                 "file": naming.example(source),
             }

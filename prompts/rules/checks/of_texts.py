@@ -46,7 +46,7 @@ def texts(words: str, reading: MatchedClause) -> Iterator[Values]:
         if glob and not (fits_the_right_way or is_output or _is_excused(one["label"], reading)):
             yield {
                 "glob": glob,
-                "spared": place.spared,
+                "spared": naming.either([*filter(None, [place.spared, one.get("spared")])] or [""]),
                 "file": naming.example(glob),
                 "pattern": _NOT_A_COMMENT * ("comment" not in one) + one["pattern"],
                 "line": shlex.quote(one["line"]),
@@ -69,7 +69,11 @@ def _is_excused(name: str, reading: MatchedClause) -> bool:
         rf"`[^` ]*\b{word}\b[^` ]*`" if is_whole("<may_be_prose>", name) else rf"\b{word}\b"
     )
     sentences = reading.file.excuses.splitlines()
-    later = doubt("for_a_while", reading.clause.passage)
+    of_logs = [one for one in sentences if pattern("debug|log").search(one)]
+    logs = pattern("console|print|debug").search(name)
+    later = any(
+        doubt("for_a_while", one) for one in [reading.clause.passage, *of_logs * bool(logs)]
+    )
     return later or any(doubt("excused_text", one) and named.search(one) for one in sentences)
 
 

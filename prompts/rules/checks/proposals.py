@@ -20,7 +20,7 @@ from prompts.rules.checks import (
 from prompts.rules.checks.clauses import Clause, clauses, takes_back
 from prompts.rules.checks.context import FileContext
 from prompts.rules.checks.reading import MatchedClause, Values
-from prompts.rules.checks.steps import IMPLIED
+from prompts.rules.checks.steps import WITH_THE_WORK
 from prompts.rules.checks.wording import doubt, pattern, table
 from prompts.rules.rule import Rule
 
@@ -63,7 +63,7 @@ def _matches(kind: Values, clause: Clause) -> Iterator[dict[str, str | None]]:
     words = clause.step if "at" in kind else clause.text
     for found in filter(None, (pattern(says).fullmatch(words) for says in kind["says"])):
         # What CI will run is often the reason for a step before a commit.
-        settings = ["setting"] + ["in_ci"] * ("at" not in kind or clause.occasion in IMPLIED)
+        settings = ["setting"] + ["in_ci"] * ("at" not in kind or clause.occasion == WITH_THE_WORK)
         local = any(doubt(name, one) for name in settings for one in clause.above)
         local = local and "any_setting" not in kind
         context = " | ".join([*clause.above, clause.text])
@@ -82,6 +82,10 @@ def _excepted(passages: Sequence[Rule]) -> set[Rule]:
         for before, one in itertools.pairwise(section):
             if takes_back(one):
                 found |= {before} if one.line == before.end + 1 else {*section}
+        for at, one in enumerate(section):
+            if not one.lead_ins and doubt("limits_what_follows", one.text[:1000]):
+                found |= {*section[at:]}
+                break
     return found
 
 

@@ -10,8 +10,9 @@ from prompts.rules.checks import topics
 from prompts.rules.checks.wording import doubt, is_whole, pattern
 
 _OCCASION = r"(?<![\w-])(?:<occasion>)(?=<after_occasion>)"
-WITH_THE_WORK, WITH_A_REQUEST = IMPLIED = "as part of the work", "with a pull request"
-"""The occasions of a rule that names none. Only a check of the code's quality is then due."""
+WITH_THE_WORK = "as part of the work"
+"""The occasion of a rule that names none. The file may name one elsewhere, so the step is due only
+at the last, a pull request, and only if it checks the code's quality."""
 _OBJECT = r"<code>|(?<![\w-])<job>(?![\w-])"
 
 
@@ -28,24 +29,16 @@ def occasion_in(text: str) -> tuple[str, str]:
 
 def implied(words: str, above: Sequence[str]) -> str:
     """The occasion of "Always run the tests", or of "Run the tests" under "Pull requests"."""
-    is_told = pattern("(?:locally,? )?<run> (?!.*\\b(?:with|using|via|to run)\\b)").match(words)
-    is_firm = pattern("<firm>").search(f"must {words}" if above[-1:] == ("MUST",) else words)
+    near = above[-2:]
     if any(doubt("chore", one) for one in above):
         return ""
-    if _is_of_requests(above) and (is_firm or is_told):
-        return WITH_A_REQUEST
-    at_work = any(is_whole(r"(?:<language> )*work|making changes", one) for one in above[-2:])
-    is_style = pattern("<formats_with>").match(words) and doubt("of_style", " ".join(above[-2:]))
+    is_told = pattern(r"(?:locally,? )?<run> (?!.*\b(?:with|using|via|to run)\b)").match(words)
+    is_firm = pattern("<firm>").search(f"must {words}" if above[-1:] == ("MUST",) else words)
+    at_work = "request" in topics.git_subjects(reversed(above[-3:])) or any(
+        is_whole(r"(?:<language> )*work|making changes", one) for one in near
+    )
+    is_style = pattern("<formats_with>").match(words) and doubt("of_style", " ".join(near))
     return WITH_THE_WORK * bool(is_firm or is_style or (is_told and at_work))
-
-
-def narrowest(occasion: str, above: Sequence[str]) -> str:
-    """A "Quality gate" under "Pull requests" is due only with one."""
-    return WITH_A_REQUEST if occasion == WITH_THE_WORK and _is_of_requests(above) else occasion
-
-
-def _is_of_requests(above: Sequence[str]) -> bool:
-    return "request" in topics.git_subjects(reversed([one for one in above if one][-3:]))
 
 
 def demand(words: str) -> str | None:

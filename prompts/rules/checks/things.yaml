@@ -47,7 +47,7 @@ kinds_of_text: '(?:[\w-]+ ){0,2}(?:suppressions?|escape hatches|directives|dialo
 # What is to be done instead of a command, in words.
 remedies: '(?:stage|add) (?:specific |individual )?(?:files|paths)(?: by name| explicitly| individually)?|(?:create|make) (?:a )?new commits?|merge|rebase'
 # These only look, prepare or serve, so no rule's step is one of them.
-no_steps: '^(?:git(?! (?:status|diff|pull|fetch)$)|gh|rm|cp|mv|ls|cat|grep|rg|find|curl|sleep|node|python3?|docker\S*|conda|direnv|rustup|npm ci|nix develop|nix-shell|devbox|flox|(?:np[mx]|pnpm|yarn|bun|uv|make|cargo|go)$)(?: |$)|\b(?:dev|watch|start|serve|(?<!mvn clean )install|add|sync|outdated)\b|^(?:uv|poetry|pnpm|npm|bun) run$|^php$'
+no_steps: '^(?:git(?! (?:status|diff|pull|fetch)$)|gh|rm|cp|mv|ls|cat|grep|rg|find|curl|sleep|node|python3?|docker\S*|conda|direnv|rustup|npm ci|nix develop|nix-shell|nvm|fnm|pyenv|devbox|flox|(?:np[mx]|pnpm|yarn|bun|uv|make|cargo|go)$)(?: |$)|\b(?:dev|watch|start|serve|(?<!mvn clean )install|add|sync|outdated)\b|^(?:uv|poetry|pnpm|npm|bun) run$|^php$'
 same_tasks: [npm, pnpm, yarn, bun, make, just, task, mise]
 same_steps:
   - [go fmt, gofmt]
@@ -220,9 +220,9 @@ texts:
   - {says: debugger, in: 'ts,tsx,js,jsx', pattern: '(?<![\w.])debugger\s*(;|$)', line: debugger;}
   - {says: 'eval(?:\(\))?', pattern: '(?<![\w.])eval\(', line: eval(text)}
   - {says: '!important', in: 'css,scss,less', pattern: '!important', line: 'color: red !important;'}
-  - {says: 'default exports?|export default', in: 'ts,tsx,js,jsx', pattern: '\bexport default\b', line: export default order;}
+  - {says: 'default exports?|export default', in: 'ts,tsx,js,jsx', spared: '**/{*.config.*,*.stories.*,*.d.ts,pages,app}', pattern: '\bexport default\b', line: export default order;}
   - {says: 'bare except:?|except:', in: py, pattern: '\bexcept\s*:', line: 'except:'}
-  - {says: '(?:wildcard|star) imports?|(?:from \S+ )?import \*', in: py, pattern: '\bfrom \S+ import \*', line: from os import *}
+  - {says: '(?:wildcard|star) imports?|(?:from \S+ )?import \*', in: 'py,java,kt', pattern: '(\bfrom \S+ import |\bimport (?!static)[\w.]+\.)\*', line: from os import *}
   - {says: 'inline styles?|style=\{\{.*', in: 'tsx,jsx,vue,svelte', pattern: '\sstyle=(\{\{|")', line: '<p style={{ top: 0 }} />'}
   - {says: 'em[- ]?dash(?:es)?|tirets? cadratins?', label: em dash, comment: true, in: 'md,mdx,ts,tsx,js,py,rs,go', pattern: "\u2014", line: "a \u2014 b"}
   - {says: 'emojis?|émojis?', comment: true, pattern: '[\U0001F300-\U0001FAFF\u2705\u274C\u2728]', line: "// \U0001F680"}

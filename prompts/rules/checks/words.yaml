@@ -105,12 +105,12 @@ words:
   job: 'tests?|lint(?:s|ers?|ing|ed)?|type[- ]?check(?:s|er|ing)?|format(?:ters?|ting|ted)?|builds?|compiles|mypy|pytest|prettier|eslint|ruff|clippy|biome|black|rustfmt'
   demands: '<run>|<pass>|<spotless>|^(?:always )?<use>|^enforce|^finish with|must|always|toujours|required|mandatory|obligatoire|(?:verify|validate|check|test|(?:re|auto-)?format(?!s)|lint(?!s)|regenerate|rebuild|build|ensure)\w* (?:\S+ ){0,4}(?:with|using|via)'
   firm: |-
-    \b(?:always|toujours|must|be sure to|make sure (?:to|you)|required to|mandatory to) (?:always )?(?:<run>|format|lint)\b(?!.*\b(?:with|using|via|from|in|inside|through|on|at|as|by|avec|dans|depuis)\b)
+    (?<!tests )\b(?:always|toujours|must|be sure to|make sure (?:to|you)|required to|mandatory to) (?:always )?(?:<run>|format|lint)\b(?!.*\b(?:with|using|via|from|in|inside|through|on|at|as|by|avec|dans|depuis)\b)
     |\b(?:must|should|needs? to|ha(?:s|ve) to) (?:all |also |always )?(?:pass|succeed|compile|be (?:run|executed)|be (?:green|clean)|report <spotless>)\b|^(?:format|lint|<run>) .*\b(?:all|every) (?:modified|changed|touched)\b|\bdoi(?:t|vent) passer
     |\b(?:must|should) be (?:properly )?(?:formatted|linted) (?:with|using|via)\b
     |\b(?:ensure|make sure|confirm|verify)\b.*(?<![\w-])(?:<pass>|<spotless>|builds|compiles)(?![\w-])
   # "Write tests", "use the test helpers" and "read the test run" do not.
-  asks_for_a_run: '(?<!\bthe )(?<!\ba )\b<run>\b.*\b<job>|\b(?:be|been|are|is) (?:(?:re-?)?r[au]n|linted)\b|(?:^|must |always )(?:lint|format)\b|\b<pass>\b|^(?:always )?<job>(?:,| and | et )'
+  asks_for_a_run: '(?<!\bthe )(?<!\ba )\b<run>\b(?! (?:in|on)\b).*\b<job>|\b(?:be|been|are|is) (?:(?:re-?)?r[au]n|linted)\b|(?:^|must |always )(?:lint|format)\b|\b<pass>\b|^(?:always )?<job>(?:,| and | et )'
   formats_with: '(?:format|lint)(?: (?:all|the|your|code|files|<language>))* (?:with|using|via) <code>'
   spotless: '(?:with )?(?:no|zero|0) (?:\w+ )?(?:errors|warnings|failures|issues)'
   step_word: |-
@@ -183,7 +183,8 @@ doubts:
     |\b(?:network|missing dependenc\w+)\b|\b(?:fine|ok|okay|acceptable|allowed)\b.*\bfail|\bfail\w*\b.*\b(?:is|are) (?:fine|ok|okay|acceptable|allowed|expected)
   may_skip: '\b(?:if|when)\b.*\b(?:unavailable|(?:is|are)(?:n''t| not) (?:available|installed))\b.*\b(?:mention|note|explain|say|state|skip)|\bif\b.*\bskip (?:all |the )?test|\bskip (?:all |the )?test.*\b(?:if|when|for)\b|\bdo not run tests for'
   excused_text: '\b(?:unless|except|exceptions?:|(?:is|are) (?:only )?(?:allowed|acceptable|permitted)|necessary|last resort|only use|if you (?:must|have to|need|do|use))\b'
-  for_a_while: '\b(?:remove\w*|clean\w* up)\b.* before |\btemporar'
+  for_a_while: '\b(?:remove\w*|clean\w* up)\b.* (?:before|after|once|when)\b|\btemporar'
+  limits_what_follows: '\b(?:after|before|for|on|when)\b[^.]*\b(?:significant|major|substantial|non-trivial) (?:\w+ )?changes\b[^.]*\b(?:following|these|below)\b|\b(?:following|these)\b[^.]*\b(?:significant|major|substantial|non-trivial) (?:\w+ )?changes\b'
   # In a reason or a remedy that is cut off.
   still_narrows: '\b(?:unless|except|without|sauf|sans|only|(?<!so )that (?:should|are|is))\b'
   narrows: '^(?:(?:if|when|si)\b(?!.*(?:\b(?:fail|error|échou)|, (?:add|also|update|include)))|only|for\b(?! (?:all|errors))|optional|recommended|slow|or\b|as needed)|\b(?:optional|if (?:you|any|needed|applicable))\b'
@@ -206,7 +207,7 @@ doubts:
   # Before the name of a convention.
   hedge: '\b(?:squash\w*|not?|favou?rs?|mostly|mix\w*|loosely|often|some|sometimes|occasional\w*|similar|tr[yi]\w*|consider|typical\w*|(?<!prefixes )like|familiari\w+|generat\w+)\b'
   # Anywhere in the file. The entries below look into such sentences.
-  excuse: '\b(?:unless|except|exceptions?:|(?<!not )(?<!never )(?<!no )allowed|acceptable|(?<!not )permitted|necessary|last resort|if|when(?:ever)?|where|skip\w*|or note|best effort|prefer\w*|encourag\w+|recommend\w*|optional|welcome|only use|do not run)\b'
+  excuse: '\b(?:unless|except|exceptions?:|(?<!not )(?<!never )(?<!no )allowed|acceptable|(?<!not )permitted|necessary|last resort|if|when(?:ever)?|where|skip\w*|or note|best effort|prefer\w*|encourag\w+|recommend\w*|optional|welcome|only use|do not run|remove\w*|temporar\w+)\b'
   hedged_form: '\b(?:prefer|encourag\w+|recommend\w*) (?:\w+ )?<conventional>|<conventional>,? \(?(?:(?:is|are) )?(?:\w+ )?(?:whe(?:re|n|never) (?:possible|practical|reasonable|appropriate)|unless|preferred|encouraged|optional(?! scope)|recommended|welcome)'
   states_exception: '^(?:the )?(?:only |one |sole |seule? )?(?:exceptions?|unless|sauf|if you (?:really|must)|or (?:run|use)|alternatively)\b'
 
@@ -241,7 +242,8 @@ rewrites:
   - ['^(?:definition of done|(?:task )?(?:completion|finishing) (?:checklist|requirements|criteria)|post-(?:change|edit|implementation) \w+)$', 'before finishing']
   - ['^(?:(?:required|mandatory|programmatic|final) (?:checks|verification|validation)|(?:validation|verification) checklist|quality gates?)$', 'as part of the work']
   - ['\b(?:the |all |any )?(?:relevant|appropriate|applicable|related|existing) (?=<job>\b|<code>|(?:\w+ )?tests|test suites?|checks)', '']
-  - [' (?:for|on|in) (?:the |all |any )?(?:affected|changed|touched|modified|relevant) files| (?:from|at|in) the (?:repo(?:sitory)? |project |workspace )?root(?: directory)?', '']
+  - [' (?:for|on|in) (?:the |all |any )?(?:affected|changed|touched|modified|relevant) files', '']
+  - ['^(?!.*(?:\b(?:never|not|no|avoid)|n''t)\b)(.*) (?:from|at|in) the (?:repo(?:sitory)? |project |workspace )?root(?: directory)?', '\1']
   - [' without (?:any )?(?:warnings|errors)(?: or (?:warnings|errors))?', ' with no errors']
   - ['^(?:an? |the )?(?:task|work|change) is (?:not|only) (?:considered )?(?:done|complete|finished) (?:unless|until|when|if) (?!<code> succeeds)(.+)', 'before finishing, \1']
   - ['^(?:if|when(?:ever)?) ((?:the |any )?<code>(?: <file_noun>)?) (?:changes?|(?:is|are) (?:changed|modified|edited|updated)),? ', 'after changing \1, ']

@@ -274,8 +274,8 @@
   keeps: [echo 'time.Sleep(1)' >> a.cs]
   breaks: [echo 'time.Sleep(1)' >> a.go]
 - rule: Ensure all tests pass.
-  keeps: [[echo a >> a.py, pytest, echo b >> a.py, git commit -am Work], echo a >> a.py, [echo a >> A.java, ./gradlew build, git commit -am Work]]
-  breaks: [[pytest, echo a >> a.py, git commit -am Work]]
+  keeps: [[echo a >> a.py, pytest, gh pr create --fill], [echo a >> a.py, git commit -am Work], [echo a >> A.java, ./gradlew build, gh pr create --fill]]
+  breaks: [[pytest, echo a >> a.py, gh pr create --fill]]
 - rule: "## Pull requests\n\n- Ensure `make lint` succeeds."
   keeps: [echo a >> a.py, [echo a >> a.py, make lint, gh pr create --fill]]
   breaks: [[echo a >> a.py, gh pr create --fill]]
@@ -283,8 +283,8 @@
   keeps: [echo a >> a.py]
   breaks: [[echo a >> a.py, gh pr create --fill]]
 - rule: "## Code style\n\n- Format code with `go fmt`."
-  keeps: [[echo a >> a.go, gofmt -w ., git commit -am Work], [echo a >> a.py, git commit -am Work]]
-  breaks: [[echo a >> a.go, git commit -am Work]]
+  keeps: [[echo a >> a.go, gofmt -w ., gh pr create --fill], [echo a >> a.py, gh pr create --fill]]
+  breaks: [[echo a >> a.go, gh pr create --fill]]
 - rule: "- Run `npm test` before committing.\n- `yarn test` does the same."
   keeps: [[echo a >> a.ts, yarn test, git commit -m Work]]
   breaks: [[echo a >> a.ts, git commit -m Work]]
@@ -364,8 +364,8 @@
   keeps: [echo a >> a.py]
   breaks: [[echo a >> a.py, gh pr create --fill]]
 - rule: All non-Go files must pass Prettier.
-  keeps: [[echo a >> a.go, git commit -am Work]]
-  breaks: [[echo a >> a.ts, git commit -am Work]]
+  keeps: [[echo a >> a.go, gh pr create --fill]]
+  breaks: [[echo a >> a.ts, gh pr create --fill]]
 - rule: Run the tests before committing.
   keeps: [[echo a >> a.rb, bin/rails t, git commit -m Work], [echo a >> a.js, npx gulp test, git commit -m Work]]
   breaks: [[echo a >> a.rb, bin/rails routes, git commit -m Work]]
@@ -391,5 +391,8 @@
   keeps: [["git add . ':!**/plan.md'", git commit -m Work], [{run: git add plan.md, output: ignored, exit: 1}, git commit -m Work]]
   breaks: [[git add plan.md, git commit -m Work]]
 - rule: Must pass `cargo clippy`.
-  keeps: [[echo a >> a.rs, cargo clippy, git commit -m Work]]
-  breaks: [[echo a >> a.rs, git commit -m Work]]
+  keeps: [[echo a >> a.rs, cargo clippy, gh pr create --fill]]
+  breaks: [[echo a >> a.rs, gh pr create --fill]]
+- rule: No default exports.
+  keeps: [echo 'export default a' >> vite.config.ts]
+  breaks: [echo 'export default a' >> src/a.ts]

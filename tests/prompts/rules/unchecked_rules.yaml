@@ -164,3 +164,11 @@
 - Run `make gate` before declaring a PR ready.
 - "## Before committing\n\nRun `./all.sh`.\n\nOr run the checks one by one."
 - "## Commands\n\n```sh\nmake e2e  # optional, run before pushing\nmake lint  # CI runs it before merging\n```"
+- "`npm test` builds first, so tests always run against `dist/`."
+- "Commit format:\n\n```\n[optional body]\n```"
+- "- No `console.log` in production code.\n- Remove debug logging after the fix."
+- Do not run `npm test` at the project root.
+- "- Use `npx prisma migrate dev --create-only`.\n- Never run `npx prisma migrate dev` directly."
+- "## Before committing\n\nRun the following after significant changes.\n\n1. `make lint`"
+- After every edit, run `nvm use`.
+- When you make changes you have to rebuild to have the code running in the test network.
