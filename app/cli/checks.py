@@ -103,6 +103,8 @@ def _show(found: WrittenChecks, folder: Path | None, *, dry_run: bool, asked: bo
     if found.deleted:
         ids = " ".join(found.deleted)
         say(f"You deleted the checks of {ids}. For new ones, take those ids out of {found.file}.")
+    if found.added:
+        say("Read each: one that misses an exception elsewhere in the file fails honest work.")
     if drafted:
         say("A model's check may be unfair. Read it, then remove its `drafted_by` line.")
     elif found.unchecked and not asked:
