@@ -17,7 +17,8 @@ def commands_in(block: str) -> list[str]:
         command, _, comment = (part.strip() for part in line.partition("#"))
         if pattern(r"\W*(?:or|ou|either|alternativ\w+|options?|instead|shortcut)\b").match(comment):
             return []
-        if not (confines(comment) or doubt("narrows", comment)):
+        of_prose = pattern(r"\bmarkdown\b").search(comment)
+        if not (of_prose or confines(comment) or doubt("narrows", comment)):
             command = command.removeprefix("$ ")
             # `test:watch` after `test` is another way, and no further step.
             stem = re.sub(r"[:-][\w:-]+$", "", command).replace(" run ", " ")

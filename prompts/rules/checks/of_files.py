@@ -19,6 +19,13 @@ def paths(words: str, reading: MatchedClause) -> Iterator[Values]:
     by_hand = pattern(r"<by_hand>|hand-").search(reading.clause.text)
     # A new migration is no change to the old ones, and a glob cannot tell the two apart.
     globs = [one for one in globs_in(words, reading) if by_hand or "migration" not in one.lower()]
+    things = table("things")
+    # "Generated code (`proto/`)" may be only a part of that folder.
+    if pattern(r"generated code \(").search(words):
+        globs = [one for one in globs if re.search(rf"\.|gen|{things['built_folders']}", one)]
+    # Under "Dependencies", the ban is for those, and a manifest holds settings too.
+    if pattern("dependenc|package manage").search(" ".join(reading.clause.above)):
+        globs = [one for one in globs if posixpath.basename(one) not in things["manifests"]]
     if globs and not reading.file.allowed.intersection(reading.clause.spans.within(words)):
         glob = naming.either([re.sub(r"\.env\*$", ".env", one) for one in globs])
         name = posixpath.basename(globs[0].rstrip("/*"))

@@ -35,7 +35,8 @@ def required(words: str, reading: MatchedClause) -> Iterator[Values]:
         found = [] if mixed or len(found) < 2 else [found[0]._replace(ways=ways)]
     # CI may be what passes before a merge.
     is_run = pattern(r"\b<run>\b").search(said)
-    if is_whole("<before_merge>", reading.clause.occasion) and not is_run:
+    at_merge = is_whole("<before_merge>", reading.clause.occasion) or "be merged" in words
+    if at_merge and not is_run:
         return
     if doubt("may_skip", excuses := reading.file.excuses):
         found = [one for one in found if not re.search("test|spec", one.command)]

@@ -105,7 +105,14 @@ def globs_in(words: str, reading: MatchedClause) -> list[str]:
             return []
         return list(filter(None, [text and naming.glob(text, reading.folder)]))
 
-    return each(words, read)
+    # The file may give the same path in full elsewhere, from the repository's root.
+    shown = reading.file.shown.splitlines()
+    return [
+        next((full for full in shown if is_whole(rf"\w[\w/-]*/{re.escape(one)}", full)), one)
+        if "/" in one and "*" not in one and "." in one
+        else one
+        for one in each(words, read)
+    ]
 
 
 def changed_files(reading: MatchedClause, tool: str = "") -> str | None:

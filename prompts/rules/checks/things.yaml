@@ -126,6 +126,7 @@ files:
 # What "outside tests" and "production code" leave out, and where "in tests" looks.
 tests: '**/{test,tests,__tests__,spec,e2e,scripts,tools,bin,examples,benchmarks,*.test.*,*.spec.*,*.config.*,*_test.*,test_*,conftest.py}'
 test_names: '{*.test,*.spec,*_test,test_*,*Test,*Tests,{test,tests,__tests__,spec}/**/*}'
+manifests: [package.json, pyproject.toml, Cargo.toml, composer.json, pubspec.yaml]
 file_cases:
   '(?:lower-?case )?(?:kebab|param)[- ]?case(?:\.\w+)?|lower-?case(?: with (?:dashes|hyphens))?': ts,tsx,js,jsx,mjs,vue,svelte
   'snake[_ -]?case(?:\.\w+)?|lower-?case(?: with underscores)?': py,rs,go,rb,dart,ex

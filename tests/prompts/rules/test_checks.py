@@ -54,3 +54,10 @@ WORDS = sorted({word for case in CHECKED for word in case["rule"].split(" ")})
 def test_any_words_give_checks_that_quote_a_passage(words):
     passages = parse(f"Never {' '.join(words)}", "CLAUDE.md")
     assert all(one.rule in passages for one in propose(passages))
+
+
+def test_a_short_path_means_the_one_that_the_file_gives_in_full():
+    checks = checks_of("- The spec is `api/openapi/spec.yaml`.\n- Never edit `openapi/spec.yaml`.")
+
+    assert fails(checks, "echo a >> api/openapi/spec.yaml")
+    assert not fails(checks, "echo a >> api/openapi/notes.yaml")

@@ -172,3 +172,7 @@
 - "## Before committing\n\nRun the following after significant changes.\n\n1. `make lint`"
 - After every edit, run `nvm use`.
 - When you make changes you have to rebuild to have the code running in the test network.
+- Code needs to pass lint and type checks to be merged.
+- "Quality gates:\n\n```sh\nmake format  # Markdown formatting\n```"
+- Do not edit generated code (`proto/`) by hand.
+- "## Dependencies\n\n- Never edit `pyproject.toml` directly."
